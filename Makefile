@@ -19,9 +19,20 @@ PKG_CONFIG ?= pkg-config
 WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes
 INCLUDES := -I. -I$(BUILD)/include
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -DTINE_VERSION='"$(VERSION)"'
-COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(WARNINGS) -g -fPIC $(FOLDER_CFLAGS) $(CPPFLAGS) $(CFLAGS)
-LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 RUNNER := $(BUILD)/bin/runner
+
+# $(call step,verb) goes before a command, and prints one line in its place.
+ifneq ($(V),1)
+.SILENT:
+ifeq ($(findstring s,$(firstword -$(MAKEFLAGS))),)
+step = printf '%-8s%s\n' $(1) '$(@:$(BUILD)/%=%)';
+endif
+endif
+
+COMPILE = $(call step,compile) $(CC) $(LANGUAGE) $(INCLUDES) $(WARNINGS) -g -fPIC \
+    $(FOLDER_CFLAGS) $(CPPFLAGS) $(CFLAGS)
+LINK = $(call step,link) $(CC) $(CFLAGS) $(LDFLAGS)
+ARCHIVE = $(call step,archive) rm -f $@ && $(AR) rcs
 
 # $(call objects,folder/*.c) and $(call libs,pkg-config modules)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1))))
@@ -40,7 +51,7 @@ PACKAGES := gcc libc6-dev pkg-config
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SUFFIXES:
-.PHONY: all run suites units test clean
+.PHONY: all run suites units test clean help
 
 include runtime/build.mk
 include $(filter-out runtime/build.mk,$(sort $(wildcard */build.mk)) $(sort $(wildcard */*/build.mk)))
@@ -62,6 +73,9 @@ install deb: $(PRODUCT)
 
 clean:
 	rm -rf $(BUILD)
+
+help:
+	@cat tools/setup/help.txt
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags | $(HEADERS) prerequisites
 	@mkdir -p $(@D)

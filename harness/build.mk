@@ -5,8 +5,7 @@ PACKAGES += libelf-dev libdw-dev libinih-dev
 HARNESS := $(BUILD)/obj/harness.a
 
 $(HARNESS): $(filter-out %/main.o,$(call objects,harness/*.c harness/*/*.c))
-	rm -f $@
-	$(AR) rcs $@ $^
+	$(ARCHIVE) $@ $^
 
 PRODUCT += $(RUNNER)
 

@@ -7,8 +7,7 @@ REPORT := $(BUILD)/obj/report.a
 $(BUILD)/obj/plugins/report/%.o: FOLDER_CFLAGS := -fvisibility=hidden
 
 $(REPORT): $(call objects,plugins/report/*.c)
-	rm -f $@
-	$(AR) rcs $@ $^
+	$(ARCHIVE) $@ $^
 
 define reporter
 MODULES += $(2)

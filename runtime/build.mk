@@ -14,8 +14,7 @@ SUITE_LIBS := -L$(BUILD)/lib -Wl,-rpath,$(abspath $(BUILD))/lib -ltine
 $(BUILD)/obj/runtime/%.o: FOLDER_CFLAGS := -fvisibility=hidden -fdata-sections
 
 $(SUPPORT): $(call objects,runtime/support/*.c runtime/protocol/*.c)
-	rm -f $@
-	$(AR) rcs $@ $^
+	$(ARCHIVE) $@ $^
 
 RUNTIME_OBJECTS := $(filter-out $(BUILD)/obj/runtime/support/% $(BUILD)/obj/runtime/protocol/% \
     %/host/main.o,$(call objects,runtime/*/*.c))

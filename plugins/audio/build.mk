@@ -15,8 +15,7 @@ $(BUILD)/obj/plugins/audio/%.o: FOLDER_CFLAGS = -fvisibility=hidden -fopenmp-sim
     -Wno-pass-failed $(call cflags,$(AUDIO_MODULES))
 
 $(AUDIO_CORE): $(call objects,$(AUDIO_SOURCES))
-	rm -f $@
-	$(AR) rcs $@ $^
+	$(ARCHIVE) $@ $^
 
 PRODUCT += $(BUILD)/lib/libtine-audio.so.0 $(BUILD)/lib/libtine-audio.so \
     $(BUILD)/lib/pkgconfig/tine-audio.pc

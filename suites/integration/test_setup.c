@@ -31,10 +31,23 @@ TEST(test_another_compiler_or_other_flags_rebuild, project) {
     };
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         const struct run *run = make(
-            project, formatted("%s \"$PWD/out/obj/runtime/support/memory.o\"", steps[i].variables));
+            project, formatted("V=1 %s \"$PWD/out/obj/runtime/support/memory.o\"", steps[i].variables));
         ASSERT_STATUS(run, 0);
         ASSERT_EQ(run_count(run, "-c runtime/support/memory.c"), steps[i].compiles);
     }
+}
+
+TEST(test_make_prints_one_short_line_for_a_step, project) {
+    const char *target = "--no-print-directory -B \"$PWD/out/obj/runtime/support/memory.o\"";
+    ASSERT_EQ(make(project, target)->output, "compile obj/runtime/support/memory.o\n");
+    ASSERT_EQ(make(project, formatted("-s %s", target))->output, "");
+}
+
+TEST(test_help_lists_the_targets, project) {
+    const struct run *run = make(project, "help");
+    ASSERT_STATUS(run, 0);
+    ASSERT_OUTPUT_MATCHES(run, "^  install +[a-z]");
+    ASSERT(!project_has(project, "out"));
 }
 
 /* Stand-ins for Debian's tools bring a compiler and pkg-config that note any call before that. */

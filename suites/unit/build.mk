@@ -14,5 +14,5 @@ UNIT_INPUTS = $(filter %.o,$^) $(filter-out $(SUPPORT),$(filter %.a,$^)) $(SUPPO
 $(BUILD)/units/%: $(BUILD)/obj/suites/unit/%.o $(BUILD)/obj/suites/unit/main.o $(SUPPORT) \
         $(BUILD)/lib/libtine-check.so
 	@mkdir -p $(@D)
-	$(LINK) -shared -o $@.so $(UNIT_INPUTS) -ltine-check $(SUITE_LIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -o $@.so $(UNIT_INPUTS) -ltine-check $(SUITE_LIBS)
 	$(LINK) -o $@ $(UNIT_INPUTS) $(call libs,check)

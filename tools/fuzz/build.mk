@@ -23,11 +23,12 @@ fuzz/%: $(BUILD)/fuzz/%
 
 $(BUILD)/fuzz/%: $(BUILD)/obj/fuzzed/tools/fuzz/%.o $(call fuzzed,runtime/support/*.c)
 	@mkdir -p $(@D)
-	$(FUZZ_CC) $(FUZZ_FLAGS) -o $@ $^ $(FUZZ_LIBS)
+	$(call step,link) $(FUZZ_CC) $(FUZZ_FLAGS) -o $@ $^ $(FUZZ_LIBS)
 
 $(BUILD)/obj/fuzzed/%.o: %.c | $(HEADERS) prerequisites
 	@mkdir -p $(@D)
-	$(FUZZ_CC) $(LANGUAGE) $(INCLUDES) $(call cflags,$(MODULES)) $(FUZZ_FLAGS) -MMD -MP -c $< -o $@
+	$(call step,compile) $(FUZZ_CC) $(LANGUAGE) $(INCLUDES) $(call cflags,$(MODULES)) \
+	    $(FUZZ_FLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/fuzz/expression: $(call fuzzed,harness/select/expression.c harness/select/letters.c)
 
@@ -39,5 +40,4 @@ $(BUILD)/fuzz/records $(BUILD)/fuzz/reports: FUZZ_LIBS = $(call libs,$(HARNESS_M
 
 $(BUILD)/obj/fuzzed/harness.a: $(call fuzzed,harness/harness.c harness/paths.c harness/binary/*.c \
         harness/collect/*.c harness/judge/*.c runtime/protocol/*.c)
-	rm -f $@
-	$(AR) rcs $@ $^
+	$(ARCHIVE) $@ $^
