@@ -13,11 +13,15 @@ SUITE_LIBS := -L$(BUILD)/lib -Wl,-rpath,$(abspath $(BUILD))/lib -ltine
 
 $(BUILD)/obj/runtime/%.o: FOLDER_CFLAGS := -fvisibility=hidden -fdata-sections
 
-$(SUPPORT): $(call objects,runtime/support/*.c runtime/protocol/*.c)
+# A port is a choice of folders under runtime/platform.
+PLATFORM := linux glibc rewind
+SUPPORT_OBJECTS := $(call objects,runtime/support/*.c runtime/protocol/*.c runtime/platform/*.c \
+    $(PLATFORM:%=runtime/platform/%/*.c))
+
+$(SUPPORT): $(SUPPORT_OBJECTS)
 	$(ARCHIVE) $@ $^
 
-RUNTIME_OBJECTS := $(filter-out $(BUILD)/obj/runtime/support/% $(BUILD)/obj/runtime/protocol/% \
-    %/host/main.o,$(call objects,runtime/*/*.c))
+RUNTIME_OBJECTS := $(filter-out $(SUPPORT_OBJECTS) %/host/main.o,$(call objects,runtime/*/*.c))
 
 # Each mapping, and each page that a case writes, adds to the cost of a fork: so have few segments,
 # and keep the small variables together.

@@ -1,11 +1,12 @@
 #include "runtime/case/case.h"
 
 #include "runtime/case/journal.h"
+#include "runtime/case/run_options.h"
 #include "runtime/case/scope.h"
-#include "runtime/case/steps.h"
 #include "runtime/coverage/coverage.h"
-#include "runtime/host/rewind.h"
+#include "runtime/platform/rewind.h"
 #include "runtime/process/death.h"
+#include "runtime/steps/steps.h"
 #include "runtime/support/clock.h"
 
 #include <errno.h>
@@ -21,6 +22,7 @@
 
 /* With its natural alignment it lies among the other small variables, on one page. */
 struct running_case current __attribute__((aligned(_Alignof(struct running_case))));
+struct run_options run_options;
 short tine_asserted;
 
 static pid_t own_process;

@@ -2,8 +2,8 @@
 #ifndef RUNTIME_CASE_CASE_H
 #define RUNTIME_CASE_CASE_H
 
-#include "runtime/host/batch.h"
-#include "runtime/host/slate.h"
+#include "runtime/case/batch.h"
+#include "runtime/case/slate.h"
 
 #include <sys/types.h>
 

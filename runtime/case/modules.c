@@ -2,9 +2,9 @@
 
 #include "runtime/case/case.h"
 #include "runtime/case/flushing.h"
-#include "runtime/case/rebind.h"
 #include "runtime/coverage/coverage.h"
 #include "runtime/mock/mock.h"
+#include "runtime/steps/rebind.h"
 
 #include <dlfcn.h>
 #include <errno.h>

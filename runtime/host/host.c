@@ -1,11 +1,12 @@
 #include "runtime/host/host.h"
 
-#include "runtime/case/checks.h"
-#include "runtime/case/crash.h"
-#include "runtime/case/sanitizer.h"
+#include "runtime/attempt/crash.h"
+#include "runtime/case/run_options.h"
+#include "runtime/checkers/checkers.h"
+#include "runtime/checkers/sanitizer.h"
 #include "runtime/coverage/coverage.h"
-#include "runtime/host/reaper.h"
 #include "runtime/host/stage.h"
+#include "runtime/platform/reaper.h"
 #include "runtime/protocol/messages.h"
 #include "runtime/support/files.h"
 
@@ -15,16 +16,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-struct host host;
-
 /* The runner knows of the suites' sanitizers, but not of what the user has preloaded. */
 static void allow_for_interposers(void) {
-    host.is_interposed = getenv("LD_PRELOAD") || sanitizer_is_present();
-    if (host.is_interposed) {
-        host.flags &= ~RUN_IS_PLAIN;
+    run_options.is_interposed = getenv("LD_PRELOAD") || sanitizer_is_present();
+    if (run_options.is_interposed) {
+        run_options.flags &= ~RUN_IS_PLAIN;
     }
     if (sanitizer_is_present()) {
-        host.flags &= ~RUN_MAY_REWIND;
+        run_options.flags &= ~RUN_MAY_REWIND;
     }
 }
 
@@ -35,10 +34,10 @@ static int configure(void) {
     if (!wire_receive(&message, &fd, &storage, HOST_SOCKET) || message.type != MESSAGE_CONFIGURE) {
         return -1;
     }
-    host.flags = (uint32_t)wire_number(&message.body);
-    host.tmp_root = wire_string(&message.body);
-    host.valgrind_log = wire_string(&message.body);
-    host.runner = getppid();
+    run_options.flags = (uint32_t)wire_number(&message.body);
+    run_options.tmp_root = wire_string(&message.body);
+    run_options.valgrind_log = wire_string(&message.body);
+    run_options.runner = getppid();
     allow_for_interposers();
     while (message.body.next < message.body.end) {
         if (putenv((char *)wire_string(&message.body)) != 0) {
@@ -53,7 +52,7 @@ static void tidy_up_if_abandoned(void) {
     struct pollfd runner = {HOST_SOCKET, 0, 0};
     if (poll(&runner, 1, 0) > 0 && runner.revents & POLLHUP) {
         /* There is no one left to tell if this fails. */
-        (void)tree_remove(host.tmp_root);
+        (void)tree_remove(run_options.tmp_root);
     }
 }
 
@@ -63,7 +62,7 @@ int tine_host_main(void) {
         return TINE_EXIT_USAGE;
     }
     /* Unbuffered, what a case has printed survives any way of dying. */
-    if (setvbuf(stdout, NULL, _IONBF, 0) != 0 || checks_install() != 0 || crash_install() != 0 ||
+    if (setvbuf(stdout, NULL, _IONBF, 0) != 0 || checkers_install() != 0 || crash_install() != 0 ||
         reaper_adopt() != 0) {
         perror("tine: cannot set up the host");
         return TINE_EXIT_INTERNAL;

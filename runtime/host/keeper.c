@@ -1,12 +1,12 @@
 #include "runtime/host/keeper.h"
 
+#include "runtime/case/run_options.h"
+#include "runtime/case/slate.h"
 #include "runtime/coverage/coverage.h"
-#include "runtime/host/host.h"
-#include "runtime/host/reaper.h"
 #include "runtime/host/reporting.h"
-#include "runtime/host/slate.h"
 #include "runtime/host/stage.h"
 #include "runtime/host/watch.h"
+#include "runtime/platform/reaper.h"
 #include "runtime/support/clock.h"
 
 #include <errno.h>
@@ -52,7 +52,7 @@ static int set_up(struct keeper *keeper) {
     }
     keeper->out.pipe = -1;
     keeper->err.pipe = -1;
-    if (host.flags & RUN_NO_CAPTURE) {
+    if (run_options.flags & RUN_NO_CAPTURE) {
         return 0;
     }
     if (output_open(&keeper->out, STDOUT_FILENO) != 0) {
@@ -99,7 +99,7 @@ static enum worker_mode choose_mode(struct keeper *keeper) {
     if (batch->flags & BATCH_ONE_PROCESS) {
         return WORKER_IN_TURN;
     }
-    if (!(host.flags & RUN_MAY_REWIND) || batch->count - keeper->reported < 2 ||
+    if (!(run_options.flags & RUN_MAY_REWIND) || batch->count - keeper->reported < 2 ||
         batch_order(batch, keeper->reported).flags & ORDER_CALLS_SYSTEM || coverage_survey()) {
         return WORKER_SINGLE;
     }

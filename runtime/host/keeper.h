@@ -6,10 +6,10 @@
 #ifndef RUNTIME_HOST_KEEPER_H
 #define RUNTIME_HOST_KEEPER_H
 
-#include "runtime/host/batch.h"
+#include "runtime/case/batch.h"
 #include "runtime/host/output.h"
-#include "runtime/host/placement.h"
 #include "runtime/host/worker.h"
+#include "runtime/platform/placement.h"
 
 #include <signal.h>
 

@@ -1,9 +1,9 @@
 /* The host program holds what only a program can define: it comes first in every look-up, even
  * before a sanitizer's runtime that is preloaded. */
-#include "runtime/case/rebind.h"
-#include "runtime/case/sanitizer.h"
+#include "runtime/checkers/sanitizer.h"
 #include "runtime/host/host.h"
 #include "runtime/protocol/messages.h"
+#include "runtime/steps/rebind.h"
 
 #define HOOK __attribute__((visibility("default"), no_sanitize("address", "undefined")))
 

@@ -3,7 +3,7 @@
 #ifndef RUNTIME_HOST_OUTPUT_H
 #define RUNTIME_HOST_OUTPUT_H
 
-#include "runtime/host/slate.h"
+#include "runtime/case/slate.h"
 
 #include <sys/types.h>
 

@@ -1,7 +1,7 @@
 #include "runtime/host/reporting.h"
 
-#include "runtime/host/host.h"
-#include "runtime/host/slate.h"
+#include "runtime/case/run_options.h"
+#include "runtime/case/slate.h"
 #include "runtime/program/endings.h"
 #include "runtime/program/tally.h"
 
@@ -104,7 +104,7 @@ void reporting_current(struct keeper *keeper, struct report report) {
     }
     bool may_fail = batch_order(&keeper->batch, keeper->reported).flags & ORDER_EXPECTS_FAILURE;
     bool has_failed = is_failure(&report);
-    bool wants_output = has_failed || may_fail || host.flags & RUN_KEEP_OUTPUT;
+    bool wants_output = has_failed || may_fail || run_options.flags & RUN_KEEP_OUTPUT;
     report.out = take_output(&keeper->out, wants_output);
     report.err = take_output(&keeper->err, wants_output);
     post(keeper, &report);

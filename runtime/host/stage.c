@@ -1,7 +1,7 @@
 #include "runtime/host/stage.h"
 
+#include "runtime/case/run_options.h"
 #include "runtime/coverage/coverage.h"
-#include "runtime/host/host.h"
 #include "runtime/host/keeper.h"
 
 #include <errno.h>
@@ -27,7 +27,8 @@ static bool needs_whole_fork;
  * handlers would also tell a forked case from a rewound one. One of them clears coverage counters.
  */
 static pid_t fork_once(void) {
-    return host.flags & RUN_IS_PLAIN && !needs_whole_fork && !coverage_survey() ? _Fork() : fork();
+    return run_options.flags & RUN_IS_PLAIN && !needs_whole_fork && !coverage_survey() ? _Fork()
+                                                                                       : fork();
 }
 
 pid_t fork_patiently(void) {

@@ -1,10 +1,10 @@
 #include "runtime/host/watch.h"
 
-#include "runtime/case/crash.h"
-#include "runtime/host/host.h"
-#include "runtime/host/reaper.h"
+#include "runtime/attempt/crash.h"
+#include "runtime/case/run_options.h"
+#include "runtime/case/slate.h"
 #include "runtime/host/reporting.h"
-#include "runtime/host/slate.h"
+#include "runtime/platform/reaper.h"
 #include "runtime/support/clock.h"
 
 #include <poll.h>
@@ -169,7 +169,7 @@ static void answer_worker(struct watch *watch) {
         slate_restart();
     } else if (request == REQUEST_TAKE_JOURNAL) {
         reporting_take_journal(keeper);
-    } else if (request == REQUEST_DEBUGGER && host.flags & RUN_DEBUGGER) {
+    } else if (request == REQUEST_DEBUGGER && run_options.flags & RUN_DEBUGGER) {
         reporting_ask_for_debugger(keeper);
     } else if (request >= REQUEST_START_RECORDING) {
         output_serve(&keeper->out, STREAM_OUT, request, keeper->worker);
@@ -193,7 +193,8 @@ static void count_time(struct watch *watch) {
 static void keep_deadline(struct watch *watch) {
     int64_t timeout = batch_order(&watch->keeper->batch, watch->timed_order).timeout;
     watch->is_nearly_due = timeout > 0 && timeout - watch->spent < LONG_TICK_MS * MILLISECOND;
-    if (watch->kill_at == 0 && atomic_load(&slate->is_ending) && !(host.flags & RUN_DEBUGGER)) {
+    if (watch->kill_at == 0 && atomic_load(&slate->is_ending) &&
+        !(run_options.flags & RUN_DEBUGGER)) {
         watch->kill_at = watch->spent + ENDING_GRACE;
     } else if (watch->kill_at == 0 && timeout > 0 && watch->spent > timeout) {
         watch->flags |= REPORT_TIMED_OUT;

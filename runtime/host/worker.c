@@ -1,12 +1,12 @@
 #include "runtime/host/worker.h"
 
+#include "runtime/attempt/descriptors.h"
 #include "runtime/case/case.h"
-#include "runtime/case/checks.h"
+#include "runtime/case/slate.h"
+#include "runtime/checkers/checkers.h"
 #include "runtime/coverage/coverage.h"
-#include "runtime/host/descriptors.h"
-#include "runtime/host/rewind.h"
-#include "runtime/host/slate.h"
 #include "runtime/host/stage.h"
+#include "runtime/platform/rewind.h"
 
 #include <stdio.h>
 #include <sys/epoll.h>
@@ -19,7 +19,7 @@ static uint32_t in_hand; /* the index of the order; for a stage, 1 once it has s
 
 static void end_order(uint32_t index) {
     case_tear_down();
-    checks_conclude(TINE_BODY, worker_is_shared());
+    checkers_conclude(TINE_BODY, worker_is_shared());
     slate_seal(index, case_end());
 }
 
@@ -46,7 +46,7 @@ static bool needs_keeper(const struct worker *worker, uint32_t index) {
 static bool take_next_case(const void *context, uint32_t finished_turn) {
     const struct worker *worker = context;
     uint32_t finished = worker->first + finished_turn;
-    if (finished + 1 >= worker->batch->count || checks_are_spoiled()) {
+    if (finished + 1 >= worker->batch->count || checkers_are_spoiled()) {
         return false;
     }
     if (needs_keeper(worker, finished)) {
@@ -111,12 +111,12 @@ static bool set_up_stage(const struct worker *worker) {
         atomic_fetch_or(&slate->flags, REPORT_UNSHAREABLE);
         return false;
     }
-    checks_conclude(current.phase, false);
+    checkers_conclude(current.phase, false);
     return !case_has_failed();
 }
 
 struct goal worker_serve(void) {
-    checks_collect();
+    checkers_collect();
     slate_seal(in_hand, case_end());
     slate_ask(REQUEST_REPORT);
     slate_claim(++in_hand);
@@ -138,7 +138,7 @@ struct goal worker_serve(void) {
 
 void worker_end_turn(void) {
     end_order(in_hand);
-    if (checks_are_spoiled()) {
+    if (checkers_are_spoiled()) {
         _exit(0);
     }
 }
@@ -153,7 +153,7 @@ static void run_stage(const struct worker *worker) {
         worker_serve();
     }
     case_tear_down();
-    checks_collect();
+    checkers_collect();
     slate_seal(in_hand, case_end());
 }
 

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_HOST_WORKER_H
 #define RUNTIME_HOST_WORKER_H
 
-#include "runtime/host/batch.h"
+#include "runtime/case/batch.h"
 
 enum worker_mode {
     WORKER_SINGLE,    /* one case */

@@ -5,7 +5,7 @@
 #include "runtime/case/journal.h"
 #include "runtime/case/scope.h"
 #include "runtime/mock/redirect.h"
-#include "runtime/mock/thunks.h"
+#include "runtime/platform/thunks.h"
 #include "runtime/support/text.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 #include "runtime/mock/redirect.h"
 
-#include "runtime/case/got.h"
+#include "runtime/platform/got.h"
 #include "runtime/support/text.h"
 
 #include <dlfcn.h>

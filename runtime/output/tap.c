@@ -2,7 +2,7 @@
 
 #include "runtime/assert/site.h"
 #include "runtime/case/case.h"
-#include "runtime/host/host.h"
+#include "runtime/case/run_options.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,7 +22,7 @@ static struct detour {
 } detours[STREAM_COUNT];
 
 static bool needs_detour(void) {
-    return host.flags & RUN_NO_CAPTURE;
+    return run_options.flags & RUN_NO_CAPTURE;
 }
 
 static int descriptor_of(int stream) {

@@ -3,7 +3,7 @@
 #ifndef RUNTIME_OUTPUT_TAP_H
 #define RUNTIME_OUTPUT_TAP_H
 
-#include "runtime/host/slate.h"
+#include "runtime/case/slate.h"
 #include "runtime/support/buffer.h"
 
 struct tap {

@@ -2,8 +2,8 @@
 
 #include "runtime/assert/pattern.h"
 #include "runtime/assert/site.h"
+#include "runtime/case/slate.h"
 #include "runtime/coverage/coverage.h"
-#include "runtime/host/slate.h"
 #include "runtime/host/stage.h"
 #include "runtime/kit/kit.h"
 #include "runtime/process/child.h"

@@ -1,9 +1,9 @@
 #include "runtime/program/endings.h"
 
+#include "runtime/attempt/crash.h"
 #include "runtime/case/case.h"
-#include "runtime/case/checks.h"
-#include "runtime/case/crash.h"
 #include "runtime/case/journal.h"
+#include "runtime/checkers/checkers.h"
 #include "runtime/program/nested.h"
 #include "runtime/program/tally.h"
 #include "runtime/protocol/signals.h"
@@ -63,7 +63,7 @@ void tine_program_leave(int status) {
     if (status != 0 || ending_is_expected() || current.phase != TINE_BODY) {
         exit(status);
     }
-    checks_conclude_part(true);
+    checkers_conclude_part(true);
     tine_stop_without_unwinding();
 }
 

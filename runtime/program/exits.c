@@ -1,8 +1,8 @@
 #include "runtime/program/exits.h"
 
 #include "runtime/case/case.h"
-#include "runtime/case/got.h"
 #include "runtime/coverage/coverage.h"
+#include "runtime/platform/got.h"
 #include "runtime/support/memory.h"
 
 #include <errno.h>

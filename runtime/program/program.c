@@ -1,10 +1,10 @@
 #include "runtime/program/program.h"
 
 #include "runtime/case/case.h"
-#include "runtime/case/checks.h"
 #include "runtime/case/journal.h"
 #include "runtime/case/modules.h"
 #include "runtime/case/scope.h"
+#include "runtime/checkers/checkers.h"
 #include "runtime/program/endings.h"
 #include "runtime/program/exits.h"
 #include "runtime/program/streams.h"
@@ -56,10 +56,10 @@ static void catch_exit(int status, bool ran_handlers) {
         return;
     }
     if (ending_is_expected()) {
-        checks_conclude_part(ran_handlers);
+        checkers_conclude_part(ran_handlers);
     } else if (program.state == PROGRAM_IN_MAIN && pthread_equal(pthread_self(), main_thread)) {
         exit_status = status & EXIT_STATUS_MASK;
-        checks_conclude_part(ran_handlers);
+        checkers_conclude_part(ran_handlers);
         tine_stop_without_unwinding();
     }
 }

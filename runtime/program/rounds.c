@@ -1,9 +1,8 @@
 #include "runtime/program/rounds.h"
 
 #include "runtime/case/case.h"
-#include "runtime/case/checks.h"
 #include "runtime/case/journal.h"
-#include "runtime/case/steps.h"
+#include "runtime/checkers/checkers.h"
 #include "runtime/host/worker.h"
 #include "runtime/program/endings.h"
 #include "runtime/program/exits.h"
@@ -12,6 +11,7 @@
 #include "runtime/program/program.h"
 #include "runtime/program/streams.h"
 #include "runtime/program/tally.h"
+#include "runtime/steps/steps.h"
 
 /* The round that `main` is in, or was last in. */
 static struct {
@@ -66,7 +66,7 @@ static bool run_fixture(enum tine_phase phase, void (*fixture)(void *)) {
     tally_enter(phase);
     case_enter(phase, now.round->name);
     bool has_returned = case_call(fixture, now.round->context);
-    checks_conclude_part(has_returned);
+    checkers_conclude_part(has_returned);
     tally_conclude(had_failed == case_has_failed() ? TINE_FATE_NOT_RUN : TINE_FATE_FAILED, 0);
     slate->tally_number = 0;
     return has_returned;
@@ -75,7 +75,7 @@ static bool run_fixture(enum tine_phase phase, void (*fixture)(void *)) {
 /* What `main` has leaked so far is charged to it first. */
 static bool set_up_round(void) {
     case_enter(TINE_SETUP, program.subject);
-    checks_conclude_part(true);
+    checkers_conclude_part(true);
     return run_fixture(TINE_SETUP, now.round->set_up);
 }
 
@@ -115,7 +115,7 @@ static void serve_round(void) {
         run_fixture(TINE_TEARDOWN, now.round->tear_down);
     }
     /* Their cases would inherit the leak, so `main` is started again for them. */
-    if (checks_are_spoiled() && has_later_rounds()) {
+    if (checkers_are_spoiled() && has_later_rounds()) {
         worker_end_turn();
     }
     if (goal.round != ROUND_NO_MORE) {
@@ -158,7 +158,7 @@ static void repeat_setup_outcome(void) {
 /* The last case is checked for leaks before `main` goes on, and is not charged with its. */
 static void check_last_turn(void) {
     case_enter(TINE_BODY, "");
-    checks_conclude_part(!current.was_stopped);
+    checkers_conclude_part(!current.was_stopped);
     if (case_has_failed()) {
         tally_conclude(TINE_FATE_FAILED, 0);
     }

@@ -1,8 +1,8 @@
 #include "runtime/program/stand_in.h"
 
 #include "runtime/case/case.h"
-#include "runtime/case/got.h"
 #include "runtime/case/modules.h"
+#include "runtime/platform/got.h"
 
 #include <dlfcn.h>
 #include <errno.h>

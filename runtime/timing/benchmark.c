@@ -1,9 +1,9 @@
 /* A benchmark doubles its batch until the clock can time it well, warms up, and then takes one
  * sample from each batch. Batches are short, so that most of them escape interruption. */
 #include "runtime/assert/site.h"
-#include "runtime/case/builtins.h"
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
+#include "runtime/steps/builtins.h"
 #include "runtime/support/clock.h"
 #include "runtime/timing/timing.h"
 

@@ -1,6 +1,6 @@
 #include "runtime/case/case.h"
-#include "runtime/host/host.h"
-#include "runtime/host/rewind.h"
+#include "runtime/case/run_options.h"
+#include "runtime/platform/rewind.h"
 #include "runtime/support/clock.h"
 #include "runtime/timing/timing.h"
 
@@ -41,7 +41,7 @@ static void read_usage(void *out) {
 
 static struct usage usage_now(void) {
     struct usage usage = {0};
-    if (host.flags & RUN_MEASURE_WAITS) {
+    if (run_options.flags & RUN_MEASURE_WAITS) {
         rewind_overlook(read_usage, &usage);
     }
     return usage;

@@ -1,0 +1,205 @@
+#include "runtime/attempt/crash.h"
+
+#include "runtime/case/case.h"
+#include "runtime/case/journal.h"
+#include "runtime/case/scope.h"
+#include "runtime/checkers/checkers.h"
+#include "runtime/coverage/coverage.h"
+#include "runtime/platform/rewind.h"
+#include "runtime/protocol/signals.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+enum {
+    /* Teardown after a crashed fixture runs on this stack too. */
+    SIGNAL_STACK_SIZE = 1 << 20,
+    /* How far from the stack pointer a fault still counts as the stack's. */
+    STACK_REACH = 64 << 10
+};
+
+static const int fatal_signals[] = {SIGSEGV, SIGBUS,  SIGFPE, SIGILL,
+                                    SIGABRT, SIGTRAP, SIGSYS, SIGNAL_OVERDUE};
+
+static void *signal_stack;
+static const void *restorer;
+static uintptr_t stack_top;
+static atomic_int crashed_thread;
+static sigjmp_buf *volatile recovery;
+static int first_signal;
+
+static uintptr_t stack_pointer(const ucontext_t *context) {
+#if defined(__x86_64__)
+    return (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
+#elif defined(__aarch64__)
+    return context->uc_mcontext.sp;
+#else
+    return 0;
+#endif
+}
+
+/* After a call through a bad pointer there is no code to unwind from; start at the caller. */
+static void leave_bad_call(ucontext_t *context) {
+#if defined(__x86_64__)
+    greg_t *registers = context->uc_mcontext.gregs;
+    if (!trace_is_code((uintptr_t)registers[REG_RIP])) {
+        registers[REG_RIP] = *(const greg_t *)registers[REG_RSP] - 1;
+        registers[REG_RSP] += sizeof(greg_t);
+    }
+#endif
+}
+
+static bool is_stack_overflow(int signal, const siginfo_t *info, const ucontext_t *context) {
+    uintptr_t address = (uintptr_t)info->si_addr;
+    uintptr_t pointer = stack_pointer(context);
+    uintptr_t top = gettid() == getpid() ? stack_top : pointer + STACK_REACH;
+    return signal == SIGSEGV && info->si_code > 0 && address >= pointer - STACK_REACH &&
+           address < top;
+}
+
+static void trace_safely(struct trace *trace, ucontext_t *context) {
+    sigjmp_buf here;
+    if (sigsetjmp(here, 1) == 0) {
+        recovery = &here;
+        leave_bad_call(context);
+        trace_capture(trace);
+    }
+    recovery = NULL;
+}
+
+static void report(int signal, const siginfo_t *info, ucontext_t *context) {
+    bool is_overflow = is_stack_overflow(signal, info, context);
+    struct trace trace = {.after_signal = true};
+    trace_safely(&trace, context);
+    /* A clean-up has no caller in users' code, so the line that deferred it stands for one. */
+    if (scope_deferrer() && gettid() == getpid() && trace.count < DEEPEST_TRACE) {
+        trace.addresses[trace.count++] = (uintptr_t)scope_deferrer() - 1;
+    }
+
+    struct entry entry = {.kind = TINE_CRASH, .trace = &trace};
+    char name[SIGNAL_NAME_SIZE];
+    signal_describe(name, signal);
+    if (signal == SIGNAL_OVERDUE && atomic_load(&slate->is_overdue)) {
+        entry.kind = TINE_TIMEOUT;
+        journal_add(&entry, "timed out");
+    } else if (info->si_code <= 0 || info->si_code == SI_KERNEL) {
+        journal_add(&entry, "crashed with %s", name);
+    } else {
+        journal_add(&entry, "%scrashed with %s at address 0x%lx",
+                    is_overflow ? "stack overflow: " : "", name, (uintptr_t)info->si_addr);
+    }
+}
+
+/* Writing needs the heap, whose lock the crash may hold; the deadline is brought forward for that.
+ */
+static void write_coverage(void) {
+    if (slate && coverage_survey()) {
+        if (case_is_own_process()) {
+            atomic_store(&slate->is_ending, true);
+        }
+        coverage_write();
+    }
+}
+
+void crash_end_quietly(int signal) {
+    write_coverage();
+    /* Whichever of these fails, the process ends without a completion record. */
+    prctl(PR_SET_DUMPABLE, 0);
+    sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    /* ThreadSanitizer calls handlers with every signal blocked. */
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, signal);
+    sigprocmask(SIG_UNBLOCK, &only, NULL);
+    raise(signal);
+    _exit(128 + signal);
+}
+
+static void on_fatal_signal(int signal, siginfo_t *info, void *context) {
+    if (rewind_absorbs(signal, info)) {
+        return;
+    }
+    if (!slate || !case_is_own_process()) {
+        crash_end_quietly(signal);
+    }
+    int earlier = 0;
+    if (!atomic_compare_exchange_strong(&crashed_thread, &earlier, gettid())) {
+        if (earlier != gettid()) {
+            sleep(1); /* while the other thread reports */
+        } else if (recovery) {
+            siglongjmp(*recovery, 1);
+        }
+        crash_end_quietly(first_signal);
+    }
+    first_signal = signal;
+    checkers_collect();
+    report(signal, info, context);
+    if (current.phase == TINE_SETUP && signal != SIGNAL_OVERDUE && gettid() == getpid()) {
+        atomic_store(&slate->is_ending, true);
+        case_tear_down();
+    }
+    crash_end_quietly(signal);
+}
+
+/* After pthread_exit() in the body, other threads would keep the process until its timeout. */
+static void on_main_thread_exit(void *unused) {
+    (void)unused;
+    if (case_is_own_process()) {
+        exit(0);
+    }
+}
+
+static int watch_main_thread(void) {
+    static pthread_key_t key;
+    errno = pthread_key_create(&key, on_main_thread_exit);
+    errno = errno ? errno : pthread_setspecific(key, &key);
+    return errno ? -1 : 0;
+}
+
+int crash_install(void) {
+    stack_top = (uintptr_t)__builtin_frame_address(0);
+    signal_stack = mmap(NULL, SIGNAL_STACK_SIZE, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    stack_t stack = {.ss_sp = signal_stack, .ss_size = SIGNAL_STACK_SIZE};
+    if (signal_stack == MAP_FAILED || sigaltstack(&stack, NULL) != 0 || watch_main_thread() != 0) {
+        return -1;
+    }
+    struct sigaction action = {.sa_sigaction = on_fatal_signal,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+    for (size_t i = 0; i < COUNT_OF(fatal_signals); i++) {
+        if (sigaction(fatal_signals[i], &action, NULL) != 0) {
+            return -1;
+        }
+    }
+    if (sigaction(SIGSEGV, NULL, &action) != 0) {
+        return -1;
+    }
+    restorer = action.sa_restorer;
+    /* The unwinder's first use makes a system call, which would keep failures from rewinding. */
+    trace_capture(&(struct trace){.count = DEEPEST_TRACE - 1});
+    return 0;
+}
+
+bool crash_is_handler(const struct sigaction *action) {
+    return action->sa_sigaction == on_fatal_signal;
+}
+
+bool crash_is_installed(stack_t *stack) {
+    struct sigaction action;
+    sigset_t blocked;
+    return sigaction(SIGSEGV, NULL, &action) == 0 && crash_is_handler(&action) &&
+           sigaltstack(NULL, stack) == 0 && stack->ss_sp == signal_stack &&
+           sigprocmask(SIG_BLOCK, NULL, &blocked) == 0 && !sigismember(&blocked, SIGSEGV) &&
+           !sigismember(&blocked, SIGSYS);
+}
+
+const void *crash_signal_restorer(void) {
+    return restorer;
+}

@@ -1,0 +1,19 @@
+/* What the runner has said of the whole run. */
+#ifndef RUNTIME_CASE_RUN_OPTIONS_H
+#define RUNTIME_CASE_RUN_OPTIONS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+struct run_options {
+    uint32_t flags; /* enum run_flags */
+    const char *tmp_root;
+    const char *valgrind_log;
+    pid_t runner;
+    bool is_interposed; /* by a sanitizer, or by whatever else is preloaded */
+};
+
+extern struct run_options run_options;
+
+#endif

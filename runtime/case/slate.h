@@ -1,0 +1,106 @@
+/* The memory that a worker shares with its keeper. Results travel here, so a test that closes every
+ * descriptor loses nothing, and a case that passes quietly makes no system call.
+ *
+ * The journal, the flags and the phase belong to the current case. A worker goes on to its next
+ * case unasked only if it left all of them untouched; otherwise it waits for the keeper first. */
+#ifndef RUNTIME_CASE_SLATE_H
+#define RUNTIME_CASE_SLATE_H
+
+#include "runtime/host/recording.h"
+#include "runtime/protocol/messages.h"
+
+#include <stdatomic.h>
+#include <tine/program.h>
+
+enum {
+    SLATE_SLOTS = 4096,
+    JOURNAL_CAPACITY = 1 << 20,
+    SUBJECT_CAPACITY = 200
+};
+
+/* What a waiting worker asks of its keeper. */
+enum slate_request {
+    REQUEST_NONE,
+    REQUEST_REPORT,       /* the current case is over */
+    REQUEST_DEBUGGER,     /* tell the runner that it may attach one */
+    REQUEST_RESUME,       /* a stage is setting up again */
+    REQUEST_TAKE_JOURNAL, /* empty the journal, and keep its entries for the report */
+    /* These are for the case to read its own output. */
+    REQUEST_START_RECORDING,
+    REQUEST_PARCELS,
+    REQUEST_STOP_RECORDING
+};
+
+enum {
+    STREAM_OUT,
+    STREAM_ERR,
+    STREAM_COUNT
+};
+
+/* A case's completion record. */
+struct slot {
+    uint64_t flags;
+    uint64_t timed_ns;
+    uint64_t waited_ns;
+    uint64_t elapsed_ns;
+    uint64_t seal;
+};
+
+struct claim {
+    _Alignas(uint64_t) uint32_t started; /* how many of the batch's orders */
+    uint32_t limit;
+};
+
+struct slate {
+    uint64_t canary;
+    _Atomic struct claim claim;
+    atomic_uint first_unread; /* the order whose slot the keeper will read next */
+    atomic_uint request;
+    atomic_uint flags; /* enum report_flags, from any thread or child of the case */
+    atomic_uint journal_size;
+    atomic_bool holds_output; /* the keeper has read some from the current case */
+    atomic_bool is_ending;    /* the case has failed where it could not be unwound */
+    atomic_bool is_overdue;
+    uint32_t phase;
+    uint32_t tally_number; /* for a case of a program, its entry from 1; else 0 */
+    bool has_ending;
+    struct tine_ending ending;
+    char subject[SUBJECT_CAPACITY];
+    struct slot slots[SLATE_SLOTS];
+    char journal[JOURNAL_CAPACITY];
+    struct parcel parcels[STREAM_COUNT];
+};
+
+/* This process's slate; NULL outside the host. */
+extern struct slate *slate;
+
+/* Maps a new slate for a keeper. Returns 0 or -1. */
+int slate_open(void);
+
+/* Readies the slate for a new worker, which starts with order `first`. */
+void slate_reset(uint32_t first, uint32_t limit);
+void slate_clear_case(void);
+
+/* Takes a stage back to its first order. */
+void slate_restart(void);
+
+bool slate_is_intact(void);
+uint32_t slate_first_order(void);
+
+/* The worker takes order `index`, unless the keeper has given it back. */
+bool slate_claim(uint32_t index);
+
+/* The keeper stops the worker from starting more orders; returns how many it has started. */
+uint32_t slate_close(void);
+
+void slate_seal(uint32_t index, struct slot slot);
+bool slate_unseal(struct slot *slot, uint32_t index);
+
+/* Whether the worker would overwrite an unread slot if it went on after `index`. */
+bool slate_is_full(uint32_t index);
+
+/* The worker waits until the keeper has answered. */
+void slate_ask(enum slate_request request);
+void slate_answer(void);
+
+#endif

@@ -1,0 +1,33 @@
+/* The global offset table: the slots through which an object reaches functions and data by name. */
+#ifndef RUNTIME_PLATFORM_GOT_H
+#define RUNTIME_PLATFORM_GOT_H
+
+#include <link.h>
+#include <stdbool.h>
+
+struct got_slot {
+    const struct link_map *object;
+    const char *name;
+    const Elf64_Sym *symbol; /* as the object itself declares or defines it */
+    void **address;
+    bool
+        is_initialiser; /* no table slot, but a pointer in the object's data that began as `name` */
+};
+
+typedef void got_visitor(const struct got_slot *slot, void *context);
+
+/* Visits the object's slots for the symbol `name`, or all of them if that is NULL. In an object
+ * that is bound lazily, a slot may still lead to the dynamic linker. */
+void got_visit(const struct link_map *object, const char *name, got_visitor *visitor,
+               void *context);
+
+/* An entry of the object's dynamic section; 0 if it has none. */
+uintptr_t got_dynamic_number(const struct link_map *object, Elf64_Sxword tag);
+
+/* A quick look: false means that the object itself does not export the name. */
+bool got_may_define(const struct link_map *object, const char *name);
+
+/* Writes a slot, even one that is read-only since relocation. Returns 0, or -1 with errno set. */
+int got_write(void **address, void *value);
+
+#endif

@@ -1,0 +1,13 @@
+/* Ends whatever processes a test leaves behind, however they have detached themselves. */
+#ifndef RUNTIME_PLATFORM_REAPER_H
+#define RUNTIME_PLATFORM_REAPER_H
+
+#include <stdint.h>
+
+/* Makes this process the parent of its orphaned descendants. Returns 0 or -1. */
+int reaper_adopt(void);
+
+/* Gives the descendants `grace_ms` to end by themselves, then kills them. Returns how many. */
+uint32_t reaper_end_all(int grace_ms);
+
+#endif

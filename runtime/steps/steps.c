@@ -1,0 +1,156 @@
+#include "runtime/steps/steps.h"
+
+#include "runtime/case/case.h"
+#include "runtime/case/modules.h"
+#include "runtime/case/run_options.h"
+#include "runtime/case/scope.h"
+#include "runtime/program/program.h"
+#include "runtime/program/rounds.h"
+#include "runtime/program/stand_in.h"
+#include "runtime/steps/builtins.h"
+#include "runtime/steps/debugger.h"
+#include "runtime/steps/tables.h"
+#include "runtime/timing/timing.h"
+
+#include <tine.h>
+
+/* A fixture's value. Stages pass theirs on through fork. */
+struct binding {
+    uint64_t key;
+    void *value;
+    struct binding *outer;
+};
+
+static struct binding *bindings;
+
+static void unbind(void *binding) {
+    bindings = ((struct binding *)binding)->outer;
+}
+
+static void bind(uint64_t key, void *value) {
+    struct binding *binding = scope_alloc(sizeof *binding);
+    *binding = (struct binding){key, value, bindings};
+    bindings = binding;
+    tine_defer(unbind, binding);
+}
+
+static void *bound_value(uint64_t key) {
+    for (const struct binding *binding = bindings; binding; binding = binding->outer) {
+        if (binding->key == key) {
+            return binding->value;
+        }
+    }
+    case_misuse("a fixture that '%s' needs was not built", current.order.name);
+}
+
+static void *read_address(struct wire *in) {
+    const struct module *module = module_by_key(wire_number(in));
+    return module->base + wire_number(in);
+}
+
+static void *read_argument(struct wire *in) {
+    enum argument_kind kind = (enum argument_kind)wire_number(in);
+    if (kind == ARGUMENT_FIXTURE) {
+        return bound_value(wire_number(in));
+    }
+    if (kind == ARGUMENT_BUILTIN) {
+        return builtin_value((enum builtin)wire_number(in));
+    }
+    const struct tine_record *record = read_address(in);
+    size_t row = wire_number(in);
+    return table_row(record, row, wire_number(in));
+}
+
+/* Returns the end of the arguments, which is what a trampoline takes. */
+static void *const *read_arguments(void *arguments[MOST_ARGUMENTS], struct wire *in) {
+    size_t count = 0;
+    while (in->next < in->end && count < MOST_ARGUMENTS) {
+        arguments[count++] = read_argument(in);
+    }
+    return arguments + count;
+}
+
+static void build_fixture(uint64_t key, struct wire *in) {
+    void *(*trampoline)(void *const *) = read_address(in);
+    case_enter(TINE_SETUP, wire_string(in));
+    void *arguments[MOST_ARGUMENTS];
+    bind(key, trampoline(read_arguments(arguments, in)));
+}
+
+static void make_table(struct wire *in) {
+    const struct tine_record *record = read_address(in);
+    case_enter(TINE_SETUP, wire_string(in));
+    table_make(record);
+}
+
+struct body {
+    void *function;
+    void *const *arguments_end; /* NULL if it takes none */
+};
+
+static void call_body(void *context) {
+    const struct body *body = context;
+    case_clear_errno();
+    if (body->arguments_end) {
+        ((void (*)(void *const *))body->function)(body->arguments_end);
+    } else {
+        ((void (*)(void))body->function)();
+    }
+}
+
+bool step_call_body(void (*function)(void *), void *argument) {
+    if (run_options.flags & RUN_DEBUGGER) {
+        debugger_await();
+    }
+    case_enter(TINE_BODY, "");
+    tine_asserted = 0;
+    timer_begin_body();
+    bool has_returned = case_call(function, argument);
+    tine_timer_stop();
+    benchmark_end_body(has_returned);
+    return has_returned;
+}
+
+static void run_test(struct wire *in) {
+    struct body body = {.function = read_address(in)};
+    case_enter(TINE_SETUP, wire_string(in));
+    void *arguments[MOST_ARGUMENTS];
+    if (in->next < in->end) {
+        body.arguments_end = read_arguments(arguments, in);
+    }
+    step_call_body(call_body, &body);
+}
+
+static void dispatch_for_program(struct message *step) {
+    if (step->type == STEP_TURN) {
+        rounds_run_turn(&step->body);
+    } else if (step->type == STEP_MAIN) {
+        rounds_run_main();
+    } else if (step->type == STEP_PROGRAM) {
+        program_open(&step->body);
+    } else {
+        stand_in_install(&step->body);
+    }
+}
+
+static void dispatch(void *context) {
+    struct message *step = context;
+    if (step->type >= STEP_STAND_IN && step->type <= STEP_TURN) {
+        dispatch_for_program(step);
+        return;
+    }
+    uint64_t key = wire_number(&step->body);
+    if (step->type == STEP_LOAD) {
+        module_load(key, &step->body);
+    } else if (step->type == STEP_TABLE) {
+        make_table(&step->body);
+    } else if (step->type == STEP_FIXTURE) {
+        build_fixture(key, &step->body);
+    } else {
+        run_test(&step->body);
+    }
+}
+
+bool step_run(struct message *step) {
+    return case_call(dispatch, step);
+}
