@@ -49,6 +49,19 @@ static void stop_at_collection_errors(const struct settings *settings, const str
     }
 }
 
+/* Cases that --ff has put first must start first, so then no duration may move another ahead. */
+static struct selection selection_of(const struct settings *settings, const struct tine_run *run) {
+    struct selection selection = {.cases = run->cases, .count = run->case_count};
+    if (settings->action == ACTION_RUN && settings->jobs > 1 && cache_urgent_count() == 0) {
+        double *seconds = arena_alloc(lasting, run->case_count * sizeof *seconds);
+        for (size_t i = 0; i < run->case_count; i++) {
+            seconds[i] = cache_duration(run->cases[i]);
+        }
+        selection.seconds = seconds;
+    }
+    return selection;
+}
+
 static enum tine_exit act(const struct settings *settings, const struct collection *collection,
                           const struct tine_run *run, enum tine_exit status) {
     if (run->errors == 0 && cache_tell_of_idle_round()) {
@@ -57,7 +70,7 @@ static enum tine_exit act(const struct settings *settings, const struct collecti
     struct plan plan = {0};
     if (!events_are_stopped() &&
         (settings->action == ACTION_RUN || settings->action == ACTION_SETUP_PLAN)) {
-        plan = plan_make(settings, run);
+        plan = plan_make(settings, selection_of(settings, run));
     }
     if (settings->action == ACTION_FIXTURES && run->errors == 0) {
         return list_fixtures(collection);

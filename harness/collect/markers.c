@@ -111,6 +111,9 @@ const struct builtin_marker builtin_markers[] = {
     {"serial", "serial", "runs alone", takes_nothing},
     {"lock", "lock(\"name\")", "never runs beside another holder of that lock", takes_names},
     {"autouse", "autouse", "on a fixture: every test that can see it gets it", takes_nothing},
+    {"once", "once",
+     "on a module or session fixture: built only once, so other cases may see its effects",
+     takes_nothing},
     {0},
 };
 

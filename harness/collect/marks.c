@@ -214,6 +214,28 @@ static void apply_each(struct reading *reading, enum tine_record_kind kind,
     }
 }
 
+static void refuse_marker(struct module *module, const marker_list *markers, const char *name,
+                          const char *why) {
+    const struct tine_marker *marker = markers_find(markers, name);
+    if (marker) {
+        module_error(module, marker->place, "%s marks %s", name, why);
+    }
+}
+
+static void refuse_misplaced(struct module *module) {
+    for (size_t i = 0; i < module->tests.count; i++) {
+        const marker_list *markers = &module->tests.items[i]->markers;
+        refuse_marker(module, markers, "autouse", "a fixture, not a test");
+        refuse_marker(module, markers, "once", "a module or session fixture, not a test");
+    }
+    for (size_t i = 0; i < module->fixtures.count; i++) {
+        if (module->fixtures.items[i]->scope == tine_scope_function) {
+            refuse_marker(module, &module->fixtures.items[i]->markers, "once",
+                          "a module or session fixture, not a function fixture");
+        }
+    }
+}
+
 void marks_apply(struct reading *reading) {
     struct module *module = reading->module;
     apply_each(reading, TINE_RECORD_MARK, apply_mark);
@@ -226,11 +248,5 @@ void marks_apply(struct reading *reading) {
             rows_finish(module->tables.items[i]);
         }
     }
-    for (size_t i = 0; i < module->tests.count; i++) {
-        const struct tine_marker *autouse =
-            markers_find(&module->tests.items[i]->markers, "autouse");
-        if (autouse) {
-            module_error(module, autouse->place, "autouse marks a fixture, not a test");
-        }
-    }
+    refuse_misplaced(module);
 }

@@ -95,7 +95,6 @@ struct module {
     const char *shown; /* from the current folder */
     uint64_t identity;
     ino_t inode;
-    uint64_t key;               /* what the host knows it by; the plan sets it */
     uint32_t flavour;           /* what it asks of its host; 0 for the plain one */
     string_list source_folders; /* where its relative source paths may start */
     struct move move;           /* what became of its absolute ones */

@@ -99,7 +99,7 @@ static void pass_markers_on(struct recipe *recipe, const struct fixture *fixture
     for (size_t i = 0; i < fixture->markers.count; i++) {
         const struct tine_marker *marker = fixture->markers.items[i];
         bool is_own =
-            text_equal(marker->name, "autouse") ||
+            text_equal(marker->name, "autouse") || text_equal(marker->name, "once") ||
             (text_equal(marker->name, "timeout") && fixture->scope != tine_scope_function);
         if (!is_own) {
             LIST_ADD(lasting, &recipe->markers, marker);

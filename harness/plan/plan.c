@@ -3,85 +3,106 @@
 #include "harness/collect/cases.h"
 #include "harness/collect/markers.h"
 #include "harness/collect/rows.h"
+#include "harness/plan/groups.h"
 #include "harness/plan/resources.h"
+#include "harness/plan/tree.h"
 
 #include <sys/param.h>
 
 /* A wide fixture has the time that its marker gives it, or else that of its most patient user. */
-static void allow_time(const struct settings *settings, struct setup *setup, double timeout) {
+static void allow_time(const struct planner *planner, struct setup *setup, double timeout) {
     if (timeout <= setup->longest_timeout) {
         return;
     }
     setup->longest_timeout = timeout;
     for (size_t i = 0; i < setup->resources.count; i++) {
-        struct resource *resource = setup->resources.items[i];
+        struct resource *resource = planner->resources.items[setup->resources.items[i]->index];
         const struct tine_marker *own =
             resource->fixture ? markers_find(&resource->fixture->markers, "timeout") : NULL;
-        resource->timeout =
-            own ? traits_allowance(settings, marker_number(own)) : MAX(resource->timeout, timeout);
+        resource->timeout = own ? traits_allowance(planner->settings, marker_number(own))
+                                : MAX(resource->timeout, timeout);
     }
 }
 
-static struct job job_for(const struct settings *settings, const struct tine_case *test) {
-    struct job job = {.test = case_from_public(test), .traits = traits_of(settings, test)};
+/* A provider may be loaded only for cases that do not use it. */
+static void allow_time_to_load(const struct planner *planner) {
+    for (size_t i = 0; i < planner->resources.count; i++) {
+        struct resource *resource = planner->resources.items[i];
+        if (resource->is_loading && resource->timeout == 0) {
+            resource->timeout = traits_default_timeout(planner->settings);
+        }
+    }
+}
+
+static struct job job_for(struct planner *planner, const struct tine_case *test) {
+    struct job job = {.test = case_from_public(test),
+                      .traits = traits_of(&planner->traits, planner->settings, test)};
     job.skip_reason = job.traits->skip_reason;
     if (!job.skip_reason) {
         job.skip_reason = cases_skip_reason(job.test->test->recipe);
     }
-    if (!job.skip_reason) {
-        job.setup = setup_for(job.test);
-        allow_time(settings, job.setup, job.traits->timeout);
+    if (job.skip_reason) {
+        return job;
     }
+    struct setup *setup = setup_for(planner, job.test);
+    allow_time(planner, setup, job.traits->timeout);
     /* The time that a framework gives a test does not bind `main` and its fixtures. */
-    if (job.setup && job.test->test->turn.round) {
-        allow_time(settings, job.setup, traits_default_timeout(settings));
+    if (job.test->test->turn.round) {
+        allow_time(planner, setup, traits_default_timeout(planner->settings));
     }
+    job.setup = setup;
     return job;
 }
 
-static void note_user(struct job *job) {
-    const resource_list *resources = &job->setup->resources;
-    for (struct stage *stage = job->setup->stage; stage; stage = stage->parent) {
-        for (size_t i = 0; i < resources->count && !stage->last_user; i++) {
-            if (resources->items[i] == stage->resource) {
-                stage->last_user = job;
-            }
+static void note_last(const struct planner *planner, const struct job *job) {
+    for (const struct stage *above = job->setup->stage; above; above = above->parent) {
+        struct stage *stage = planner->stages.items[above->index];
+        if (!stage->last_job) {
+            stage->last_job = job;
+        }
+        if (!stage->last_user && resources_include(&job->setup->resources, stage->resource)) {
+            stage->last_user = job;
         }
     }
 }
 
 /* Going backwards, the first job to reach a stage is its last. */
-static void place_jobs(const struct plan *plan) {
+static void place_jobs(const struct planner *planner, const struct plan *plan) {
+    const struct setup *latest = NULL;
     for (size_t i = plan->job_count; i-- > 0;) {
-        struct job *job = &plan->jobs[i];
+        const struct job *job = &plan->jobs[i];
         if (!job->setup) {
             continue;
         }
-        if (!job->setup->stage) {
-            job->setup->stage = levels_stage_for(job->setup);
-            note_user(job);
-        }
-        job->setup->stage->pending++;
-        for (struct stage *stage = job->setup->stage; stage && !stage->last_job;
-             stage = stage->parent) {
-            stage->last_job = job;
-            job->holds++;
+        planner->stages.items[job->setup->stage->index]->dependents++;
+        if (job->setup != latest) {
+            latest = job->setup;
+            note_last(planner, job);
         }
     }
 }
 
-struct plan plan_make(const struct settings *settings, const struct tine_run *run) {
+struct plan plan_make(const struct settings *settings, struct selection selection) {
     size_t repeat = (size_t)settings->repeat;
-    if (run->case_count > MOST_CASES / repeat) {
+    if (selection.count > MOST_CASES / repeat) {
         harness_exit(TINE_EXIT_USAGE, "--repeat %zu takes the run past %d cases", repeat,
                      MOST_CASES);
     }
-    struct plan plan = {.job_count = run->case_count * repeat};
-    plan.jobs = arena_alloc(lasting, plan.job_count * sizeof *plan.jobs);
+    struct planner planner = {.settings = settings};
+    struct plan plan = {.job_count = selection.count * repeat};
+    struct job *jobs = arena_alloc(lasting, plan.job_count * sizeof *jobs);
     for (size_t i = 0; i < plan.job_count; i++) {
-        plan.jobs[i] = job_for(settings, run->cases[i / repeat]);
+        jobs[i] = job_for(&planner, selection.cases[i / repeat]);
     }
-    levels_settle();
-    place_jobs(&plan);
+    buffer_dispose(&planner.setup_key);
+    plan.jobs = jobs;
+    tree_make(&planner);
+    allow_time_to_load(&planner);
+    place_jobs(&planner, &plan);
+    groups_make(&plan, &planner, selection.seconds);
+    for (size_t i = 0; i < planner.stages.count; i++) {
+        LIST_ADD(lasting, &plan.stages, planner.stages.items[i]);
+    }
+    plan.resource_count = planner.resources.count;
     return plan;
 }

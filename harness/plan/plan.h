@@ -1,4 +1,5 @@
-/* The plan: what each selected case needs, and the tree of processes that provides it.
+/* The plan: what each selected case needs, the tree of processes that provides it, and the order of
+ * the work. The run reads it and never changes it.
  *
  * Whatever cases share (a loaded file, a PARAMS_FROM, a wide fixture) is a resource. A stage is a
  * process that adds one resource to those of the stage that it was forked from. */
@@ -7,91 +8,81 @@
 
 #include "harness/plan/traits.h"
 
-typedef LIST(struct resource *) resource_list;
+typedef LIST(const struct resource *) resource_list;
 
 struct resource {
-    uint64_t key;
+    size_t index; /* among the plan's resources */
     const char *name;
-    struct module *module;
+    const struct module *module;
     const struct table *table;     /* for a PARAMS_FROM */
-    const struct fixture *fixture; /* for a fixture; with neither, it is the module's loading */
+    const struct fixture *fixture; /* for a fixture */
     const struct round *round;     /* for a round of a program */
+    bool is_loading;               /* of the module */
     bool runs_main;
     struct tine_text step; /* as the host takes it */
     resource_list needs;
-    struct level *home;
-    bool is_varied; /* it depends on a row of a table */
+    const struct module *home; /* the innermost module that has a part in it */
+    bool is_varied;            /* it depends on a row of a table */
     double timeout;
-
-    /* Learned during the run. */
-    const struct details *failure;
-    bool is_per_case; /* a fork cannot carry it */
 };
 
 /* What the cases of one recipe, and one choice of rows for its wide fixtures, share. */
 struct setup {
+    const struct module *suite;
     const struct recipe *recipe;
-    resource_list resources;   /* each after those that it needs */
-    struct resource **by_need; /* NULL for a function fixture */
-    struct level *level;       /* the suite's */
-    struct stage *stage;
+    resource_list resources;         /* each after those that it needs */
+    const struct resource **by_need; /* NULL for a function fixture */
+    const struct stage *stage;       /* that its cases are forked from */
     double longest_timeout;
 };
 
-enum stage_state {
-    STAGE_UNSTARTED,
-    STAGE_STARTING,
-    STAGE_READY,
-    STAGE_IN_TURN,  /* a round is running one of its cases itself */
-    STAGE_BYPASSED, /* its resource failed or is per case, so its parent serves in its place */
-    STAGE_DEAD,     /* it died while it was in use */
-    STAGE_ENDING,
-    STAGE_ENDED
-};
-
 struct stage {
-    struct stage *parent;      /* NULL for a host */
-    struct resource *resource; /* NULL for a host */
-    uint32_t flavour;          /* which kind of host it is under */
-    struct job *last_job;      /* which is told how the teardown went */
-    struct job *last_user;     /* the last that needs its resource, or NULL */
-    size_t pending;            /* unfinished jobs and unended stages directly under it */
+    size_t index;                    /* among the plan's stages; after its parent */
+    const struct stage *parent;      /* NULL for a host */
+    const struct resource *resource; /* NULL for a host */
+    uint32_t flavour;                /* which kind of host it is under */
+    size_t dependents;               /* jobs and stages directly under it */
+    const struct job *last_job;      /* which is told how the teardown went */
+    const struct job *last_user;     /* the last that needs its resource, or NULL */
 
-    /* Kept by the run. */
-    enum stage_state state;
-    struct node *node;
-    struct details *details;
-    uint64_t serial;
-    struct group *open_group;
-    size_t rank;
+    /* The stages that build one fixture are alive one after the other, since it may hold a port. */
+    const struct stage *previous_build;
+    const struct stage *next_build;
 };
 
 /* One case to run, or one repeat of it. */
 struct job {
     const struct test_case *test;
     const struct traits *traits;
-    struct setup *setup;     /* NULL if it is skipped without running */
-    const char *skip_reason; /* then this says why */
+    const struct setup *setup; /* NULL if it is skipped without running */
+    const char *skip_reason;   /* then this says why */
+};
 
-    /* Kept by the run. */
-    struct job *next;
-    struct details *details;
-    uint64_t serial;
-    float seconds;
-    float waited;
-    float elapsed;
-    uint32_t holds; /* stages that must end before it is reported */
-    uint16_t attempts;
-    uint8_t outcome;
-    bool is_finished;
-    bool is_suspect; /* its batch was lost, so it runs alone */
+/* Jobs under one stage, with the same claims on the machine, that can go to one lane together. */
+struct group {
+    const struct stage *stage;
+    LIST(const struct job *) jobs;
+    bool is_serial;
+    bool is_one_process; /* all of it goes in one batch, to one worker */
+    string_list locks;
+    size_t later_rounds; /* of the same program; they follow it, and cannot start before it */
 };
 
 struct plan {
-    struct job *jobs; /* in the order of the reports */
+    const struct job *jobs; /* in the order of the reports */
     size_t job_count;
+    LIST(const struct stage *) stages;
+    LIST(const struct group *) groups; /* in the order to start them; none waits for a later one */
+    size_t resource_count;
 };
 
-struct plan plan_make(const struct settings *settings, const struct tine_run *run);
+struct selection {
+    const struct tine_case *const *cases;
+    size_t count;
+    /* How long each took last time, or 0. With NULL, none is started ahead of its turn. */
+    const double *seconds;
+};
+
+struct plan plan_make(const struct settings *settings, struct selection selection);
 
 #endif

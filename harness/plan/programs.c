@@ -5,36 +5,36 @@
 #include <stdlib.h>
 
 /* Each stands on a branch of its own, out of the way of the suite's other tests. */
-static struct resource *new_resource(struct level *level, struct resource model) {
+static const struct resource *new_resource(struct planner *planner, const struct resource *needed,
+                                           struct resource model) {
     struct buffer step = {0};
     buffer_reserve(&step, 0);
     if (model.runs_main) {
         wire_end(&step, wire_begin(&step, STEP_MAIN));
     }
-    model.module = level->module;
-    model.home = level;
+    model.module = needed->module;
+    model.home = needed->module;
     model.is_varied = true;
-    return resource_new(model, &step);
+    LIST_ADD(lasting, &model.needs, needed);
+    return resource_new(planner, model, &step);
 }
 
-struct resource *resource_for_main(struct level *level) {
-    const struct module *suite = level->module;
-    return new_resource(level, (struct resource){.name = suite->shown,
-                                                 .runs_main = !suite->program->is_in_process});
+const struct resource *resource_for_main(struct planner *planner, const struct home *home) {
+    const struct module *suite = home->module;
+    struct resource model = {.name = suite->shown, .runs_main = !suite->program->is_in_process};
+    return new_resource(planner, home->loading, model);
 }
 
-void programs_add_resources(struct setup *setup, const struct round *round) {
-    struct level *level = setup->level;
-    if (!level->main) {
-        level->main = resource_for_main(level);
-        LIST_ADD(lasting, &level->main->needs, level->loading);
+void programs_add_resources(struct planner *planner, struct setup *setup,
+                            const struct round *round) {
+    struct home *home = home_of(planner, setup->suite, flavour_of(setup->suite));
+    if (!home->main) {
+        home->main = resource_for_main(planner, home);
     }
-    LIST_ADD(lasting, &setup->resources, level->main);
-    if (level->main->runs_main) {
-        struct resource *own =
-            new_resource(level, (struct resource){.name = round->name, .round = round});
-        LIST_ADD(lasting, &own->needs, level->main);
-        LIST_ADD(lasting, &setup->resources, own);
+    LIST_ADD(lasting, &setup->resources, home->main);
+    if (home->main->runs_main) {
+        struct resource model = {.name = round->name, .round = round};
+        LIST_ADD(lasting, &setup->resources, new_resource(planner, home->main, model));
     }
 }
 

@@ -4,13 +4,13 @@
 #ifndef HARNESS_PLAN_PROGRAMS_H
 #define HARNESS_PLAN_PROGRAMS_H
 
-#include "harness/plan/levels.h"
+#include "harness/plan/planner.h"
 
-/* It is not part of any plan yet, so collection can use it too. */
-struct resource *resource_for_main(struct level *level);
+const struct resource *resource_for_main(struct planner *planner, const struct home *home);
 
 /* Adds those resources to the setup of a round. */
-void programs_add_resources(struct setup *setup, const struct round *round);
+void programs_add_resources(struct planner *planner, struct setup *setup,
+                            const struct round *round);
 
 /* A `main` cannot go back, so where cases were reordered, each program's rounds are put back in
  * order among the places that its cases have. */

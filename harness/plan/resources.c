@@ -3,162 +3,177 @@
 #include "harness/plan/programs.h"
 #include "harness/plan/steps.h"
 
-static struct map resources_by_key;
-static struct map setups_by_key;
+uint32_t flavour_of(const struct module *module) {
+    uint32_t flavour = 0;
+    for (; module; module = module->outer) {
+        flavour |= module->flavour;
+    }
+    return flavour;
+}
 
-struct resource *resource_new(struct resource model, struct buffer *step) {
+const struct resource *resource_new(struct planner *planner, struct resource model,
+                                    struct buffer *step) {
     struct resource *resource = ARENA_NEW(lasting, struct resource);
     *resource = model;
+    resource->index = planner->resources.count;
     resource->step = (struct tine_text){arena_copy(lasting, step->bytes, step->size), step->size};
     buffer_dispose(step);
+    LIST_ADD(lasting, &planner->resources, resource);
     return resource;
 }
 
-static uint64_t new_key(void) {
-    static uint64_t keys_made;
-    return steps_wide_key(++keys_made);
-}
-
-struct resource *resource_for_loading(struct level *level) {
-    struct module *module = level->module;
-    if (module->key == 0) {
-        module->key = new_key();
-    }
+static const struct resource *resource_for_loading(struct planner *planner,
+                                                   const struct module *module) {
     struct buffer step = {0};
     steps_put_load(&step, module);
-    return resource_new(
-        (struct resource){
-            .key = module->key, .name = module->shown, .module = module, .home = level},
-        &step);
+    struct resource model = {
+        .name = module->shown, .module = module, .is_loading = true, .home = module};
+    return resource_new(planner, model, &step);
 }
 
-struct resource *resource_for_listing(struct level *level, const struct table *table) {
-    struct buffer step = {0};
-    steps_put_table(&step, table);
-    return resource_new(
-        (struct resource){
-            .name = table->declared.name, .module = table->module, .table = table, .home = level},
-        &step);
+struct home *home_of(struct planner *planner, const struct module *module, uint32_t flavour) {
+    const uint64_t key[] = {(uintptr_t)module, flavour};
+    struct home *home = map_find(&planner->homes_by_key, key, sizeof key);
+    if (!home) {
+        home = ARENA_NEW(lasting, struct home);
+        *home = (struct home){
+            .module = module, .flavour = flavour, .loading = resource_for_loading(planner, module)};
+        map_add(lasting, &planner->homes_by_key, key, sizeof key, home);
+    }
+    return home;
 }
 
-static struct resource *resource_for_table(struct level *level, const struct table *table) {
-    const uint64_t key[] = {(uintptr_t)table, (uintptr_t)level};
-    struct resource *resource = map_find(&resources_by_key, key, sizeof key);
+const struct resource *resource_for_table(struct planner *planner, const struct table *table,
+                                          uint32_t flavour) {
+    const uint64_t key[] = {(uintptr_t)table, flavour};
+    const struct resource *resource = map_find(&planner->resources_by_key, key, sizeof key);
     if (!resource) {
-        resource = resource_for_listing(level, table);
-        LIST_ADD(lasting, &resource->needs, level->loading);
-        LIST_ADD(lasting, &level->shared, resource);
-        map_add(lasting, &resources_by_key, key, sizeof key, resource);
+        const struct module *module = table->module;
+        struct resource model = {
+            .name = table->declared.name, .module = module, .table = table, .home = module};
+        LIST_ADD(lasting, &model.needs, home_of(planner, module, flavour)->loading);
+        struct buffer step = {0};
+        steps_put_table(&step, table);
+        resource = resource_new(planner, model, &step);
+        map_add(lasting, &planner->resources_by_key, key, sizeof key, (void *)resource);
     }
     return resource;
 }
 
-static void add_resource(struct setup *setup, struct resource *resource) {
-    for (size_t i = 0; i < setup->resources.count; i++) {
-        if (setup->resources.items[i] == resource) {
-            return;
+bool resources_include(const resource_list *list, const struct resource *resource) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i] == resource) {
+            return true;
         }
     }
-    LIST_ADD(lasting, &setup->resources, resource);
+    return false;
 }
 
-static struct level *use_module(struct setup *setup, struct module *module) {
-    struct level *level = level_of(module, setup->level->flavour);
-    add_resource(setup, level->loading);
-    if (level != setup->level) {
-        setup->level->uses |= UINT64_C(1) << module->depth;
+void resources_add(struct arena *arena, resource_list *list, const struct resource *resource) {
+    if (resources_include(list, resource)) {
+        return;
     }
-    return level;
+    for (size_t i = 0; i < resource->needs.count; i++) {
+        resources_add(arena, list, resource->needs.items[i]);
+    }
+    LIST_ADD(arena, list, resource);
+}
+
+/* A setup in the making. */
+struct draft {
+    struct planner *planner;
+    struct setup *setup;
+    uint32_t flavour;
+    size_t ordinal;
+};
+
+static const struct resource *loading_of(const struct draft *draft, const struct module *module) {
+    return home_of(draft->planner, module, draft->flavour)->loading;
 }
 
 /* Adds what one argument brings to a wide fixture: a resource, a home further in, or a row. */
-static void depend(struct resource *model, struct buffer *identity, const struct setup *setup,
-                   struct use use, size_t ordinal) {
-    struct resource *needed = NULL;
+static void depend(struct resource *model, struct buffer *identity, const struct draft *draft,
+                   struct use use) {
+    const struct recipe *recipe = draft->setup->recipe;
+    const struct resource *needed = NULL;
     if (use.kind == ARGUMENT_FIXTURE) {
-        needed = setup->by_need[use.index];
-        wire_put_number(identity, needed->key);
+        needed = draft->setup->by_need[use.index];
+        wire_put_number(identity, needed->index);
     } else if (use.kind == ARGUMENT_ROW) {
-        const struct table *table = setup->recipe->tables.items[use.index];
-        wire_put_number(identity, recipe_row(setup->recipe, ordinal, use.index));
+        const struct table *table = recipe->tables.items[use.index];
+        wire_put_number(identity, recipe_row(recipe, draft->ordinal, use.index));
         model->is_varied = true;
         if (table->is_live) {
-            needed = resource_for_table(level_of(table->module, setup->level->flavour), table);
+            needed = resource_for_table(draft->planner, table, draft->flavour);
         }
     }
     if (needed) {
         LIST_ADD(lasting, &model->needs, needed);
         model->is_varied |= needed->is_varied;
-        if (needed->home->module->depth > model->home->module->depth) {
+        if (needed->home->depth > model->home->depth) {
             model->home = needed->home;
         }
     }
 }
 
-/* A wide fixture is built again only for another home, row or dependency. */
-static struct resource *resource_for_fixture(struct setup *setup, size_t index, size_t ordinal) {
-    const struct need *need = &setup->recipe->needs.items[index];
+/* A wide fixture is another resource only for another home, row, dependency or kind of host. */
+static const struct resource *resource_for_fixture(const struct draft *draft, size_t index) {
+    struct planner *planner = draft->planner;
+    const struct need *need = &draft->setup->recipe->needs.items[index];
     const struct fixture *fixture = need->fixture;
-    struct level *own_level = use_module(setup, fixture->module);
     struct resource model = {
         .name = fixture->declared.name,
         .module = fixture->module,
         .fixture = fixture,
-        .home = fixture->scope == tine_scope_module ? setup->level : own_level,
+        .home = fixture->scope == tine_scope_module ? draft->setup->suite : fixture->module,
     };
-    LIST_ADD(lasting, &model.needs, own_level->loading);
+    LIST_ADD(lasting, &model.needs, loading_of(draft, fixture->module));
     struct buffer identity = {0};
     wire_put_number(&identity, (uintptr_t)fixture);
     for (size_t i = 0; i < need->arguments.count; i++) {
-        depend(&model, &identity, setup, need->arguments.items[i], ordinal);
+        depend(&model, &identity, draft, need->arguments.items[i]);
     }
     wire_put_number(&identity, (uintptr_t)model.home);
+    wire_put_number(&identity, draft->flavour);
 
-    struct resource *resource = map_find(&resources_by_key, identity.bytes, identity.size);
+    const struct resource *resource =
+        map_find(&planner->resources_by_key, identity.bytes, identity.size);
     if (!resource) {
         struct buffer step = {0};
-        model.key = new_key();
-        steps_put_fixture(&step, model.key, setup, index, ordinal);
-        resource = resource_new(model, &step);
-        map_add(lasting, &resources_by_key, identity.bytes, identity.size, resource);
-        if (!resource->is_varied) {
-            LIST_ADD(lasting, &resource->home->shared, resource);
-        }
+        steps_put_fixture(&step, steps_resource_key(planner->resources.count), draft->setup, index,
+                          draft->ordinal);
+        resource = resource_new(planner, model, &step);
+        map_add(lasting, &planner->resources_by_key, identity.bytes, identity.size,
+                (void *)resource);
     }
     buffer_dispose(&identity);
     return resource;
 }
 
-static void add_fixtures(struct setup *setup, enum tine_scope scope, size_t ordinal) {
-    for (size_t i = 0; i < setup->recipe->needs.count; i++) {
-        if (setup->recipe->needs.items[i].fixture->scope == scope) {
-            setup->by_need[i] = resource_for_fixture(setup, i, ordinal);
-            add_resource(setup, setup->by_need[i]);
-        }
-    }
-}
-
-static struct setup *new_setup(const struct test_case *test) {
-    struct module *suite = test->test->suite;
+static struct setup *new_setup(struct planner *planner, const struct test_case *test) {
+    const struct module *suite = test->test->suite;
     const struct recipe *recipe = test->test->recipe;
     struct setup *setup = ARENA_NEW(lasting, struct setup);
-    setup->recipe = recipe;
-    setup->level = level_of(suite, flavour_of(suite));
+    *setup = (struct setup){.suite = suite, .recipe = recipe};
     setup->by_need = arena_alloc(lasting, recipe->needs.count * sizeof *setup->by_need);
-    for (size_t i = 0; i < recipe->needs.count; i++) {
-        use_module(setup, recipe->needs.items[i].fixture->module);
-    }
-    use_module(setup, suite);
+    const struct draft draft = {planner, setup, flavour_of(suite), test->ordinal};
+    resources_add(lasting, &setup->resources, loading_of(&draft, suite));
     for (size_t i = 0; i < recipe->tables.count; i++) {
-        const struct table *table = recipe->tables.items[i];
-        if (table->is_live) {
-            add_resource(setup, resource_for_table(use_module(setup, table->module), table));
+        if (recipe->tables.items[i]->is_live) {
+            resources_add(lasting, &setup->resources,
+                          resource_for_table(planner, recipe->tables.items[i], draft.flavour));
         }
     }
-    add_fixtures(setup, tine_scope_session, test->ordinal);
-    add_fixtures(setup, tine_scope_module, test->ordinal);
+    for (size_t i = 0; i < recipe->needs.count; i++) {
+        const struct fixture *fixture = recipe->needs.items[i].fixture;
+        resources_add(lasting, &setup->resources, loading_of(&draft, fixture->module));
+        if (fixture->scope != tine_scope_function) {
+            setup->by_need[i] = resource_for_fixture(&draft, i);
+            resources_add(lasting, &setup->resources, setup->by_need[i]);
+        }
+    }
     if (test->test->turn.round) {
-        programs_add_resources(setup, test->test->turn.round);
+        programs_add_resources(planner, setup, test->test->turn.round);
     }
     return setup;
 }
@@ -175,16 +190,16 @@ static void put_wide_rows(struct buffer *key, const struct recipe *recipe, size_
     }
 }
 
-struct setup *setup_for(const struct test_case *test) {
-    static struct buffer key;
-    key.size = 0;
-    buffer_add(&key, &test->test->recipe, sizeof test->test->recipe);
-    put_wide_rows(&key, test->test->recipe, test->ordinal);
-    struct setup *setup = map_find(&setups_by_key, key.bytes, key.size);
+struct setup *setup_for(struct planner *planner, const struct test_case *test) {
+    struct buffer *key = &planner->setup_key;
+    key->size = 0;
+    buffer_add(key, &test->test->recipe, sizeof test->test->recipe);
+    put_wide_rows(key, test->test->recipe, test->ordinal);
+    struct setup *setup = map_find(&planner->setups_by_key, key->bytes, key->size);
     if (!setup) {
-        setup = new_setup(test);
-        levels_claim(setup);
-        map_add(lasting, &setups_by_key, key.bytes, key.size, setup);
+        setup = new_setup(planner, test);
+        map_add(lasting, &planner->setups_by_key, key->bytes, key->size, setup);
+        LIST_ADD(lasting, &planner->setups, setup);
     }
     return setup;
 }

@@ -2,15 +2,25 @@
 #ifndef HARNESS_PLAN_RESOURCES_H
 #define HARNESS_PLAN_RESOURCES_H
 
-#include "harness/plan/levels.h"
+#include "harness/plan/planner.h"
+
+/* The kind of host that a module and its providers need. */
+uint32_t flavour_of(const struct module *module);
+
+struct home *home_of(struct planner *planner, const struct module *module, uint32_t flavour);
 
 /* Takes the step over. */
-struct resource *resource_new(struct resource model, struct buffer *step);
+const struct resource *resource_new(struct planner *planner, struct resource model,
+                                    struct buffer *step);
 
-/* These two are not part of any plan yet, so collection can use them too. */
-struct resource *resource_for_loading(struct level *level);
-struct resource *resource_for_listing(struct level *level, const struct table *table);
+const struct resource *resource_for_table(struct planner *planner, const struct table *table,
+                                          uint32_t flavour);
 
-struct setup *setup_for(const struct test_case *test);
+bool resources_include(const resource_list *list, const struct resource *resource);
+
+/* Appends what the list lacks of the resource's needs, and then the resource. */
+void resources_add(struct arena *arena, resource_list *list, const struct resource *resource);
+
+struct setup *setup_for(struct planner *planner, const struct test_case *test);
 
 #endif

@@ -1,16 +1,21 @@
 #include "harness/plan/steps.h"
 
-uint64_t steps_wide_key(uint64_t number) {
-    return 2 * number + 1;
+uint64_t steps_resource_key(size_t index) {
+    return 2 * index + 1;
+}
+
+/* No process has two modules of one depth. */
+static uint64_t key_of_module(const struct module *module) {
+    return module->depth + 1;
 }
 
 static uint64_t key_of_need(const struct setup *setup, size_t need) {
-    return setup->by_need[need] ? setup->by_need[need]->key : 2 * (need + 1);
+    return setup->by_need[need] ? steps_resource_key(setup->by_need[need]->index) : 2 * (need + 1);
 }
 
 static void put_stand_in(struct buffer *out, const struct module *module) {
     size_t begun = wire_begin(out, STEP_STAND_IN);
-    wire_put_number(out, module->key);
+    wire_put_number(out, key_of_module(module));
     wire_put_string(out, module->stand_in);
     for (size_t i = 0; i < module->displaced.count; i++) {
         wire_put_string(out, module->displaced.items[i].name);
@@ -22,7 +27,7 @@ static void put_stand_in(struct buffer *out, const struct module *module) {
 static void put_program(struct buffer *out, const struct module *module) {
     const struct program *program = module->program;
     size_t begun = wire_begin(out, STEP_PROGRAM);
-    wire_put_number(out, module->key);
+    wire_put_number(out, key_of_module(module));
     wire_put_number(out, program->main);
     wire_put_string(out, module->shown);
     wire_put_string(out, module->path);
@@ -39,7 +44,7 @@ static void put_program(struct buffer *out, const struct module *module) {
 
 void steps_put_load(struct buffer *out, const struct module *module) {
     size_t begun = wire_begin(out, STEP_LOAD);
-    wire_put_number(out, module->key);
+    wire_put_number(out, key_of_module(module));
     wire_put_string(out, module->path);
     wire_put_string(out, module->shown);
     wire_put_number(out, module->identity);
@@ -61,7 +66,7 @@ static size_t begin_call(struct buffer *out, enum message_type type, uint64_t ke
                          const struct module *module, uint64_t address, const char *name) {
     size_t begun = wire_begin(out, type);
     wire_put_number(out, key);
-    wire_put_number(out, module->key);
+    wire_put_number(out, key_of_module(module));
     wire_put_number(out, address);
     wire_put_string(out, name);
     return begun;
@@ -75,7 +80,7 @@ void steps_put_table(struct buffer *out, const struct table *table) {
 static void put_row(struct buffer *out, const struct recipe *recipe, size_t index, size_t ordinal) {
     const struct table *table = recipe->tables.items[index];
     size_t row = recipe_row(recipe, ordinal, index);
-    wire_put_number(out, table->module->key);
+    wire_put_number(out, key_of_module(table->module));
     wire_put_number(out, table->address);
     wire_put_number(out, row);
     wire_put_number(out, table->rows.items[row].id_hash);
@@ -107,12 +112,6 @@ void steps_put_fixture(struct buffer *out, uint64_t key, const struct setup *set
 
 void steps_put_case(struct buffer *out, const struct job *job) {
     const struct setup *setup = job->setup;
-    for (size_t i = 0; i < setup->resources.count; i++) {
-        const struct resource *resource = setup->resources.items[i];
-        if (resource->is_per_case) {
-            buffer_add(out, resource->step.bytes, resource->step.size);
-        }
-    }
     for (size_t i = 0; i < setup->recipe->needs.count; i++) {
         if (!setup->by_need[i]) {
             steps_put_fixture(out, key_of_need(setup, i), setup, i, job->test->ordinal);

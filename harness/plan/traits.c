@@ -9,9 +9,8 @@
 #define SLOW_TIMEOUT 600.0
 #define VALGRIND_SLOWDOWN 10.0
 
-static const char *missing_program(const char *name) {
-    static struct map reasons;
-    void **reason = map_slot(lasting, &reasons, name, strlen(name));
+static const char *missing_program(struct traits_memo *memo, const char *name) {
+    void **reason = map_slot(lasting, &memo->missing_programs, name, strlen(name));
     if (!*reason) {
         *reason = subprocess_find(lasting, name, getenv("PATH"), NULL)
                       ? ""
@@ -26,11 +25,12 @@ static const char *missing_variable(const char *name) {
                            : arena_format(lasting, "needs the environment variable %s", name);
 }
 
-static const char *first_missing(const struct tine_marker *marker,
-                                 const char *(*why)(const char *)) {
+static const char *first_missing(struct traits_memo *memo, const struct tine_marker *marker) {
+    bool is_variable = text_equal(marker->name, "requires_env");
     const char *reason = NULL;
     for (size_t i = 0; !reason && i < marker->argument_count; i++) {
-        reason = why(marker->arguments[i].value);
+        const char *name = marker->arguments[i].value;
+        reason = is_variable ? missing_variable(name) : missing_program(memo, name);
     }
     return reason;
 }
@@ -41,18 +41,18 @@ static const char *reason_of(const struct tine_marker *marker, const char *other
     return reason ? reason : otherwise;
 }
 
-static const char *skip_reason(const struct settings *settings, const struct tine_marker *marker) {
+static const char *skip_reason(struct traits_memo *memo, const struct settings *settings,
+                               const struct tine_marker *marker) {
     if (text_equal(marker->name, "skip")) {
         return reason_of(marker, "unconditional skip");
     }
     if (text_equal(marker->name, "external") && !settings->external) {
         return "external; give --external to run it";
     }
-    if (text_equal(marker->name, "requires_env")) {
-        return first_missing(marker, missing_variable);
+    if (text_equal(marker->name, "requires_env") || text_equal(marker->name, "requires_program")) {
+        return first_missing(memo, marker);
     }
-    return text_equal(marker->name, "requires_program") ? first_missing(marker, missing_program)
-                                                        : NULL;
+    return NULL;
 }
 
 double traits_allowance(const struct settings *settings, double timeout) {
@@ -74,7 +74,7 @@ static double timeout_of(const struct settings *settings, const marker_list *mar
                                                        : traits_default_timeout(settings);
 }
 
-static const struct traits *read_traits(const struct settings *settings,
+static const struct traits *read_traits(struct traits_memo *memo, const struct settings *settings,
                                         const marker_list *markers) {
     struct traits *traits = ARENA_NEW(lasting, struct traits);
     traits->timeout = timeout_of(settings, markers);
@@ -87,7 +87,7 @@ static const struct traits *read_traits(const struct settings *settings,
     for (size_t i = 0; i < markers->count; i++) {
         const struct tine_marker *marker = markers->items[i];
         if (!traits->skip_reason) {
-            traits->skip_reason = skip_reason(settings, marker);
+            traits->skip_reason = skip_reason(memo, settings, marker);
         }
         for (size_t j = 0; text_equal(marker->name, "lock") && j < marker->argument_count; j++) {
             LIST_ADD(lasting, &traits->locks, marker->arguments[j].value);
@@ -105,35 +105,32 @@ static double timeout_of_turn(const struct settings *settings, const struct test
 
 /* A program's markers are its framework's labels. Here they only select, whatever they are called.
  */
-static const struct traits *traits_of_turn(const struct settings *settings,
-                                           const struct test *test) {
-    static const struct round *latest_round;
-    static struct traits *latest;
+static const struct traits *
+traits_of_turn(struct traits_memo *memo, const struct settings *settings, const struct test *test) {
     double timeout = timeout_of_turn(settings, test);
-    if (test->turn.round != latest_round || timeout != latest->timeout) {
-        latest_round = test->turn.round;
-        latest = ARENA_NEW(lasting, struct traits);
-        latest->timeout = timeout;
-        latest->shares_process = test->suite->program->is_in_process;
+    if (test->turn.round != memo->round || timeout != memo->of_round->timeout) {
+        struct traits *traits = ARENA_NEW(lasting, struct traits);
+        traits->timeout = timeout;
+        traits->shares_process = test->suite->program->is_in_process;
         if (!test->suite->program->is_parallel) {
-            LIST_ADD(lasting, &latest->locks, test->suite->path);
+            LIST_ADD(lasting, &traits->locks, test->suite->path);
         }
+        memo->round = test->turn.round;
+        memo->of_round = traits;
     }
-    return latest;
+    return memo->of_round;
 }
 
-const struct traits *traits_of(const struct settings *settings, const struct tine_case *test) {
+const struct traits *traits_of(struct traits_memo *memo, const struct settings *settings,
+                               const struct tine_case *test) {
     if (case_from_public(test)->test->turn.round) {
-        return traits_of_turn(settings, case_from_public(test)->test);
+        return traits_of_turn(memo, settings, case_from_public(test)->test);
     }
-    /* Neighbouring cases mostly share their markers. */
-    static marker_list latest_markers;
-    static const struct traits *latest;
-    if (!latest || latest_markers.items != test->markers ||
-        latest_markers.count != test->marker_count) {
-        latest_markers =
+    if (!memo->of_markers || memo->markers.items != test->markers ||
+        memo->markers.count != test->marker_count) {
+        memo->markers =
             (marker_list){(const struct tine_marker **)test->markers, test->marker_count};
-        latest = read_traits(settings, &latest_markers);
+        memo->of_markers = read_traits(memo, settings, &memo->markers);
     }
-    return latest;
+    return memo->of_markers;
 }

@@ -15,7 +15,17 @@ struct traits {
     string_list locks;
 };
 
-const struct traits *traits_of(const struct settings *settings, const struct tine_case *test);
+/* What was worked out for earlier cases; neighbours mostly share it. Zeroed, it is empty. */
+struct traits_memo {
+    struct map missing_programs; /* from a name to the reason to skip, or "" */
+    marker_list markers;
+    const struct traits *of_markers;
+    const struct round *round;
+    const struct traits *of_round;
+};
+
+const struct traits *traits_of(struct traits_memo *memo, const struct settings *settings,
+                               const struct tine_case *test);
 
 /* The timeout of whatever has no marker for it. */
 double traits_default_timeout(const struct settings *settings);

@@ -92,19 +92,26 @@ static void add_phase(struct buffer *out, const char *phase, const struct fixtur
     buffer_add_char(out, '\n');
 }
 
-static void add_setups(struct buffer *out, struct stage *stage, const struct job *job) {
-    if (stage->resource && stage->state == STAGE_UNSTARTED) {
-        stage->state = STAGE_READY;
-        add_setups(out, stage->parent, job);
+/* Of one stage, as the listing goes through the plan. */
+struct progress {
+    bool is_started;
+    size_t finished; /* of its dependents */
+};
+
+static void add_setups(struct buffer *out, struct progress *progress, const struct stage *stage,
+                       const struct job *job) {
+    if (stage->resource && !progress[stage->index].is_started) {
+        progress[stage->index].is_started = true;
+        add_setups(out, progress, stage->parent, job);
         if (stage->resource->fixture) {
             add_phase(out, "SETUP", stage->resource->fixture, job);
         }
     }
 }
 
-static void add_job(struct buffer *out, const struct job *job) {
+static void add_job(struct buffer *out, struct progress *progress, const struct job *job) {
     const struct recipe *recipe = job->setup->recipe;
-    add_setups(out, job->setup->stage, job);
+    add_setups(out, progress, job->setup->stage, job);
     for (size_t i = 0; i < recipe->needs.count; i++) {
         if (!job->setup->by_need[i]) {
             add_phase(out, "SETUP", recipe->needs.items[i].fixture, job);
@@ -121,7 +128,8 @@ static void add_job(struct buffer *out, const struct job *job) {
             add_phase(out, "TEARDOWN", recipe->needs.items[i].fixture, job);
         }
     }
-    for (const struct stage *stage = job->setup->stage; stage->resource && stage->last_job == job;
+    for (const struct stage *stage = job->setup->stage;
+         stage->resource && ++progress[stage->index].finished == stage->dependents;
          stage = stage->parent) {
         if (stage->resource->fixture) {
             add_phase(out, "TEARDOWN", stage->resource->fixture, job);
@@ -129,15 +137,29 @@ static void add_job(struct buffer *out, const struct job *job) {
     }
 }
 
-enum tine_exit list_setup_plan(const struct plan *plan) {
-    struct buffer out = {0};
-    for (const struct job *job = plan->jobs; job < plan->jobs + plan->job_count; job++) {
-        if (job->setup) {
-            add_job(&out, job);
-        } else {
-            buffer_format(&out, "        %s (skipped: %s)\n", job->test->public.id,
-                          job->skip_reason);
+/* Lists the skipped jobs from `next` up to `end`, and returns where to go on. */
+static const struct job *add_skipped(struct buffer *out, const struct job *next,
+                                     const struct job *end) {
+    for (; next < end; next++) {
+        if (!next->setup) {
+            buffer_format(out, "        %s (skipped: %s)\n", next->test->public.id,
+                          next->skip_reason);
         }
     }
+    return next;
+}
+
+enum tine_exit list_setup_plan(const struct plan *plan) {
+    struct buffer out = {0};
+    struct progress *progress = arena_alloc(lasting, plan->stages.count * sizeof *progress);
+    const struct job *next = plan->jobs;
+    for (size_t i = 0; i < plan->groups.count; i++) {
+        const struct group *group = plan->groups.items[i];
+        for (size_t j = 0; j < group->jobs.count; j++) {
+            next = add_skipped(&out, next, group->jobs.items[j]);
+            add_job(&out, progress, group->jobs.items[j]);
+        }
+    }
+    add_skipped(&out, next, plan->jobs + plan->job_count);
     return listing_print(&out);
 }

@@ -2,23 +2,35 @@
 #ifndef HARNESS_RUN_LANES_H
 #define HARNESS_RUN_LANES_H
 
-#include "harness/run/nodes.h"
 #include "harness/run/queue.h"
+#include "harness/run/stages.h"
 
-void lanes_open(const struct settings *settings, struct queue *queue);
+/* With the first four set and the rest zeroed, it is ready. */
+struct lanes {
+    const struct settings *settings;
+    struct results *results;
+    struct queue *queue;
+    const struct stages *stages;
+    LIST(struct lane *) all;
+    size_t in_flight; /* jobs that are sent and not yet reported */
+    struct buffer batch;
+};
 
 /* Sends the jobs at the front of the group to a lane under `parent`. Returns false if that must
  * wait, for lack of descriptors. */
-bool lanes_run(struct group *group, struct node *parent);
+bool lanes_run(struct lanes *lanes, struct group_run *group, struct node *parent);
 
-size_t lanes_busy(void);
+size_t lanes_busy(const struct lanes *lanes);
 
-/* Whether a batch in progress is serial, or holds one of the group's locks. */
-bool lanes_exclude(const struct group *group);
+/* Whether a batch in progress is serial, holds one of the group's locks, or builds in its cases a
+ * fixture that the group would build too. */
+bool lanes_exclude(const struct lanes *lanes, const struct group *group);
 
-void lanes_close_idle(void);
+void lanes_close_idle(const struct lanes *lanes);
 
 /* Calls off every batch in progress. */
-void lanes_call_off(void);
+void lanes_call_off(const struct lanes *lanes);
+
+void lanes_dispose(struct lanes *lanes);
 
 #endif

@@ -44,26 +44,32 @@ static void put_request(struct buffer *out, const struct tine_case *test, bool i
     wire_put_bytes(out, request.bytes, request.size);
 }
 
-void orders_put_job(struct buffer *out, struct job *job, double timeout) {
+static void put_steps(struct buffer *out, const struct resource *const *resources, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        buffer_add(out, resources[i]->step.bytes, resources[i]->step.size);
+    }
+}
+
+uint64_t orders_put_job(struct buffer *out, const struct job *job, const resource_list *rebuilt,
+                        double timeout) {
     unsigned builtins = job->setup->recipe->builtins;
     uint32_t flags = (job->traits->xfail_reason ? ORDER_EXPECTS_FAILURE : 0) |
                      (builtins & 1U << BUILTIN_TMP_PATH ? ORDER_CALLS_SYSTEM : 0);
     size_t begun = begin_order(out, job->test->test->name, timeout, flags);
-    job->serial = serials_given;
     /* BENCHMARK reads the request to see that its case runs alone. */
     put_request(out, &job->test->public,
                 builtins & 1U << BUILTIN_REQUEST || job->traits->is_serial);
+    put_steps(out, rebuilt->items, rebuilt->count);
     steps_put_case(out, job);
     wire_end(out, begun);
+    return serials_given;
 }
 
-uint64_t orders_put_resources(struct buffer *out, struct resource *const *resources, size_t count,
-                              double timeout, uint32_t flags) {
+uint64_t orders_put_resources(struct buffer *out, const struct resource *const *resources,
+                              size_t count, double timeout, uint32_t flags) {
     size_t begun = begin_order(out, resources[count - 1]->name, timeout, flags);
     wire_put_string(out, "");
-    for (size_t i = 0; i < count; i++) {
-        buffer_add(out, resources[i]->step.bytes, resources[i]->step.size);
-    }
+    put_steps(out, resources, count);
     wire_end(out, begun);
     return serials_given;
 }

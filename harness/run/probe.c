@@ -45,9 +45,9 @@ static void on_end(void *owner) {
 
 static const struct node_handler handler = {.on_message = on_message, .on_end = on_end};
 
-static void start(struct probe *probe, struct resource *const *resources, size_t count) {
+static void start(struct probe *probe, const struct resource *const *resources, size_t count) {
     const char *problem = NULL;
-    struct node *host = hosts_node(&problem, resources[0]->home->flavour);
+    struct node *host = hosts_node(&problem, flavour_of(resources[0]->module));
     probe->node = host ? node_start(host, MESSAGE_START_LANE, &handler, probe) : NULL;
     if (!probe->node) {
         give_up(probe, host ? strerror(errno) : problem);
@@ -62,8 +62,8 @@ static void start(struct probe *probe, struct resource *const *resources, size_t
 }
 
 /* Carries out the resources' steps in one process. The caller frees the details. */
-static struct details *run_probe(const struct settings *settings, struct resource *const *resources,
-                                 size_t count) {
+static struct details *run_probe(const struct settings *settings,
+                                 const struct resource *const *resources, size_t count) {
     struct probe probe = {
         .context = {resources[0]->module, settings->folder, traits_default_timeout(settings)},
         .details = details_new(),
@@ -80,9 +80,10 @@ static struct details *run_probe(const struct settings *settings, struct resourc
 }
 
 void probe_table(const struct settings *settings, struct table *table) {
-    struct level level = {.module = table->module, .flavour = flavour_of(table->module)};
-    struct resource *const resources[] = {resource_for_loading(&level),
-                                          resource_for_listing(&level, table)};
+    struct planner planner = {.settings = settings};
+    uint32_t flavour = flavour_of(table->module);
+    const struct resource *const resources[] = {home_of(&planner, table->module, flavour)->loading,
+                                                resource_for_table(&planner, table, flavour)};
     struct details *details = run_probe(settings, resources, COUNT_OF(resources));
     const struct tine_finding *failure = details_first_failure(details);
     const struct tine_finding *skip = details_find(details, TINE_SKIP_REASON);
@@ -119,8 +120,9 @@ static void judge_listing(struct module *suite, const struct details *details, b
 }
 
 void probe_program(const struct settings *settings, struct module *suite) {
-    struct level level = {.module = suite, .flavour = flavour_of(suite)};
-    struct resource *const resources[] = {resource_for_loading(&level), resource_for_main(&level)};
+    struct planner planner = {.settings = settings};
+    const struct home *home = home_of(&planner, suite, flavour_of(suite));
+    const struct resource *const resources[] = {home->loading, resource_for_main(&planner, home)};
     struct details *details = run_probe(settings, resources, COUNT_OF(resources));
     size_t other_tests = suite->tests.count;
     rounds_read(suite, settings, &details->listed);

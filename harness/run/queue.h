@@ -1,34 +1,28 @@
-/* The jobs that wait, in groups that can go to one lane together. */
+/* The jobs that wait, in the plan's groups. */
 #ifndef HARNESS_RUN_QUEUE_H
 #define HARNESS_RUN_QUEUE_H
 
-#include "harness/plan/plan.h"
+#include "harness/run/results.h"
 
-/* Jobs under one stage, with the same claims on the machine. */
-struct group {
-    struct stage *stage;
-    struct job *head;
-    struct job *tail; /* while the queue is made */
-    bool is_serial;
-    bool is_one_process; /* all of it goes in one batch, to one worker */
-    string_list locks;
-    double known_seconds; /* for a long case that starts ahead of its turn; else 0 */
-    size_t rank;
-    size_t index;
-    size_t later_rounds; /* of the same program; they follow it, and cannot start before it */
+/* What is left of one group. */
+struct group_run {
+    const struct group *planned;
+    struct job_run *head;
 };
 
 struct queue {
-    LIST(struct group *) groups; /* in the order to run them */
-    size_t first_open;           /* those before it are empty */
+    struct group_run *groups; /* in the plan's order */
+    size_t group_count;
+    size_t first_open; /* those before it are empty */
     size_t waiting;
 };
 
-void queue_make(struct queue *queue, const struct settings *settings, const struct plan *plan);
+/* All the jobs of the results' plan that are to run. */
+struct queue queue_open(const struct results *results);
 
-struct job *queue_take(struct queue *queue, struct group *group);
+struct job_run *queue_take(struct queue *queue, struct group_run *group);
 
 /* Puts a job at the front of its group again; where they share a process, in the plan's order. */
-void queue_put_back(struct queue *queue, struct group *group, struct job *job);
+void queue_put_back(struct queue *queue, struct group_run *group, struct job_run *job);
 
 #endif

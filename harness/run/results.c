@@ -8,50 +8,59 @@
 #include "runtime/support/clock.h"
 #include "runtime/support/text.h"
 
-static const struct settings *settings;
-static struct job *next_job;
-static struct job *end_of_jobs;
-static size_t failures_found;
-static size_t failures_reported;
-static const struct job *latest_failure;
-
-void results_open(const struct settings *given, const struct plan *plan) {
-    settings = given;
-    next_job = plan->jobs;
-    end_of_jobs = plan->jobs + plan->job_count;
+struct job_run *results_job(const struct results *results, const struct job *planned) {
+    return &results->jobs[planned - results->plan->jobs];
 }
 
-static bool is_at_maxfail(size_t failures) {
-    return settings->maxfail > 0 && failures >= settings->maxfail;
+struct results results_open(const struct settings *settings, const struct plan *plan) {
+    struct results results = {.settings = settings, .plan = plan};
+    results.jobs = arena_alloc(lasting, plan->job_count * sizeof *results.jobs);
+    for (size_t i = 0; i < plan->job_count; i++) {
+        results.jobs[i].planned = &plan->jobs[i];
+    }
+    for (size_t i = 0; i < plan->stages.count; i++) {
+        results_job(&results, plan->stages.items[i]->last_job)->holds++;
+    }
+    return results;
 }
 
-bool results_are_past(const struct job *job) {
-    return events_are_stopped() || (is_at_maxfail(failures_found) && job > latest_failure);
+static bool is_at_maxfail(const struct results *results, size_t failures) {
+    return results->settings->maxfail > 0 && failures >= results->settings->maxfail;
 }
 
-size_t results_failures_left(void) {
-    if (settings->maxfail == 0) {
+bool results_are_past(const struct results *results, const struct job_run *job) {
+    return events_are_stopped() ||
+           (is_at_maxfail(results, results->failures_found) && job > results->latest_failure);
+}
+
+size_t results_failures_left(const struct results *results) {
+    if (results->settings->maxfail == 0) {
         return 0;
     }
-    return failures_found < settings->maxfail ? settings->maxfail - failures_found : 1;
+    return results->failures_found < results->settings->maxfail
+               ? results->settings->maxfail - results->failures_found
+               : 1;
 }
 
-static void finish(struct job *job, enum tine_outcome outcome) {
+static void finish(struct results *results, struct job_run *job, enum tine_outcome outcome) {
     bool had_failed = job->is_finished && tine_outcome_fails(job->outcome);
     job->outcome = (uint8_t)outcome;
     job->is_finished = true;
-    if (tine_outcome_fails(outcome) && !had_failed && !is_at_maxfail(failures_found++) &&
-        (!latest_failure || job > latest_failure)) {
-        latest_failure = job;
+    if (tine_outcome_fails(outcome) && !had_failed &&
+        !is_at_maxfail(results, results->failures_found++) &&
+        (!results->latest_failure || job > results->latest_failure)) {
+        results->latest_failure = job;
     }
 }
 
-static struct details *read_details(const struct job *job, const struct report *report) {
-    const struct test *test = job->test->test;
+static struct details *read_details(const struct results *results, const struct job_run *job,
+                                    const struct report *report) {
+    const struct test *test = job->planned->test->test;
     struct details *details = details_new();
     findings_read(details, report,
-                  &(struct report_context){test->suite, settings->folder, job->traits->timeout});
-    if (settings->require_assertions && !(report->flags & REPORT_ASSERTED) &&
+                  &(struct report_context){test->suite, results->settings->folder,
+                                           job->planned->traits->timeout});
+    if (results->settings->require_assertions && !(report->flags & REPORT_ASSERTED) &&
         !details_first_failure(details) && !details_find(details, TINE_SKIP_REASON)) {
         details_add(details, TINE_MISUSE, TINE_BODY, "",
                     "made no assertion, and --require-assertions is on");
@@ -61,7 +70,7 @@ static struct details *read_details(const struct job *job, const struct report *
         if (!*finding->place.file && finding->phase == TINE_BODY &&
             tine_finding_fails(finding->kind)) {
             finding->place.file =
-                sources_find(settings->folder, test->suite, test->origin.place.file);
+                sources_find(results->settings->folder, test->suite, test->origin.place.file);
             finding->place.line = test->origin.place.line;
         }
     }
@@ -79,17 +88,18 @@ static void drop_tmp_path(struct details *details) {
     details->tmp_path = "";
 }
 
-bool results_judge(struct job *job, const struct report *report) {
+bool results_judge(struct results *results, struct job_run *job, const struct report *report) {
     job->attempts++;
     job->seconds = (float)clock_seconds((int64_t)report->timed_ns);
     job->waited = (float)clock_seconds((int64_t)report->waited_ns);
     job->elapsed = (float)clock_seconds((int64_t)report->elapsed_ns);
-    bool lacks_assertion = settings->require_assertions && !(report->flags & REPORT_ASSERTED);
+    bool lacks_assertion =
+        results->settings->require_assertions && !(report->flags & REPORT_ASSERTED);
     struct details *details = NULL;
     enum tine_outcome outcome = TINE_PASSED;
-    if (!report_is_quiet(report) || job->traits->xfail_reason || lacks_assertion) {
-        details = read_details(job, report);
-        outcome = verdict_of(details, job->traits);
+    if (!report_is_quiet(report) || job->planned->traits->xfail_reason || lacks_assertion) {
+        details = read_details(results, job, report);
+        outcome = verdict_of(details, job->planned->traits);
         if (!tine_outcome_fails(outcome)) {
             drop_tmp_path(details);
         }
@@ -97,24 +107,26 @@ bool results_judge(struct job *job, const struct report *report) {
     if (job->details && !tine_outcome_fails(outcome)) {
         /* Only a pass makes up for an earlier failure. */
         details_free(details);
-        finish(job, outcome == TINE_SKIPPED ? job->outcome : TINE_FLAKY);
+        finish(results, job, outcome == TINE_SKIPPED ? job->outcome : TINE_FLAKY);
         return true;
     }
     details_free(job->details);
     job->details = details;
     job->outcome = (uint8_t)outcome;
-    if ((outcome == TINE_FAILED || outcome == TINE_ERROR) && job->attempts <= settings->retries) {
+    if ((outcome == TINE_FAILED || outcome == TINE_ERROR) &&
+        job->attempts <= results->settings->retries) {
         return false;
     }
-    finish(job, outcome);
+    finish(results, job, outcome);
     return true;
 }
 
-void results_impose(struct job *job, const struct details *lasting_details) {
+void results_impose(struct results *results, struct job_run *job,
+                    const struct details *lasting_details) {
     details_free(job->details);
     job->details = details_new();
     details_merge(job->details, lasting_details);
-    finish(job, verdict_of(job->details, job->traits));
+    finish(results, job, verdict_of(job->details, job->planned->traits));
 }
 
 static void notify_of_failures(const struct details *details, const struct job *user) {
@@ -129,17 +141,17 @@ static void notify_of_failures(const struct details *details, const struct job *
     }
 }
 
-void results_release(const struct stage *stage) {
-    struct job *job = stage->last_job;
-    const struct job *user = stage->last_user ? stage->last_user : job;
-    const struct details *lasting_details = stage->details;
+void results_release(struct results *results, const struct stage *stage,
+                     const struct details *lasting_details) {
+    struct job_run *job = results_job(results, stage->last_job);
+    const struct job *user = stage->last_user ? stage->last_user : stage->last_job;
     job->holds--;
     if (!lasting_details) {
         return;
     }
     /* A case that had no part in the failure would pass when it is run again alone. */
-    bool is_bystander = job != user && details_first_failure(lasting_details);
-    if (is_bystander || !job->is_finished || is_at_maxfail(failures_reported)) {
+    bool is_bystander = job->planned != user && details_first_failure(lasting_details);
+    if (is_bystander || !job->is_finished || is_at_maxfail(results, results->failures_reported)) {
         notify_of_failures(lasting_details, user);
         return;
     }
@@ -148,13 +160,13 @@ void results_release(const struct stage *stage) {
     }
     details_merge(job->details, lasting_details);
     if (details_first_failure(lasting_details)) {
-        finish(job, verdict_after_teardown(job->details, job->outcome));
+        finish(results, job, verdict_after_teardown(job->details, job->outcome));
     }
 }
 
-static void add_details(struct tine_result *result, const struct job *job) {
+static void add_details(struct tine_result *result, const struct job_run *job) {
     struct details *details = job->details;
-    verdict_dress(details, job->test, result->outcome);
+    verdict_dress(details, job->planned->test, result->outcome);
     result->reason = details->reason;
     result->findings = details->findings.items;
     result->finding_count = details->findings.count;
@@ -167,11 +179,11 @@ static void add_details(struct tine_result *result, const struct job *job) {
     }
 }
 
-static void report(struct job *job) {
+static void report(struct results *results, struct job_run *job) {
     struct tine_result result = {
-        .test = &job->test->public,
-        .outcome = job->skip_reason ? TINE_SKIPPED : job->outcome,
-        .reason = job->skip_reason ? job->skip_reason : "",
+        .test = &job->planned->test->public,
+        .outcome = job->planned->skip_reason ? TINE_SKIPPED : job->outcome,
+        .reason = job->planned->skip_reason ? job->planned->skip_reason : "",
         .seconds = job->seconds,
         .waited = job->waited,
         .elapsed = job->elapsed,
@@ -186,32 +198,39 @@ static void report(struct job *job) {
     events_result(&result);
     details_free(job->details);
     job->details = NULL;
-    if (tine_outcome_fails(result.outcome) && is_at_maxfail(++failures_reported)) {
-        events_stop(arena_format(lasting, "stopping after %zu failure%s", failures_reported,
-                                 text_plural(failures_reported)),
+    if (tine_outcome_fails(result.outcome) &&
+        is_at_maxfail(results, ++results->failures_reported)) {
+        events_stop(arena_format(lasting, "stopping after %zu failure%s",
+                                 results->failures_reported,
+                                 text_plural(results->failures_reported)),
                     false);
     }
 }
 
-static bool is_ready(const struct job *job) {
-    return job->skip_reason || (job->is_finished && job->holds == 0);
+static bool is_ready(const struct job_run *job) {
+    return job->planned->skip_reason || (job->is_finished && job->holds == 0);
 }
 
-void results_flush(void) {
-    while (next_job < end_of_jobs && is_ready(next_job) && !is_at_maxfail(failures_reported)) {
-        report(next_job++);
+static bool has_more_to_report(const struct results *results) {
+    return results->reported < results->plan->job_count &&
+           !is_at_maxfail(results, results->failures_reported);
+}
+
+void results_flush(struct results *results) {
+    while (has_more_to_report(results) && is_ready(&results->jobs[results->reported])) {
+        report(results, &results->jobs[results->reported++]);
     }
 }
 
-void results_close(void) {
-    results_flush();
-    if (next_job < end_of_jobs && !events_are_stopped()) {
+void results_close(struct results *results) {
+    results_flush(results);
+    if (results->reported < results->plan->job_count && !events_are_stopped()) {
         events_notify(TINE_NOTICE_ERROR, "", "%s was never run; this is a fault in Tine",
-                      next_job->test->public.id);
+                      results->plan->jobs[results->reported].test->public.id);
     }
-    for (; next_job < end_of_jobs && !is_at_maxfail(failures_reported); next_job++) {
-        if (next_job->is_finished) {
-            report(next_job);
+    for (; has_more_to_report(results); results->reported++) {
+        if (results->jobs[results->reported].is_finished) {
+            report(results, &results->jobs[results->reported]);
         }
     }
 }

@@ -13,86 +13,101 @@ enum {
 
 struct schedule {
     size_t slots;
+    struct results results;
     struct queue queue;
+    struct stages stages;
+    struct lanes lanes;
     bool is_called_off;
 };
 
-static size_t busy(void) {
-    return lanes_busy() + stages_busy();
+static size_t busy(const struct schedule *schedule) {
+    return lanes_busy(&schedule->lanes) + schedule->stages.busy;
+}
+
+static bool has_room(const struct schedule *schedule, const struct group *group) {
+    return busy(schedule) < schedule->slots && !lanes_exclude(&schedule->lanes, group) &&
+           !(group->is_serial && busy(schedule) > 0);
 }
 
 /* Takes one step towards running the group. Returns false if it has to wait. */
-static bool advance(struct schedule *schedule, struct group *group) {
-    if (results_are_past(group->head)) {
+static bool advance(struct schedule *schedule, struct group_run *group) {
+    struct stage_run *stage = stages_find(&schedule->stages, group->planned->stage);
+    if (results_are_past(&schedule->results, group->head)) {
         queue_take(&schedule->queue, group);
-        stages_leave(group->stage);
+        stages_leave(stage);
         return true;
     }
-    if (busy() >= schedule->slots || lanes_exclude(group) || (group->is_serial && busy() > 0)) {
+    if (!has_room(schedule, group->planned)) {
         return false;
     }
-    struct access access = stages_reach(group->stage);
-    if (!access.node && !access.failure) {
+    struct access access = {.failure = stages_obstacle(stage, group->head->planned)};
+    if (!access.failure) {
+        access = stages_reach(stage);
+    }
+    if (access.failure) {
+        results_impose(&schedule->results, queue_take(&schedule->queue, group), access.failure);
+        stages_leave(stage);
+        return true;
+    }
+    if (!access.node) {
         return false;
     }
-    const struct details *obstacle = stages_obstacle(group->head);
-    if (obstacle || access.failure) {
-        results_impose(queue_take(&schedule->queue, group), obstacle ? obstacle : access.failure);
-        stages_leave(group->stage);
+    if (turns_take(stage, access.node)) {
+        turns_run(&schedule->queue, group, stage);
         return true;
     }
-    if (turns_take(group, access.node)) {
-        turns_run(&schedule->queue, group);
-        return true;
-    }
-    return lanes_run(group, access.node);
+    return lanes_run(&schedule->lanes, group, access.node);
 }
 
 static void dispatch(struct schedule *schedule) {
     const struct queue *queue = &schedule->queue;
     size_t passed = 0;
     for (size_t i = queue->first_open;
-         i < queue->groups.count && passed < LOOKAHEAD + schedule->slots; i++) {
-        struct group *group = queue->groups.items[i];
+         i < queue->group_count && passed < LOOKAHEAD + schedule->slots; i++) {
+        struct group_run *group = &queue->groups[i];
         while (group->head && advance(schedule, group)) {
         }
-        if (group->head && (group->is_serial || busy() >= schedule->slots)) {
+        if (group->head && (group->planned->is_serial || busy(schedule) >= schedule->slots)) {
             break;
         }
         passed += group->head != NULL;
-        i += group->head ? group->later_rounds : 0;
+        i += group->head ? group->planned->later_rounds : 0;
     }
-    lanes_close_idle();
+    lanes_close_idle(&schedule->lanes);
 }
 
 static void call_off_if_stopped(struct schedule *schedule) {
     if (events_are_stopped() && !schedule->is_called_off) {
         schedule->is_called_off = true;
-        lanes_call_off();
-        stages_call_off();
+        lanes_call_off(&schedule->lanes);
+        stages_call_off(&schedule->stages);
     }
 }
 
 void schedule_run(const struct settings *settings, const struct plan *plan) {
-    struct schedule schedule = {.slots = (size_t)settings->jobs};
-    queue_make(&schedule.queue, settings, plan);
-    results_open(settings, plan);
-    stages_open(settings);
-    lanes_open(settings, &schedule.queue);
+    struct schedule schedule = {.slots = (size_t)settings->jobs,
+                                .results = results_open(settings, plan)};
+    schedule.queue = queue_open(&schedule.results);
+    stages_open(&schedule.stages, &schedule.results);
+    schedule.lanes = (struct lanes){.settings = settings,
+                                    .results = &schedule.results,
+                                    .queue = &schedule.queue,
+                                    .stages = &schedule.stages};
     for (;;) {
         /* Under -s a result must show before the next case prints. */
         if (settings->no_capture) {
-            results_flush();
+            results_flush(&schedule.results);
         }
         dispatch(&schedule);
-        results_flush();
+        results_flush(&schedule.results);
         events_idle();
         call_off_if_stopped(&schedule);
-        if (busy() > 0) {
+        if (busy(&schedule) > 0) {
             nodes_wait();
         } else if (schedule.queue.waiting == 0) {
             break;
         }
     }
-    results_close();
+    results_close(&schedule.results);
+    lanes_dispose(&schedule.lanes);
 }

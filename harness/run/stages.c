@@ -1,42 +1,52 @@
 #include "harness/run/stages.h"
 
 #include "harness/judge/findings.h"
+#include "harness/plan/resources.h"
 #include "harness/report/events.h"
 #include "harness/run/hosts.h"
 #include "harness/run/orders.h"
-#include "harness/run/results.h"
 #include "harness/tmp.h"
 
 #include <errno.h>
 #include <string.h>
 
-static const struct settings *settings;
-static size_t busy;
-static LIST(struct stage *) started;
-
-void stages_open(const struct settings *given) {
-    settings = given;
+struct stage_run *stages_find(const struct stages *stages, const struct stage *planned) {
+    return planned ? &stages->items[planned->index] : NULL;
 }
 
-size_t stages_busy(void) {
-    return busy;
+void stages_open(struct stages *stages, struct results *results) {
+    const struct plan *plan = results->plan;
+    *stages = (struct stages){
+        .settings = results->settings,
+        .results = results,
+        .items = arena_alloc(lasting, plan->stages.count * sizeof *stages->items),
+        .has_warned = arena_alloc(lasting, plan->resource_count * sizeof *stages->has_warned),
+    };
+    for (size_t i = 0; i < plan->stages.count; i++) {
+        const struct stage *planned = plan->stages.items[i];
+        stages->items[i] = (struct stage_run){.planned = planned,
+                                              .all = stages,
+                                              .parent = stages_find(stages, planned->parent),
+                                              .pending = planned->dependents,
+                                              .has_turn = !planned->previous_build};
+    }
 }
 
-double stages_deadline(double timeout) {
-    return settings->gdb ? 0 : timeout;
+double stages_deadline(const struct stages *stages, double timeout) {
+    return stages->settings->gdb ? 0 : timeout;
 }
 
 static bool is_busy(enum stage_state state) {
     return state == STAGE_STARTING || state == STAGE_IN_TURN || state == STAGE_ENDING;
 }
 
-static void set_state(struct stage *stage, enum stage_state state) {
-    busy += is_busy(state);
-    busy -= is_busy(stage->state);
+static void set_state(struct stage_run *stage, enum stage_state state) {
+    stage->all->busy += is_busy(state);
+    stage->all->busy -= is_busy(stage->state);
     stage->state = state;
 }
 
-static struct details *details_of(struct stage *stage) {
+static struct details *details_of(struct stage_run *stage) {
     if (!stage->details) {
         stage->details = details_keep(details_new());
     }
@@ -44,42 +54,50 @@ static struct details *details_of(struct stage *stage) {
 }
 
 /* A round has no process of its own. It borrows that of its parent, which runs `main`. */
-static bool is_round(const struct stage *stage) {
-    return stage->resource->round != NULL;
+static bool is_round(const struct stage_run *stage) {
+    return stage->planned->resource->round != NULL;
 }
 
-static void proceed(struct stage *stage, uint64_t round, size_t turn) {
-    static struct buffer message;
+static void proceed(struct stage_run *stage, uint64_t round, size_t turn) {
+    struct buffer message = {0};
     goal_put(&message, MESSAGE_PROCEED, (struct goal){round, turn});
     node_send(stage->node, &message);
+    buffer_dispose(&message);
 }
 
-static void borrow_main(struct stage *stage) {
+static void borrow_main(struct stage_run *stage) {
     stage->node = stage->parent->node;
     stage->node->owner = stage;
     stage->serial = stage->parent->serial;
     set_state(stage, STAGE_STARTING);
-    proceed(stage, stage->resource->round->number, 0);
-    LIST_ADD(lasting, &started, stage);
+    proceed(stage, stage->planned->resource->round->number, 0);
 }
 
-static void return_main(struct stage *stage) {
+static void return_main(struct stage_run *stage) {
     stage->node->owner = stage->parent;
     stage->node = NULL;
 }
 
 /* If `main` dies in a round, it is started again for the rounds after that. */
-static void lose_main(struct stage *stage) {
+static void lose_main(struct stage_run *stage) {
     stage->parent->node = NULL;
     set_state(stage->parent, STAGE_UNSTARTED);
 }
 
-static bool is_lent(const struct stage *stage) {
+static bool is_lent(const struct stage_run *stage) {
     return stage->state == STAGE_READY && stage->node->owner != stage;
 }
 
+/* A build that is never started may end before its turn. */
+static void pass_turn(struct stage_run *stage) {
+    while (stage->has_turn && stage->state == STAGE_ENDED && stage->planned->next_build) {
+        stage = stages_find(stage->all, stage->planned->next_build);
+        stage->has_turn = true;
+    }
+}
+
 /* Ends the stage if nothing is left under it. */
-static void settle(struct stage *stage) {
+static void settle(struct stage_run *stage) {
     if (stage->pending > 0 || is_busy(stage->state) || stage->state == STAGE_ENDED) {
         return;
     }
@@ -93,18 +111,24 @@ static void settle(struct stage *stage) {
         return;
     }
     set_state(stage, STAGE_ENDED);
-    results_release(stage);
+    pass_turn(stage);
+    results_release(stage->all->results, stage->planned, stage->details);
     if (stage->parent) {
         stages_leave(stage->parent);
     }
 }
 
-void stages_leave(struct stage *stage) {
+void stages_leave(struct stage_run *stage) {
     stage->pending--;
     settle(stage);
 }
 
-static void warn_of_rebuilding(const struct resource *resource) {
+static void warn_of_rebuilding(const struct stage_run *stage) {
+    const struct resource *resource = stage->planned->resource;
+    if (stage->all->has_warned[resource->index]) {
+        return;
+    }
+    stage->all->has_warned[resource->index] = true;
     events_notify(
         TINE_NOTICE_WARNING, resource->module->shown,
         "%s '%s' leaves threads running (or closes descriptors that it did not open), and "
@@ -112,31 +136,32 @@ static void warn_of_rebuilding(const struct resource *resource) {
         resource->fixture ? "fixture" : "loading", resource->name);
 }
 
-static bool has_news(const struct stage *stage) {
+static bool has_news(const struct stage_run *stage) {
     const struct details *details = stage->details;
     return details && (details_first_failure(details) || details_find(details, TINE_SKIP_REASON));
 }
 
 /* The process is gone. What it was doing decides who hears of it. */
-static void conclude(struct stage *stage) {
+static void conclude(struct stage_run *stage) {
     if (stage->node) {
         node_close(stage->node);
         stage->node = NULL;
     }
     if (stage->state == STAGE_STARTING && has_news(stage)) {
-        stage->resource->failure = stage->details;
+        stage->failure = stage->details;
         stage->details = NULL;
     }
     set_state(stage, stage->state == STAGE_READY ? STAGE_DEAD : STAGE_BYPASSED);
     settle(stage);
 }
 
-static void read_report(struct stage *stage, const struct report *report) {
-    const struct resource *resource = stage->resource;
+static void read_report(struct stage_run *stage, const struct report *report) {
+    const struct resource *resource = stage->planned->resource;
     struct details *details = details_of(stage);
     size_t first = details->findings.count;
     findings_read(details, report,
-                  &(struct report_context){resource->module, settings->folder, resource->timeout});
+                  &(struct report_context){resource->module, stage->all->settings->folder,
+                                           resource->timeout});
     for (size_t i = first; i < details->findings.count; i++) {
         struct tine_finding *finding = &details->findings.items[i];
         if (finding->phase == TINE_BODY) {
@@ -150,7 +175,7 @@ static void read_report(struct stage *stage, const struct report *report) {
 }
 
 static bool on_message(void *owner, struct message *message) {
-    struct stage *stage = owner;
+    struct stage_run *stage = owner;
     struct report report;
     if (message->type != MESSAGE_REPORT || !report_get(&report, &message->body)) {
         return false;
@@ -167,16 +192,16 @@ static bool on_message(void *owner, struct message *message) {
         settle(stage);
         return true;
     }
-    if (report.flags & REPORT_UNSHAREABLE && !stage->resource->is_per_case) {
-        stage->resource->is_per_case = true;
-        warn_of_rebuilding(stage->resource);
+    if (report.flags & REPORT_UNSHAREABLE) {
+        stage->is_per_case = true;
+        warn_of_rebuilding(stage);
     }
     conclude(stage);
     return true;
 }
 
 static void on_end(void *owner) {
-    struct stage *stage = owner;
+    struct stage_run *stage = owner;
     stage->node = NULL;
     if (is_round(stage)) {
         lose_main(stage);
@@ -184,24 +209,24 @@ static void on_end(void *owner) {
     if (!events_are_stopped()) {
         details_add(details_of(stage), TINE_CRASH,
                     stage->state == STAGE_STARTING ? TINE_SETUP : TINE_TEARDOWN,
-                    stage->resource->name,
+                    stage->planned->resource->name,
                     "the process that held '%s' was lost: killed, or out of descriptors",
-                    stage->resource->name);
+                    stage->planned->resource->name);
     }
     conclude(stage);
 }
 
 static const struct node_handler handler = {.on_message = on_message, .on_end = on_end};
 
-void stages_begin_turn(struct stage *stage, size_t turn, const struct node_handler *listener,
+void stages_begin_turn(struct stage_run *stage, size_t turn, const struct node_handler *listener,
                        void *owner) {
     stage->node->handler = listener;
     stage->node->owner = owner;
     set_state(stage, STAGE_IN_TURN);
-    proceed(stage, stage->resource->round->number, turn);
+    proceed(stage, stage->planned->resource->round->number, turn);
 }
 
-void stages_end_turn(struct stage *stage, bool has_main) {
+void stages_end_turn(struct stage_run *stage, bool has_main) {
     stage->node->handler = &handler;
     stage->node->owner = stage;
     set_state(stage, has_main ? STAGE_READY : STAGE_UNSTARTED);
@@ -212,8 +237,8 @@ void stages_end_turn(struct stage *stage, bool has_main) {
     }
 }
 
-static void start(struct stage *stage, struct node *parent) {
-    struct resource *resource = stage->resource;
+static void start(struct stage_run *stage, struct node *parent) {
+    const struct resource *resource = stage->planned->resource;
     stage->node = node_start(parent, MESSAGE_START_STAGE, &handler, stage);
     set_state(stage, STAGE_STARTING);
     if (!stage->node) {
@@ -222,30 +247,30 @@ static void start(struct stage *stage, struct node *parent) {
         conclude(stage);
         return;
     }
-    static struct buffer batch;
+    struct buffer batch = {0};
     size_t begun = orders_begin_batch(&batch, 0, 0);
-    stage->serial = orders_put_resources(&batch, &resource, 1, stages_deadline(resource->timeout),
-                                         resource->runs_main ? ORDER_RUNS_MAIN : 0);
+    stage->serial =
+        orders_put_resources(&batch, &resource, 1, stages_deadline(stage->all, resource->timeout),
+                             resource->runs_main ? ORDER_RUNS_MAIN : 0);
     wire_end(&batch, begun);
     node_send(stage->node, &batch);
-    LIST_ADD(lasting, &started, stage);
+    buffer_dispose(&batch);
 }
 
 /* A resource shares the fate of those that it needs. */
-static bool is_bypassed(struct resource *resource) {
-    for (size_t i = 0; i < resource->needs.count; i++) {
-        const struct resource *needed = resource->needs.items[i];
-        resource->is_per_case |= needed->is_per_case;
-        if (!resource->failure) {
-            resource->failure = needed->failure;
+static bool is_bypassed(struct stage_run *stage) {
+    for (const struct stage_run *above = stage->parent; above; above = above->parent) {
+        if (resources_include(&stage->planned->resource->needs, above->planned->resource)) {
+            stage->is_per_case |= above->is_per_case;
+            stage->failure = above->failure ? above->failure : stage->failure;
         }
     }
-    return resource->is_per_case || resource->failure;
+    return stage->is_per_case || stage->failure;
 }
 
-static struct access reach_host(struct stage *stage) {
+static struct access reach_host(struct stage_run *stage) {
     const char *problem = NULL;
-    struct node *node = hosts_node(&problem, stage->flavour);
+    struct node *node = hosts_node(&problem, stage->planned->flavour);
     if (!node) {
         struct details *failure = details_keep(details_new());
         details_add(failure, TINE_MISUSE, TINE_LOADING, "", "%s", problem);
@@ -254,7 +279,7 @@ static struct access reach_host(struct stage *stage) {
     return (struct access){.node = node};
 }
 
-struct access stages_reach(struct stage *stage) {
+struct access stages_reach(struct stage_run *stage) {
     if (!stage->parent) {
         return reach_host(stage);
     }
@@ -264,9 +289,12 @@ struct access stages_reach(struct stage *stage) {
     if (stage->state == STAGE_DEAD) {
         return (struct access){.failure = stage->details};
     }
+    if (!stage->has_turn) {
+        return (struct access){0};
+    }
     struct access outer = stages_reach(stage->parent);
     if (stage->state == STAGE_UNSTARTED && outer.node) {
-        if (is_bypassed(stage->resource)) {
+        if (is_bypassed(stage)) {
             set_state(stage, STAGE_BYPASSED);
         } else if (is_round(stage) && is_lent(stage->parent)) {
             return (struct access){0};
@@ -279,21 +307,47 @@ struct access stages_reach(struct stage *stage) {
     return is_busy(stage->state) ? (struct access){0} : outer;
 }
 
-void stages_call_off(void) {
-    for (size_t i = 0; i < started.count; i++) {
-        enum stage_state state = started.items[i]->state;
-        if (state == STAGE_STARTING || state == STAGE_IN_TURN) {
-            node_release(started.items[i]->node);
+void stages_call_off(const struct stages *stages) {
+    for (size_t i = 0; i < stages->results->plan->stages.count; i++) {
+        const struct stage_run *stage = &stages->items[i];
+        if (stage->state == STAGE_STARTING || stage->state == STAGE_IN_TURN) {
+            node_release(stage->node);
         }
     }
 }
 
-const struct details *stages_obstacle(const struct job *job) {
-    const resource_list *resources = &job->setup->resources;
-    for (size_t i = 0; i < resources->count; i++) {
-        if (resources->items[i]->failure) {
-            return resources->items[i]->failure;
+static bool is_used_by(const struct stage_run *stage, const struct job *job) {
+    return resources_include(&job->setup->resources, stage->planned->resource);
+}
+
+const struct details *stages_obstacle(const struct stage_run *stage, const struct job *job) {
+    const struct details *outermost = NULL;
+    for (; stage; stage = stage->parent) {
+        if (stage->failure && is_used_by(stage, job)) {
+            outermost = stage->failure;
         }
     }
-    return NULL;
+    return outermost;
+}
+
+resource_list stages_rebuilt(struct arena *arena, const struct stage_run *stage,
+                             const struct job *job) {
+    if (!stage->parent) {
+        return (resource_list){0};
+    }
+    resource_list rebuilt = stages_rebuilt(arena, stage->parent, job);
+    if (stage->is_per_case && is_used_by(stage, job)) {
+        LIST_ADD(arena, &rebuilt, stage->planned->resource);
+    }
+    return rebuilt;
+}
+
+const struct stage_run *stages_rebuilt_fixture(const struct stage_run *stage) {
+    const struct stage_run *outermost = NULL;
+    for (; stage; stage = stage->parent) {
+        if (stage->is_per_case && stage->planned->resource->fixture) {
+            outermost = stage;
+        }
+    }
+    return outermost;
 }

@@ -2,25 +2,24 @@
 
 #include "harness/report/events.h"
 #include "harness/run/debugger.h"
-#include "harness/run/results.h"
-#include "harness/run/stages.h"
 
 #include <stdlib.h>
 
 /* It has the stage's connection while the job runs. */
 struct errand {
     struct queue *queue;
-    struct group *group;
-    struct job *job;
+    struct group_run *group;
+    struct stage_run *stage;
+    struct job_run *job;
 };
 
-bool turns_take(const struct group *group, const struct node *node) {
-    const struct round *round = group->stage->resource->round;
-    return round && round->is_in_process && group->stage->node == node;
+bool turns_take(const struct stage_run *stage, const struct node *node) {
+    const struct round *round = stage->planned->resource->round;
+    return round && round->is_in_process && stage->node == node;
 }
 
 static void finish(struct errand *errand, bool is_done, bool has_main) {
-    struct stage *stage = errand->group->stage;
+    struct stage_run *stage = errand->stage;
     stages_end_turn(stage, has_main);
     if (is_done) {
         stages_leave(stage);
@@ -33,14 +32,15 @@ static void finish(struct errand *errand, bool is_done, bool has_main) {
 static bool on_message(void *owner, struct message *message) {
     struct errand *errand = owner;
     if (message->type == MESSAGE_DEBUG) {
-        debugger_attach((pid_t)wire_number(&message->body), errand->job->test->test);
+        debugger_attach((pid_t)wire_number(&message->body), errand->job->planned->test->test);
         return true;
     }
     struct report report;
     if (message->type != MESSAGE_REPORT || !report_get(&report, &message->body)) {
         return false;
     }
-    finish(errand, results_judge(errand->job, &report), report.flags & REPORT_SERVING);
+    finish(errand, results_judge(errand->stage->all->results, errand->job, &report),
+           report.flags & REPORT_SERVING);
     return true;
 }
 
@@ -51,15 +51,15 @@ static void on_end(void *owner) {
         struct details *details = details_keep(details_new());
         details_add(details, TINE_CRASH, TINE_BODY, "",
                     "the process that watched over it was killed");
-        results_impose(errand->job, details);
+        results_impose(errand->stage->all->results, errand->job, details);
     }
     finish(errand, is_blamed, false);
 }
 
 static const struct node_handler handler = {.on_message = on_message, .on_end = on_end};
 
-void turns_run(struct queue *queue, struct group *group) {
+void turns_run(struct queue *queue, struct group_run *group, struct stage_run *stage) {
     struct errand *errand = memory_new(1, sizeof *errand);
-    *errand = (struct errand){queue, group, queue_take(queue, group)};
-    stages_begin_turn(group->stage, errand->job->test->test->turn.index, &handler, errand);
+    *errand = (struct errand){queue, group, stage, queue_take(queue, group)};
+    stages_begin_turn(stage, errand->job->planned->test->test->turn.index, &handler, errand);
 }

@@ -3,13 +3,13 @@
 #ifndef HARNESS_RUN_TURNS_H
 #define HARNESS_RUN_TURNS_H
 
-#include "harness/run/nodes.h"
 #include "harness/run/queue.h"
+#include "harness/run/stages.h"
 
-/* Whether the group's jobs go here, rather than to a lane under `node`. */
-bool turns_take(const struct group *group, const struct node *node);
+/* Whether the stage's jobs go here, rather than to a lane under `node`. */
+bool turns_take(const struct stage_run *stage, const struct node *node);
 
 /* Starts the job at the front of the group. */
-void turns_run(struct queue *queue, struct group *group);
+void turns_run(struct queue *queue, struct group_run *group, struct stage_run *stage);
 
 #endif

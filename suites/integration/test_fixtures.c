@@ -272,6 +272,7 @@ TEST(test_a_wide_teardown_error_spares_bystanders_and_is_met_again, project) {
     project_build(project, "test_a.so", SOURCE(
         static void release(void *text) { FAIL("%s", (char *)text); }
         FIXTURE(int, device, module) { tine_defer(release, "still busy"); return 0; }
+        MARK(device, once);
         TEST(user, device) {}
         TEST(bystander) {}
     ));

@@ -1,0 +1,96 @@
+#include "harness/plan/usage.h"
+
+#include "harness/collect/markers.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+bool fixture_is_once(const struct settings *settings, const struct fixture *fixture) {
+    return fixture->scope != tine_scope_function &&
+           (settings->isolation == ISOLATE_SUITE || markers_find(&fixture->markers, "once"));
+}
+
+static void add_users(struct usage *usage, const struct declaration *declared, size_t count) {
+    struct map *map = &usage->users_by_declaration;
+    struct users *users = map_find(map, &declared, sizeof declared);
+    if (!users) {
+        users = ARENA_NEW(lasting, struct users);
+        users->mention = map->count;
+        map_add(lasting, map, &declared, sizeof declared, users);
+    }
+    users->count += count;
+}
+
+static void count_users(struct usage *usage, const struct test *test, size_t count) {
+    const struct recipe *recipe = test->recipe;
+    for (size_t i = 0; i < recipe->tables.count; i++) {
+        add_users(usage, &recipe->tables.items[i]->declared, count);
+    }
+    for (size_t i = 0; i < recipe->needs.count; i++) {
+        const struct fixture *fixture = recipe->needs.items[i].fixture;
+        const struct module *innermost = usage->innermost_provider;
+        add_users(usage, &fixture->declared, count);
+        if (fixture->module != test->suite &&
+            (!innermost || fixture->module->depth > innermost->depth)) {
+            usage->innermost_provider = fixture->module;
+        }
+    }
+}
+
+/* `earlier` has the depths of the needs before this one. */
+static unsigned home_depth(const struct test *test, const struct need *need,
+                           const unsigned *earlier) {
+    bool is_session = need->fixture->scope == tine_scope_session;
+    unsigned depth = is_session ? need->fixture->module->depth : test->suite->depth;
+    for (size_t i = 0; i < need->arguments.count; i++) {
+        if (need->arguments.items[i].kind == ARGUMENT_FIXTURE) {
+            depth = MAX(depth, earlier[need->arguments.items[i].index]);
+        }
+    }
+    return depth;
+}
+
+static void note_once(struct usage *usage, const struct settings *settings,
+                      const struct test *test) {
+    const struct recipe *recipe = test->recipe;
+    unsigned *depths = memory_new(recipe->needs.count + 1, sizeof *depths);
+    for (size_t i = 0; i < recipe->needs.count; i++) {
+        depths[i] = home_depth(test, &recipe->needs.items[i], depths);
+        if (!fixture_is_once(settings, recipe->needs.items[i].fixture)) {
+            continue;
+        }
+        if (depths[i] == test->suite->depth) {
+            usage->has_own_once = true;
+        } else {
+            usage->provider_once_depth = MAX(usage->provider_once_depth, depths[i]);
+        }
+    }
+    free(depths);
+}
+
+struct usage *usage_of(struct planner *planner, const struct module *suite) {
+    struct usage *usage = map_find(&planner->usage_by_suite, &suite, sizeof suite);
+    if (usage) {
+        return usage;
+    }
+    usage = ARENA_NEW(lasting, struct usage);
+    map_add(lasting, &planner->usage_by_suite, &suite, sizeof suite, usage);
+    for (size_t start = 0, end = 0; start < suite->tests.count; start = end) {
+        const struct test *test = suite->tests.items[start];
+        while (end < suite->tests.count && suite->tests.items[end]->recipe == test->recipe) {
+            end++;
+        }
+        count_users(usage, test, end - start);
+        note_once(usage, planner->settings, test);
+    }
+    return usage;
+}
+
+struct users *usage_find(const struct usage *usage, const struct resource *resource) {
+    if (!resource->fixture && !resource->table) {
+        return NULL;
+    }
+    const struct declaration *declared =
+        resource->fixture ? &resource->fixture->declared : &resource->table->declared;
+    return map_find(&usage->users_by_declaration, &declared, sizeof declared);
+}
