@@ -139,16 +139,18 @@ static struct tine_text string_table(const struct elf_file *file, size_t index) 
     return (struct tine_text){bytes, is_whole ? data->d_size : 0};
 }
 
-void elf_file_symbols(const struct elf_file *file, uint32_t table, elf_symbol_visitor *visit,
-                      void *context) {
+/* Local symbols come first, and the table's header says how many they are. */
+static void visit_symbols(const struct elf_file *file, uint32_t table, bool only_local,
+                          elf_symbol_visitor *visit, void *context) {
     GElf_Shdr about = {0};
     Elf_Data *data = elf_getdata(find_section(&about, file, table), NULL);
     struct tine_text names = data ? string_table(file, about.sh_link) : (struct tine_text){0};
     /* Statics follow the name of their source file; GNU ld puts hidden symbols after an empty one,
      * and other linkers leave their visibility marked. */
     bool in_source_file = false;
+    size_t end = only_local ? about.sh_info : SIZE_MAX;
     GElf_Sym raw;
-    for (int i = 1; data && gelf_getsym(data, i, &raw); i++) {
+    for (int i = 1; data && (size_t)i < end && gelf_getsym(data, i, &raw); i++) {
         const char *name = raw.st_name < names.size ? names.bytes + raw.st_name : NULL;
         int type = GELF_ST_TYPE(raw.st_info);
         if (name && type == STT_FILE) {
@@ -169,6 +171,46 @@ void elf_file_symbols(const struct elf_file *file, uint32_t table, elf_symbol_vi
                 .is_static = is_local && in_source_file && !is_hidden,
             };
             visit(&symbol, context);
+        }
+    }
+}
+
+void elf_file_symbols(const struct elf_file *file, uint32_t table, elf_symbol_visitor *visit,
+                      void *context) {
+    visit_symbols(file, table, false, visit, context);
+}
+
+void elf_file_local_symbols(const struct elf_file *file, elf_symbol_visitor *visit, void *context) {
+    visit_symbols(file, SHT_SYMTAB, true, visit, context);
+}
+
+/* Returns false past the last. */
+static bool read_relocation(Elf_Data *data, int index, GElf_Rela *out) {
+    GElf_Rel plain;
+    if (data->d_type == ELF_T_REL && gelf_getrel(data, index, &plain)) {
+        out->r_info = plain.r_info;
+        return true;
+    }
+    return gelf_getrela(data, index, out) != NULL;
+}
+
+void elf_file_relocations(const struct elf_file *file, elf_name_visitor *visit, void *context) {
+    GElf_Shdr table = {0};
+    Elf_Data *symbols = elf_getdata(find_section(&table, file, SHT_DYNSYM), NULL);
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+        GElf_Shdr about;
+        bool is_wanted = gelf_getshdr(section, &about) && about.sh_flags & SHF_ALLOC &&
+                         (about.sh_type == SHT_RELA || about.sh_type == SHT_REL);
+        Elf_Data *data = is_wanted ? elf_getdata(section, NULL) : NULL;
+        GElf_Rela relocation;
+        for (int i = 0; data && read_relocation(data, i, &relocation); i++) {
+            GElf_Sym symbol;
+            const char *name = gelf_getsym(symbols, (int)GELF_R_SYM(relocation.r_info), &symbol)
+                                   ? elf_strptr(file->elf, table.sh_link, symbol.st_name)
+                                   : NULL;
+            if (name) {
+                visit(name, context);
+            }
         }
     }
 }
@@ -236,4 +278,21 @@ void elf_file_sections(const struct elf_file *file, const char *name, elf_sectio
             visit(&(struct elf_section){data->d_buf, data->d_size, about.sh_addr}, context);
         }
     }
+}
+
+struct text_search {
+    const char *text;
+    bool found;
+};
+
+static void match_text(const struct elf_section *section, void *context) {
+    struct text_search *search = context;
+    search->found |=
+        memmem(section->bytes, section->size, search->text, strlen(search->text)) != NULL;
+}
+
+bool elf_file_section_has(const struct elf_file *file, const char *name, const char *text) {
+    struct text_search search = {.text = text};
+    elf_file_sections(file, name, match_text, &search);
+    return search.found;
 }

@@ -39,6 +39,13 @@ typedef void elf_symbol_visitor(const struct elf_symbol *symbol, void *context);
 void elf_file_symbols(const struct elf_file *file, uint32_t table, elf_symbol_visitor *visit,
                       void *context);
 
+/* The same for the static and hidden ones alone, which only SHT_SYMTAB has. */
+void elf_file_local_symbols(const struct elf_file *file, elf_symbol_visitor *visit, void *context);
+
+/* Calls `visit` with the symbol of each dynamic relocation. */
+typedef void elf_name_visitor(const char *symbol, void *context);
+void elf_file_relocations(const struct elf_file *file, elf_name_visitor *visit, void *context);
+
 /* The names, without folders, of the files that it was compiled from; none if it is stripped. */
 string_list elf_file_units(const struct elf_file *file);
 
@@ -58,5 +65,8 @@ struct elf_section {
 typedef void elf_section_visitor(const struct elf_section *section, void *context);
 void elf_file_sections(const struct elf_file *file, const char *name, elf_section_visitor *visit,
                        void *context);
+
+/* Whether a string in a section of this name holds the text. */
+bool elf_file_section_has(const struct elf_file *file, const char *name, const char *text);
 
 #endif

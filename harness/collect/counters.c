@@ -4,12 +4,22 @@
 #include "harness/collect/linkage.h"
 #include "harness/report/events.h"
 
-#include <string.h>
+/* The host finds the coverage runtime by its symbols. */
+static bool hides_runtime(const struct elf_file *file) {
+    return elf_file_symbol_count(file, SHT_SYMTAB) == 0 &&
+           !elf_file_exports(file, "__gcov_master") && !elf_file_exports(file, "__gcov_dump");
+}
 
 /* Each counted unit holds the name of the file that its counts go to, even when stripped. */
-static void look_for_name(const struct elf_section *section, void *context) {
-    bool *found = context;
-    *found |= memmem(section->bytes, section->size, ".gcda", sizeof ".gcda") != NULL;
+static bool read_has_counters(const struct elf_file *file, const char *path) {
+    bool found = elf_file_section_has(file, ".rodata", ".gcda");
+    if (found && hides_runtime(file)) {
+        harness_exit(TINE_EXIT_USAGE,
+                     "--cov: %s is stripped and hides the coverage runtime, so its counts would be "
+                     "lost; do not strip it",
+                     path);
+    }
+    return found;
 }
 
 static bool file_has_counters(const char *path) {
@@ -20,7 +30,7 @@ static bool file_has_counters(const char *path) {
         map_set(lasting, &known, path, found);
         struct elf_file file;
         if (!elf_file_open(&file, path)) {
-            elf_file_sections(&file, ".rodata", look_for_name, found);
+            *found = read_has_counters(&file, path);
             elf_file_close(&file);
         }
     }

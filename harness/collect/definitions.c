@@ -8,13 +8,13 @@ static const char *keep(struct span span) {
     return span.size > 0 ? arena_copy(lasting, span.start, span.size) : "";
 }
 
-static struct function *find_function(struct reading *reading, struct tine_place place,
-                                      const char *symbol) {
-    struct function *function = map_get(&reading->functions_by_name, symbol);
+static struct function *find_function(struct reading *reading, const struct map *functions,
+                                      struct tine_place place, const char *name) {
+    struct function *function = map_get(functions, name);
     if (!function) {
         module_error(reading->module, place,
                      "'%s' is not exported; does a version script or --exclude-libs hide it?",
-                     symbol);
+                     name);
     }
     return function;
 }
@@ -23,7 +23,8 @@ static uint64_t find_trampoline(struct reading *reading, struct tine_place place
                                 const char *prefix, const char *name) {
     char *symbol = arena_alloc(&reading->scratch, strlen(prefix) + strlen(name) + 1);
     stpcpy(stpcpy(symbol, prefix), name);
-    const struct function *function = find_function(reading, place, symbol);
+    const struct function *function =
+        find_function(reading, &reading->functions_by_name, place, symbol);
     return function ? function->symbol.address : 0;
 }
 
@@ -37,7 +38,8 @@ static void read_test(struct reading *reading, const struct record *record) {
         .origin = reading_origin(reading, record),
         .arguments = keep(rest),
     };
-    struct function *function = find_function(reading, test.origin.place, test.name);
+    struct function *function =
+        find_function(reading, &reading->bodies_by_name, test.origin.place, test.name);
     if (function) {
         test.address = rest.size > 0
                            ? find_trampoline(reading, test.origin.place, "tine_call_", test.name)

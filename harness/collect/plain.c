@@ -1,14 +1,11 @@
 #include "harness/collect/plain.h"
 
 #include "harness/binary/debug_info.h"
-#include "harness/collect/callers.h"
-#include "harness/collect/symbol_names.h"
+#include "harness/collect/outline.h"
 #include "harness/paths.h"
 #include "runtime/support/text.h"
 
 #include <fnmatch.h>
-
-#define PREFIX "test_"
 
 struct candidate {
     struct elf_symbol symbol;
@@ -22,10 +19,12 @@ struct survey {
     struct reading *reading;
     LIST(struct candidate *) candidates;
     struct map by_symbol;
-    struct map spellings; /* of source paths, by what debug info calls them */
+    struct map spellings;   /* of source paths, by what debug info calls them */
+    struct outline outline; /* see find_mention() */
+    struct map outlined;
 };
 
-static bool is_helper(const struct settings *settings, const char *name) {
+bool plain_is_helper(const struct settings *settings, const char *name) {
     for (size_t i = 0; i < settings->not_tests.count; i++) {
         if (fnmatch(settings->not_tests.items[i], name, 0) == 0) {
             return true;
@@ -34,12 +33,16 @@ static bool is_helper(const struct settings *settings, const char *name) {
     return false;
 }
 
+bool plain_name_read(struct function_name *name, struct reading *reading, const char *symbol) {
+    return strstr(symbol, PLAIN_PREFIX) && function_name_read(name, &reading->scratch, symbol) &&
+           text_starts_with(name->own, PLAIN_PREFIX) &&
+           !plain_is_helper(reading->settings, name->own);
+}
+
 static void consider(struct survey *survey, const struct elf_symbol *symbol) {
     struct reading *reading = survey->reading;
     struct function_name name;
-    if (!strstr(symbol->name, PREFIX) ||
-        !function_name_read(&name, &reading->scratch, symbol->name) ||
-        !text_starts_with(name.own, PREFIX) || is_helper(reading->settings, name.own)) {
+    if (!plain_name_read(&name, reading, symbol->name)) {
         return;
     }
     struct candidate *candidate = ARENA_NEW(&reading->scratch, struct candidate);
@@ -52,7 +55,8 @@ static void consider(struct survey *survey, const struct elf_symbol *symbol) {
 }
 
 static void consider_local(const struct elf_symbol *symbol, void *context) {
-    if (symbol->is_local && symbol->is_function && symbol->is_defined) {
+    /* mold names its stubs after their targets, as in test_a$plt. */
+    if (symbol->is_function && symbol->is_defined && !strchr(symbol->name, '$')) {
         consider(context, symbol);
     }
 }
@@ -111,6 +115,11 @@ static struct origin origin_of(struct survey *survey, const struct candidate *ca
     };
 }
 
+static bool may_be_test(const struct candidate *candidate) {
+    return !candidate->name.has_parameters &&
+           (!candidate->has_debug_info || candidate->debug.is_void_of_void);
+}
+
 static void judge_local(struct survey *survey, const struct candidate *candidate) {
     struct reading *reading = survey->reading;
     const char *name = candidate->name.qualified;
@@ -121,11 +130,9 @@ static void judge_local(struct survey *survey, const struct candidate *candidate
                      "'%s' is hidden, so it cannot be run; include <tine.h> before it, or drop "
                      "-fvisibility=hidden; " NOT_TESTS_HINT,
                      name);
-    } else if (!reading_has_callers(reading, candidate->symbol.address)) {
-        module_warn(reading->module, origin_of(survey, candidate).place,
-                    "'%s' is static and nothing calls it, so it is not run; remove "
-                    "`static`; " NOT_TESTS_HINT,
-                    name);
+    } else if (may_be_test(candidate)) {
+        LIST_ADD(&reading->scratch, &reading->statics,
+                 {.name = candidate->name.own, .origin = origin_of(survey, candidate)});
     }
 }
 
@@ -143,13 +150,15 @@ static void judge_exported(struct survey *survey, const struct candidate *candid
                      "without debug info, '%s' could be a method or a test; compile with "
                      "-g; " NOT_TESTS_HINT,
                      name->qualified);
-    } else if (name->has_parameters ||
-               (candidate->has_debug_info && !candidate->debug.is_void_of_void)) {
+    } else if (!may_be_test(candidate)) {
         module_error(reading->module, origin.place,
                      "'%s' is not `void %s(void)`: a test gets no arguments, and its return value "
                      "would be ignored; " NOT_TESTS_HINT,
                      name->qualified, name->own);
     } else {
+        if (!candidate->has_debug_info) {
+            reading->untyped_test = name->qualified;
+        }
         reading_add_test(reading,
                          &(struct test){.name = arena_string(lasting, name->qualified),
                                         .groups = "",
@@ -161,22 +170,43 @@ static void judge_exported(struct survey *survey, const struct candidate *candid
     }
 }
 
-/* Beside a `main`, test_* is a common name for helpers. One that could be a test, and that nothing
- * calls, is taken for one only once the file has begun to use Tine's macros. */
-static void judge_in_program(struct survey *survey, const struct candidate *candidate) {
+static void outline_unit(struct survey *survey, const char *unit) {
     struct reading *reading = survey->reading;
-    if (candidate->name.has_parameters ||
-        (candidate->has_debug_info && !candidate->debug.is_void_of_void) ||
-        reading_has_callers(reading, candidate->symbol.address)) {
+    if (!map_get(&survey->outlined, unit)) {
+        map_set(&reading->scratch, &survey->outlined, unit, survey);
+        const char *text = outline_source_text(reading, unit);
+        outline_add(&survey->outline, &reading->scratch, unit, text ? text : "");
+    }
+}
+
+static void outline_unit_of(const struct debug_function *function, void *context) {
+    outline_unit(context, function->unit);
+}
+
+/* NULL if none of the file's sources that can be found has the name. */
+static const struct mention *find_mention(struct survey *survey, const char *name) {
+    if (survey->outlined.count == 0) {
+        debug_info_functions(survey->reading->debug_info, "", outline_unit_of, survey);
+        string_list units = elf_file_units(&survey->reading->file);
+        for (size_t i = 0; i < units.count; i++) {
+            outline_unit(survey, units.items[i]);
+        }
+    }
+    return map_get(&survey->outline.mentions_by_name, name);
+}
+
+/* Beside Check's `main`, test_* is a common name for helpers and fixtures. A use that the compiler
+ * or the linker has bound leaves no relocation, but still stands in the source. */
+static void judge_in_program(struct survey *survey, const struct candidate *candidate) {
+    if (!may_be_test(candidate) || candidate->symbol.is_static ||
+        reading_refers_to(survey->reading, candidate->symbol.name)) {
         return;
     }
-    if (reading->records.count > 0) {
+    const struct mention *mention = find_mention(survey, candidate->name.own);
+    if (!candidate->symbol.is_local && !(mention && mention->is_used)) {
         judge_exported(survey, candidate);
-    } else {
-        module_warn(reading->module, origin_of(survey, candidate).place,
-                    "nothing calls '%s', and beside a main it is taken for a helper; write it as "
-                    "TEST(%s) to run it; " NOT_TESTS_HINT,
-                    candidate->name.qualified, candidate->name.own);
+    } else if (mention && !mention->is_used) {
+        judge_local(survey, candidate);
     }
 }
 
@@ -192,13 +222,11 @@ void plain_tests_read(struct reading *reading) {
             consider(&survey, &reading->functions.items[i].symbol);
         }
     }
-    if (!reading->module->program) {
-        elf_file_symbols(&reading->file, SHT_SYMTAB, consider_local, &survey);
-    }
+    elf_file_local_symbols(&reading->file, consider_local, &survey);
     if (survey.candidates.count == 0) {
         return;
     }
-    debug_info_functions(reading->debug_info, PREFIX, add_debug_info, &survey);
+    debug_info_functions(reading->debug_info, PLAIN_PREFIX, add_debug_info, &survey);
     for (size_t i = 0; i < survey.candidates.count; i++) {
         const struct candidate *candidate = survey.candidates.items[i];
         if (is_member(candidate)) {

@@ -1,6 +1,5 @@
 #include "harness/collect/programs.h"
 
-#include "harness/collect/callers.h"
 #include "runtime/support/text.h"
 
 #define STAND_IN "libtine-check.so"
@@ -15,7 +14,8 @@ struct survey {
     bool has_runner;
     bool uses_timers;
     bool imports_adder;
-    uint64_t own_adder; /* _tcase_add_test(), where Check's archive is linked in */
+    bool defines_adder; /* Check's archive is linked in */
+    bool has_start_test;
     struct map is_noted;
 };
 
@@ -47,15 +47,14 @@ static void note_symbol(const struct elf_symbol *symbol, void *context) {
         survey->main = symbol->address;
     }
     survey->uses_timers |= !symbol->is_defined && text_equal(symbol->name, "timer_create");
+    survey->has_start_test |= symbol->is_local && text_ends_with(symbol->name, "_ttest");
     if (symbol->is_static || !may_be_checks(symbol->name)) {
         return;
     }
     bool is_adder = text_equal(symbol->name, "_tcase_add_test");
     bool is_checks = is_assertion(symbol->name) || starts_runner(symbol) || is_adder;
     survey->imports_adder |= is_adder && !symbol->is_defined;
-    if (is_adder && symbol->is_defined) {
-        survey->own_adder = symbol->address;
-    }
+    survey->defines_adder |= is_adder && symbol->is_defined;
     survey->uses_check |= is_checks;
     survey->defines_check |= is_checks && symbol->is_defined;
     survey->has_runner |= starts_runner(symbol);
@@ -113,7 +112,8 @@ void programs_read(struct reading *reading) {
     reading->has_runner = survey.has_runner;
     reading->adds_check_tests =
         survey.imports_adder ||
-        (survey.own_adder != 0 && reading_has_callers(reading, survey.own_adder));
+        (survey.defines_adder &&
+         (survey.has_start_test || reading_refers_to(reading, "_tcase_add_test")));
     /* The runner may lie in a library that the suite links. */
     if (survey.main != 0 && (survey.has_runner || reading->adds_check_tests)) {
         make_program(module, survey.main);
@@ -133,7 +133,8 @@ void programs_read_last(struct reading *reading) {
     } else if (reading->has_runner) {
         module_error(module, NOWHERE, "%s starts a runner of Check's" NO_MAIN, module->shown);
     } else if (reading->adds_check_tests) {
-        /* Some other suite's main may load it. */
-        module_warn(module, NOWHERE, "%s adds tests of Check's" NO_MAIN, module->shown);
+        module_error(module, NOWHERE,
+                     "%s adds tests of Check's" NO_MAIN "; if another suite loads it, --ignore it",
+                     module->shown);
     }
 }

@@ -1,5 +1,6 @@
 #include "harness/collect/providers.h"
 
+#include "harness/collect/plain.h"
 #include "harness/paths.h"
 #include "runtime/support/text.h"
 
@@ -44,9 +45,9 @@ static struct module *add_conftest(struct providers *providers, const char *fold
     struct module *conftest = add_provider(providers, path, outer);
     if (conftest->tests.count > 0) {
         const struct test *test = conftest->tests.items[0];
-        (test->is_plain ? module_warn : module_error)(
-            conftest, test->origin.place,
-            "a conftest is not a suite, so '%s' is not run; move it to one", test->name);
+        module_error(conftest, test->origin.place,
+                     "a conftest is not a suite, so '%s' is not run; move it to one%s", test->name,
+                     test->is_plain ? "; " NOT_TESTS_HINT : "");
     }
     return conftest;
 }

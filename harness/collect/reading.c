@@ -2,8 +2,10 @@
 
 #include "harness/binary/debug_info.h"
 #include "harness/collect/definitions.h"
+#include "harness/collect/drivers.h"
 #include "harness/collect/flavour.h"
 #include "harness/collect/marks.h"
+#include "harness/collect/omissions.h"
 #include "harness/collect/plain.h"
 #include "harness/collect/programs.h"
 #include "harness/paths.h"
@@ -28,8 +30,20 @@ struct origin reading_origin(struct reading *reading, const struct record *recor
     };
 }
 
+static void note_relocation(const char *symbol, void *context) {
+    struct reading *reading = context;
+    map_set(&reading->scratch, &reading->relocated, symbol, reading);
+}
+
+bool reading_refers_to(struct reading *reading, const char *symbol) {
+    if (reading->relocated.count == 0) {
+        elf_file_relocations(&reading->file, note_relocation, reading);
+    }
+    return map_get(&reading->relocated, symbol) != NULL;
+}
+
 struct test *reading_find_test(const struct reading *reading, const char *name) {
-    const struct function *function = map_get(&reading->functions_by_name, name);
+    const struct function *function = map_get(&reading->bodies_by_name, name);
     return function && function->test ? function->test
                                       : map_get(&reading->plain_tests_by_name, name);
 }
@@ -67,16 +81,31 @@ static void note_symbol(const struct elf_symbol *symbol, void *context) {
     }
 }
 
+static void index_functions(struct reading *reading) {
+    size_t bodies = 0;
+    for (size_t i = 0; i < reading->functions.count; i++) {
+        bodies += text_starts_with(reading->functions.items[i].symbol.name, TINE_TEST_PREFIX);
+    }
+    map_reserve(&reading->scratch, &reading->bodies_by_name, bodies);
+    map_reserve(&reading->scratch, &reading->functions_by_name, reading->functions.count - bodies);
+    for (size_t i = 0; i < reading->functions.count; i++) {
+        struct function *function = &reading->functions.items[i];
+        const char *name = function->symbol.name;
+        if (text_starts_with(name, TINE_TEST_PREFIX)) {
+            map_set(&reading->scratch, &reading->bodies_by_name, name + strlen(TINE_TEST_PREFIX),
+                    function);
+        } else {
+            map_set(&reading->scratch, &reading->functions_by_name, name, function);
+        }
+    }
+}
+
 static void read_symbols(struct reading *reading) {
     struct module *module = reading->module;
     size_t most = elf_file_symbol_count(&reading->file, SHT_DYNSYM);
     reading->functions.items = arena_alloc(&reading->scratch, most * sizeof(struct function));
     elf_file_symbols(&reading->file, SHT_DYNSYM, note_symbol, reading);
-    map_reserve(&reading->scratch, &reading->functions_by_name, reading->functions.count);
-    for (size_t i = 0; i < reading->functions.count; i++) {
-        struct function *function = &reading->functions.items[i];
-        map_set(&reading->scratch, &reading->functions_by_name, function->symbol.name, function);
-    }
+    index_functions(reading);
     module->libraries = elf_file_dynamic_strings(&reading->file, DT_NEEDED);
     string_list sonames = elf_file_dynamic_strings(&reading->file, DT_SONAME);
     if (sonames.count > 0) {
@@ -149,9 +178,12 @@ static void read_contents(struct reading *reading) {
     find_source_folders(reading);
     definitions_read(reading);
     programs_read(reading);
-    plain_tests_read(reading);
-    programs_read_last(reading);
-    marks_apply(reading);
+    if (!driver_takes_over(reading)) {
+        plain_tests_read(reading);
+        omissions_refuse(reading);
+        programs_read_last(reading);
+        marks_apply(reading);
+    }
     sort_tests(module);
     debug_info_close(reading->debug_info);
 }
@@ -173,6 +205,9 @@ struct module *module_read_as(const struct settings *settings, const char *path,
         return module;
     }
     read_contents(&reading);
+    for (size_t i = 0; i < reading.source_texts.count; i++) {
+        buffer_dispose(&reading.source_texts.items[i]);
+    }
     arena_dispose(&reading.scratch);
     elf_file_close(&reading.file);
     return module;

@@ -8,7 +8,7 @@
 /* An exported function. */
 struct function {
     struct elf_symbol symbol;
-    struct test *test; /* the TEST of that name, if there is one */
+    struct test *test; /* the TEST whose body it is, if any */
 };
 
 struct reading {
@@ -20,12 +20,16 @@ struct reading {
     record_list records;
     LIST(struct function) functions;
     struct map functions_by_name;
+    struct map bodies_by_name; /* the functions of TESTs, by the names of those */
     struct map plain_tests_by_name;
     struct map kept_paths;
     uint64_t check_main; /* see programs.c */
     bool has_runner;
     bool adds_check_tests;
-    unsigned char *referenced; /* see callers.c */
+    struct map relocated;             /* see reading_refers_to() */
+    LIST(struct declaration) statics; /* that would be plain tests if they were exported */
+    const char *untyped_test;         /* a plain test that has no debug info, or NULL */
+    LIST(struct buffer) source_texts;
 };
 
 /* Reads a file. Whatever is wrong with it is in the module's notices. */
@@ -42,8 +46,12 @@ struct origin reading_origin(struct reading *reading, const struct record *recor
 const char *reading_keep_path(struct reading *reading, const char *path);
 
 /* Adds a test to the module, or an error if it has one of that name. `function` is the one that
- * a TEST exports under its name; NULL for any other test. */
+ * holds the body of a TEST; NULL for any other test. */
 void reading_add_test(struct reading *reading, const struct test *test, struct function *function);
+
+/* Whether a relocation names the symbol, as one does wherever an exported function is called or
+ * pointed to, unless the compiler or the linker has bound that use already. */
+bool reading_refers_to(struct reading *reading, const char *symbol);
 
 struct test *reading_find_test(const struct reading *reading, const char *name);
 

@@ -50,7 +50,7 @@ static struct object *object_of(const char *path) {
 /* The macros wrap users' code in functions of their own. Returns NULL for those with none in them.
  */
 static const char *users_name(const char *function) {
-    static const char *const bodies[] = {"tine_make_", "tine_fill_"};
+    static const char *const bodies[] = {TINE_TEST_PREFIX, "tine_make_", "tine_fill_"};
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
         if (text_starts_with(function, bodies[i])) {
             return function + strlen(bodies[i]);

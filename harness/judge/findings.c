@@ -4,6 +4,7 @@
 #include "harness/judge/backtrace.h"
 #include "harness/judge/inputs.h"
 #include "runtime/protocol/signals.h"
+#include "runtime/support/text.h"
 
 #include <string.h>
 #include <sys/wait.h>
@@ -205,6 +206,19 @@ static struct tine_text without_reports(struct details *details, struct tine_tex
     return err;
 }
 
+/* Sanitizers and assert() name the function of a TEST, and users know it by the test's name. */
+static void use_names_of_tests(struct details *details, struct tine_finding *finding) {
+    static const char prefix[] = " " TINE_TEST_PREFIX;
+    char *text = arena_copy(&details->arena, finding->text.bytes, finding->text.size);
+    size_t size = 0;
+    for (size_t at = 0; at < finding->text.size; size++) {
+        text[size] = text[at];
+        at += text_starts_with(text + at, prefix) ? strlen(prefix) : 1;
+    }
+    text[size] = '\0';
+    finding->text = (struct tine_text){text, size};
+}
+
 void findings_read(struct details *details, const struct report *report,
                    const struct report_context *context) {
     read_journal(details, report, context);
@@ -227,4 +241,10 @@ void findings_read(struct details *details, const struct report *report,
                     report->leftovers == 1 ? "" : "es", report->leftovers == 1 ? "it" : "them");
     }
     details_add_output(details, report->out, without_reports(details, report->err));
+    for (size_t i = 0; i < details->findings.count; i++) {
+        struct tine_finding *finding = &details->findings.items[i];
+        if (finding->kind == TINE_SANITIZER || finding->kind == TINE_CRASH) {
+            use_names_of_tests(details, finding);
+        }
+    }
 }

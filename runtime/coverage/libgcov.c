@@ -66,6 +66,17 @@ static void reset_unit(const struct gcov_unit *unit) {
     }
 }
 
+bool libgcov_is_known(const struct gcov_root *root) {
+    for (; root; root = root->next) {
+        for (const struct gcov_unit *unit = root->units; unit; unit = unit->next) {
+            if (unit->words[0] && count_kinds(unit) == 0) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 void libgcov_reset(const struct gcov_root *root) {
     for (; root; root = root->next) {
         for (const struct gcov_unit *unit = root->units; unit; unit = unit->next) {

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_COVERAGE_LIBGCOV_H
 #define RUNTIME_COVERAGE_LIBGCOV_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* One for each linked file. */
@@ -16,6 +17,9 @@ struct gcov_master {
     uint32_t version;
     const struct gcov_root *roots;
 };
+
+/* Whether the counters of this root and of those after it are laid out as any known gcc does. */
+bool libgcov_is_known(const struct gcov_root *root);
 
 /* Zeroes the counters of this root and of those after it. */
 void libgcov_reset(const struct gcov_root *root);

@@ -57,10 +57,44 @@ TEST(test_cmake, consumer) {
     run = ctest(consumer, "-R device");
     ASSERT_STATUS(run, 8);
     ASSERT_OUTPUT(run, "unknown marker 'limits'");
+
+    /* One that is not built fails alone. */
     ASSERT_STATUS(RUN(consumer, "rm", "out dir/test_ring.so"), 0);
     run = ctest(consumer, "-R device");
-    ASSERT_STATUS(run, 8);
+    ASSERT_STATUS(run, 0);
     ASSERT_OUTPUT(run, "test_ring is not built");
+    run = ctest(consumer, "");
+    ASSERT_STATUS(run, 8);
+    ASSERT_OUTPUT_MATCHES(run, "test_ring::NOT_BUILT \\.+\\*+Failed");
+    ASSERT_OUTPUT(run, "1 tests failed out of 2");
+}
+
+MARK(test_cmake_with_c89_and_tests_in_archives, requires_program("cmake"));
+TEST(test_cmake_with_c89_and_tests_in_archives, consumer) {
+    project_write(consumer, "test_own.c", "#include <tine.h>\nTEST(own) { ASSERT_EQ(1, 1); }\n");
+    project_write(consumer, "inner.c", "#include <tine.h>\nTEST(inner) { assert(1 == 2); }\n");
+    project_write(consumer, "late.c", "#include <tine.h>\nTEST(late) { ASSERT(1); }\n");
+    project_write(consumer, "unused.c", "void absent(void);\nvoid unused(void) { absent(); }\n");
+    project_write(consumer, "CMakeLists.txt",
+                  "cmake_minimum_required(VERSION 3.10)\n"
+                  "project(old C)\n"
+                  "enable_testing()\n"
+                  "find_package(Tine REQUIRED)\n"
+                  "set(CMAKE_POSITION_INDEPENDENT_CODE ON)\n"
+                  "set(CMAKE_C_FLAGS \"-std=c89 -pedantic -DNDEBUG\")\n"
+                  "add_library(inner STATIC inner.c unused.c)\n"
+                  "add_library(outer STATIC unused.c)\n"
+                  "target_link_libraries(outer PRIVATE inner)\n"
+                  "tine_add_suite(whole SOURCES test_own.c LIBRARIES outer late m -pthread)\n"
+                  "add_library(late STATIC late.c)\n"
+                  "foreach(archive inner late)\n"
+                  "  target_link_libraries(${archive} PRIVATE Tine::tine)\n"
+                  "  target_compile_options(${archive} PRIVATE -std=c11)\n"
+                  "endforeach()\n");
+    cmake_build(consumer, "Unix Makefiles");
+    const struct run *run = ctest(consumer, "");
+    ASSERT_OUTPUT_MATCHES(run, "whole::inner \\.+\\*+Failed");
+    ASSERT_OUTPUT(run, "1 tests failed out of 3");
 }
 
 MARK(test_ctest_keeps_ids_as_text, requires_program("cmake"), requires_program("ninja"));

@@ -157,19 +157,19 @@ FIXTURE(struct project *, with_names, module) {
 
 TEST(test_ids_are_distinct_and_can_be_given_back, with_names) {
     const struct run *run = RUNNER(with_names, "-v");
-    ASSERT_SUMMARY(run, "2 failed, 3 passed, 1 warning");
+    ASSERT_SUMMARY(run, "3 failed, 3 passed");
     ASSERT_VERDICT(run, "check_a.so::My suite::a/b::test_ready0", "PASSED");
     ASSERT_VERDICT(run, "check_a.so::My suite::a/b::test_ready1", "PASSED");
-    ASSERT_OUTPUT(run, "nothing calls 'test_forgotten'");
+    ASSERT_VERDICT(run, "check_a.so::test_forgotten", "FAILED");
     ASSERT_STATUS(RUNNER(with_names, "check_a.so::My suite::a/b::test_ready1"), 0);
     ASSERT_STATUS(RUNNER(with_names, "check_a.so::My suite::new\\x0aline::test_rows[1]"), 0);
     ASSERT_STATUS(RUNNER(with_names, "check_a.so::My suite::new\\x0aline::test_rows"), 1);
 }
 
 TEST(test_tags_are_markers, with_names) {
-    ASSERT_SUMMARY(RUNNER(with_names, "-m", "gpu"), "1 failed, 1 passed, 3 deselected, 1 warning");
-    ASSERT_SUMMARY(RUNNER(with_names, "-m", "not slow", "-k", "not leaves"),
-                   "2 passed, 3 deselected, 1 warning");
+    ASSERT_SUMMARY(RUNNER(with_names, "-m", "gpu"), "1 failed, 1 passed, 4 deselected");
+    ASSERT_SUMMARY(RUNNER(with_names, "-m", "not slow", "-k", "not leaves and not forgotten"),
+                   "2 passed, 4 deselected");
     ASSERT_STATUS(RUNNER(with_names, "-m", "gpus"), 4);
 }
 
@@ -179,6 +179,9 @@ PARAMS(const char *, link_flags, "", "-Wl,-Bsymbolic",
 TEST(test_a_suite_linked_with_check_itself_works, project, link_flags) {
     project_build(project, "check_a.so", named, .packages = "check", .flags = link_flags);
     const struct run *run = RUNNER(project, "-v");
+    ASSERT_OUTPUT(run, strstr(link_flags, "hidden") ? "'test_forgotten' is hidden" : "3 failed");
+    project_write(project, "tine.ini", "[tine]\nnot_tests = test_forgotten\n");
+    run = RUNNER(project, "-v");
     ASSERT_OUTPUT(run, "2 failed, 3 passed");
     ASSERT_OUTPUT(run, "Assertion 'test_bit(_i) != 4' failed");
     ASSERT_VERDICT(run, "check_a.so::My suite::Exit::test_leaves", "FAILED");

@@ -178,13 +178,13 @@ TEST(test_helpers_can_be_named_in_not_tests, project) {
     ASSERT_SUMMARY(RUNNER(project), "1 passed");
 }
 
-TEST(test_a_static_test_that_no_one_calls_gets_a_warning, project) {
+TEST(test_a_static_test_that_no_one_calls_is_an_error, project) {
     project_build(project, "test_a.so",
                   "static void test_forgotten(void) {}\n"
                   "static void test_step(void) {}\n"
                   "void test_a(void) { test_step(); }\n");
     const struct run *run = RUNNER(project);
-    ASSERT_STATUS(run, 0);
+    ASSERT_STATUS(run, 2);
     ASSERT_OUTPUT_MATCHES(run, "test_forgotten.*static");
     ASSERT_NO_OUTPUT(run, "test_step");
 }

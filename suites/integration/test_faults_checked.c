@@ -19,15 +19,15 @@ static const struct fault memory_errors[] = {
     FAULT(skips_before_freeing, "SKIPPED", "", char *block = malloc(5); SKIP("early"); free(block);),
     FAULT(follows_a_failure, "PASSED", "",),
     FAULT(overflows_in_a_child, "FAILED", "heap-buffer-overflow|Invalid write",
-        if (fork() == 0) { overflows(); _exit(0); } wait(NULL);),
+        if (fork() == 0) { tine_test_overflows(); _exit(0); } wait(NULL);),
     FAULT(has_a_sound_child, "PASSED", "", if (fork() == 0) { abort(); } wait(NULL);),
     FAULT(crashes, "FAILED", "SIGSEGV", *(volatile int *)8 = 1;),
     FAULT_WITH(is_known_to_overflow, "XFAIL", "",
         MARK(is_known_to_overflow, xfail("known", match = "heap-buffer|Invalid write"));
-        TEST(is_known_to_overflow) { overflows(); }),
+        TEST(is_known_to_overflow) { tine_test_overflows(); }),
     FAULT_WITH(is_not_known_to_leak, "FAILED", "44 byte",
         MARK(is_not_known_to_leak, xfail("only an assertion"));
-        TEST(is_not_known_to_leak) { leaks(); }),
+        TEST(is_not_known_to_leak) { tine_test_leaks(); }),
 };
 
 static const struct fault memory_errors_in_fixtures[] = {
@@ -42,10 +42,10 @@ static const struct fault memory_errors_in_fixtures[] = {
 
 static const struct fault undefined[] = {
     FAULT(wraps, "FAILED", "E   UndefinedBehaviorSanitizer.*signed integer overflow", volatile int most = INT_MAX; most++;),
-    FAULT(wraps_there_again, "FAILED", "signed integer overflow", wraps();),
-    FAULT(wraps_in_a_child, "FAILED", "signed integer overflow", if (fork() == 0) { wraps(); _exit(0); } wait(NULL);),
-    FAULT(wraps_unheard, "FAILED", "signed integer overflow", closefrom(0); wraps();),
-    FAULT(wraps_then_skips, "FAILED", "signed integer overflow", wraps(); SKIP("too late");),
+    FAULT(wraps_there_again, "FAILED", "signed integer overflow", tine_test_wraps();),
+    FAULT(wraps_in_a_child, "FAILED", "signed integer overflow", if (fork() == 0) { tine_test_wraps(); _exit(0); } wait(NULL);),
+    FAULT(wraps_unheard, "FAILED", "signed integer overflow", closefrom(0); tine_test_wraps();),
+    FAULT(wraps_then_skips, "FAILED", "signed integer overflow", tine_test_wraps(); SKIP("too late");),
     FAULT(starts_a_program, "PASSED", "", ASSERT_EQ(system("test -z \"$LD_PRELOAD\""), 0);),
 };
 

@@ -17,10 +17,18 @@ function(tine_add_case tail)
   endif()
 endfunction()
 
-# A suite that cannot be listed stops CTest: a failing stand-in could be filtered out by -L or -R.
+# The other suites can run without this one. Its labels are unknown, so -L may leave the failing
+# test out, but not the warning.
+function(tine_add_unbuilt target suite driver)
+  message(WARNING "The suite ${target} is not built: there is no ${suite}")
+  add_test("${target}::NOT_BUILT" "${driver}" -- "${suite}")
+endfunction()
+
+# A suite that is built but cannot be listed stops CTest, so that no filter hides the error.
 function(tine_add_cases target suite driver folder options properties)
   if(NOT EXISTS "${suite}")
-    message(FATAL_ERROR "The suite ${target} is not built: there is no ${suite}")
+    tine_add_unbuilt("${target}" "${suite}" "${driver}")
+    return()
   endif()
   execute_process(COMMAND "${driver}" --ctest ${options} -- "${suite}"
     WORKING_DIRECTORY "${folder}" RESULT_VARIABLE status OUTPUT_VARIABLE calls)

@@ -39,6 +39,60 @@ if(NOT TARGET Tine::tine)
   _tine_import()
 endif()
 
+# Tine's macros need C11, whatever the rest of the project is written in. The last -std= counts.
+function(_tine_require_c11 target)
+  get_target_property(standard ${target} C_STANDARD)
+  if(standard MATCHES "^(90|99)$")
+    set_target_properties(${target} PROPERTIES C_STANDARD 11)
+  endif()
+  get_target_property(options ${target} COMPILE_OPTIONS)
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" configuration)
+  set(flags "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${configuration}} ${options}")
+  if(flags MATCHES "-std=gnu(89|90|99)")
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-std=gnu11>)
+  elseif(flags MATCHES "-std=(c89|c90|c99|iso9899:199)|-ansi")
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:-std=c11>)
+  endif()
+endfunction()
+
+# Adds to `archives` the static libraries among these and among all that they link.
+function(_tine_find_archives)
+  set(waiting ${ARGN})
+  while(NOT "${waiting}" STREQUAL "")
+    list(POP_FRONT waiting library)
+    string(REGEX REPLACE "^\\$<LINK_ONLY:(.*)>$" "\\1" library "${library}")
+    if(library IN_LIST seen)
+      continue()
+    endif()
+    list(APPEND seen "${library}")
+    if(library MATCHES "^/.*\\.a$")
+      list(APPEND archives "${library}")
+    elseif(library MATCHES "^[A-Za-z0-9_][A-Za-z0-9_.+:-]*$")
+      # The target may be defined only later.
+      set(is_archive "$<STREQUAL:$<TARGET_PROPERTY:${library},TYPE>,STATIC_LIBRARY>")
+      list(APPEND archives
+        "$<$<TARGET_EXISTS:${library}>:$<${is_archive}:$<TARGET_FILE:${library}>>>")
+    endif()
+    if(TARGET "${library}")
+      get_target_property(linked ${library} INTERFACE_LINK_LIBRARIES)
+      list(APPEND waiting ${linked})
+    endif()
+  endwhile()
+  set(archives "${archives}" PARENT_SCOPE)
+endfunction()
+
+# A linker takes from an archive only what is asked for, and nothing calls a test.
+function(_tine_link_archived_tests target)
+  set(archives "")
+  set(seen "")
+  _tine_find_archives(${ARGN})
+  set(wanted "${CMAKE_CURRENT_BINARY_DIR}/${target}_archived_tests.txt")
+  add_custom_command(TARGET ${target} PRE_LINK VERBATIM
+    COMMAND "${CMAKE_COMMAND}" "-DARCHIVES=${archives}" "-DOUTPUT=${wanted}"
+      -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/TineArchives.cmake")
+  target_link_options(${target} PRIVATE "@${wanted}")
+endfunction()
+
 # Reads arg_SOURCES and arg_LIBRARIES from its caller.
 function(_tine_add_module target)
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
@@ -47,6 +101,7 @@ function(_tine_add_module target)
   add_library(${target} MODULE ${arg_SOURCES})
   set_target_properties(${target} PROPERTIES PREFIX "")
   target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} Tine::tine)
+  _tine_require_c11(${target})
 endfunction()
 
 # tine_add_conftest(<target> SOURCES <file>... [LIBRARIES <library>...])
@@ -66,6 +121,9 @@ function(tine_add_suite target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" WORKING_DIRECTORY
     "SOURCES;LIBRARIES;OPTIONS;PROPERTIES")
   _tine_add_module(${target})
+  if(arg_LIBRARIES)
+    _tine_link_archived_tests(${target} ${arg_LIBRARIES})
+  endif()
   get_filename_component(folder "${arg_WORKING_DIRECTORY}" ABSOLUTE
     BASE_DIR "${CMAKE_CURRENT_SOURCE_DIR}")
 

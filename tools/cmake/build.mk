@@ -1,6 +1,6 @@
 # The package that find_package(Tine) reads.
 
-TEST_PACKAGES += cmake meson ninja-build
+TEST_PACKAGES += cmake meson mold ninja-build
 PRODUCT += $(patsubst tools/cmake/%,$(BUILD)/lib/cmake/Tine/%,$(wildcard tools/cmake/*.cmake))
 
 $(BUILD)/lib/cmake/Tine/%: tools/cmake/% Makefile

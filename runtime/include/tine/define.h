@@ -3,12 +3,14 @@
 #define TINE_DEFINE_H
 
 #include <tine/record.h>
+#include <tine/secure.h>
 
 /* TEST(name, fixtures or tables...) { body } */
 #define TINE_TEST(...) TINE_PASTE(TINE_TEST_, TINE_HAS_TAIL(__VA_ARGS__))(__VA_ARGS__)
 
 /* FIXTURE(type, name, function|module|session, fixtures or tables...) { return value; } */
 #define TINE_FIXTURE(type, name, ...)                                              \
+    TINE_SECURE_CHECKS                                                             \
     TINE_TYPED_RECORD(TINE_RECORD_FIXTURE, type, name, "\0" #__VA_ARGS__);         \
     static TINE_TYPE(name) tine_make_##name(TINE_PARAMETERS(__VA_ARGS__));         \
     TINE_API void *tine_fixture_##name(void *const *tine_end);                     \
@@ -96,18 +98,20 @@ enum tine_scope {
 #define TINE_ARGUMENTS(...) TINE_EACH(TINE_ARGUMENT, , __VA_ARGS__)
 
 #define TINE_TEST_0(name)                 \
+    TINE_SECURE_CHECKS                    \
     TINE_RECORD(TINE_RECORD_TEST, #name); \
-    TINE_API void name(void);             \
-    void name(void)
+    TINE_API void tine_test_##name(void); \
+    void tine_test_##name(void)
 
-#define TINE_TEST_1(name, ...)                             \
-    TINE_RECORD(TINE_RECORD_TEST, #name "," #__VA_ARGS__); \
-    TINE_API void name(TINE_PARAMETERS(~, __VA_ARGS__));   \
-    TINE_API void tine_call_##name(void *const *tine_end); \
-    void tine_call_##name(void *const *tine_end) {         \
-        name(TINE_ARGUMENTS(~, __VA_ARGS__));              \
-    }                                                      \
-    void name(TINE_PARAMETERS(~, __VA_ARGS__))
+#define TINE_TEST_1(name, ...)                                       \
+    TINE_SECURE_CHECKS                                               \
+    TINE_RECORD(TINE_RECORD_TEST, #name "," #__VA_ARGS__);           \
+    TINE_API void tine_test_##name(TINE_PARAMETERS(~, __VA_ARGS__)); \
+    TINE_API void tine_call_##name(void *const *tine_end);           \
+    void tine_call_##name(void *const *tine_end) {                   \
+        tine_test_##name(TINE_ARGUMENTS(~, __VA_ARGS__));            \
+    }                                                                \
+    void tine_test_##name(TINE_PARAMETERS(~, __VA_ARGS__))
 
 /* Tables are private to their file, so each introduces itself when its suite is loaded. */
 #define TINE_TABLE(kind, name, count, fields, rows, list)                                     \

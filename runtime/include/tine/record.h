@@ -10,7 +10,10 @@
 
 #define TINE_RECORD_SECTION "tine_records"
 #define TINE_RECORD_MAGIC 0x656e6954U
-#define TINE_RECORD_VERSION 1U
+#define TINE_RECORD_VERSION 2U
+
+/* The body of TEST(name) is the function tine_test_name, so that it replaces no other. */
+#define TINE_TEST_PREFIX "tine_test_"
 
 enum tine_record_kind {
     TINE_RECORD_TEST = 1,    /* name and arguments */

@@ -1,0 +1,176 @@
+#include "harness/collect/drivers.h"
+
+#include "harness/binary/debug_info.h"
+#include "harness/collect/outline.h"
+#include "harness/collect/plain.h"
+#include "harness/collect/symbol_names.h"
+#include "harness/paths.h"
+#include "runtime/support/text.h"
+
+#include <fnmatch.h>
+
+/* Each is known by how the name of a function that registers, runs or fails its tests starts. */
+static const struct framework {
+    const char *name;
+    const char *symbol;
+} frameworks[] = {
+    {"Unity", "UnityBegin"},
+    {"Unity", "UnityFail"},
+    {"Unity", "UnityAssert"},
+    {"cmocka", "_cmocka_run_group_tests"},
+    {"cmocka", "_run_group_tests"},
+    {"CUnit", "CU_assertImplementation"},
+    {"Criterion", "criterion_internal_test_main"},
+    {"GLib", "g_test_run"},
+    {"googletest", "_ZN7testing8internal23MakeAndRegisterTestInfo"},
+    {"munit", "munit_suite_main"},
+};
+
+struct survey {
+    struct reading *reading;
+    const char *framework;
+    bool has_main;
+    string_list plain_tests;    /* their symbols */
+    struct debug_function main; /* its symbol is NULL without debug info */
+    bool has_placed_tests;
+    bool has_test_beside_main;
+};
+
+static bool is_plain_test(struct reading *reading, const char *symbol) {
+    struct function_name name;
+    return plain_name_read(&name, reading, symbol) && !name.has_parameters;
+}
+
+static void note_symbol(const struct elf_symbol *symbol, void *context) {
+    struct survey *survey = context;
+    if (symbol->is_static || text_starts_with(symbol->name, TINE_TEST_PREFIX)) {
+        return;
+    }
+    survey->has_main |= symbol->is_defined && text_equal(symbol->name, "main");
+    for (size_t i = 0; i < COUNT_OF(frameworks); i++) {
+        if (*symbol->name == *frameworks[i].symbol &&
+            text_starts_with(symbol->name, frameworks[i].symbol)) {
+            survey->framework = frameworks[i].name;
+        }
+    }
+}
+
+static void list_plain_tests(struct survey *survey) {
+    struct reading *reading = survey->reading;
+    for (size_t i = 0; i < reading->functions.count; i++) {
+        const char *symbol = reading->functions.items[i].symbol.name;
+        if (is_plain_test(reading, symbol)) {
+            LIST_ADD(&reading->scratch, &survey->plain_tests, symbol);
+        }
+    }
+}
+
+static void place_main(const struct debug_function *function, void *context) {
+    struct survey *survey = context;
+    if (text_equal(function->symbol, "main")) {
+        survey->main = *function;
+    }
+}
+
+/* A test file may include a program's source to reach its statics. A `main` that comes from a
+ * header is a harness's. */
+static void place_test(const struct debug_function *test, void *context) {
+    struct survey *survey = context;
+    const struct debug_function *main = &survey->main;
+    if (!test->is_external || (!text_starts_with(test->symbol, TINE_TEST_PREFIX) &&
+                               !is_plain_test(survey->reading, test->symbol))) {
+        return;
+    }
+    survey->has_placed_tests = true;
+    survey->has_test_beside_main |=
+        main->symbol && text_equal(test->unit, main->unit) &&
+        text_equal(test->folder, main->folder) &&
+        (!path_is_source(main->place.file) || text_equal(test->place.file, main->place.file) ||
+         text_equal(path_name(main->unit), path_name(main->place.file)));
+}
+
+static bool is_named_for_tests(const char *file) {
+    static const char *const patterns[] = {"test[_s.]*", "*[_-]test.*", "*[_-]tests.*"};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        if (fnmatch(patterns[i], path_name(file), FNM_CASEFOLD) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_source_of_driver(struct survey *survey, const char *file) {
+    struct outline outline = outline_of(survey->reading, file);
+    bool names_test = false;
+    for (size_t i = 0; i < outline.mentions.count; i++) {
+        const char *name = outline.mentions.items[i]->name;
+        names_test |= reading_find_test(survey->reading, name) != NULL ||
+                      (map_get(&survey->reading->functions_by_name, name) &&
+                       is_plain_test(survey->reading, name));
+    }
+    return names_test || is_named_for_tests(file);
+}
+
+/* Without debug info, only a source that has `main` and no tests shows that they are apart. */
+static bool has_harmless_source(struct survey *survey) {
+    struct reading *reading = survey->reading;
+    string_list units = elf_file_units(&reading->file);
+    for (size_t i = 0; i < units.count; i++) {
+        if (outline_of(reading, units.items[i]).defines_main) {
+            return !is_source_of_driver(survey, units.items[i]);
+        }
+    }
+    return false;
+}
+
+static bool is_any_test_called(struct survey *survey) {
+    for (size_t i = 0; i < survey->plain_tests.count; i++) {
+        if (reading_refers_to(survey->reading, survey->plain_tests.items[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool main_drives_tests(struct survey *survey) {
+    struct Dwarf *debug_info = survey->reading->debug_info;
+    debug_info_functions(debug_info, "main", place_main, survey);
+    debug_info_functions(debug_info, PLAIN_PREFIX, place_test, survey);
+    debug_info_functions(debug_info, TINE_TEST_PREFIX, place_test, survey);
+    if (survey->has_test_beside_main || is_any_test_called(survey)) {
+        return true;
+    }
+    if (survey->main.symbol) {
+        return is_source_of_driver(survey, survey->main.place.file);
+    }
+    return !survey->has_placed_tests && !has_harmless_source(survey);
+}
+
+bool driver_takes_over(struct reading *reading) {
+    struct module *module = reading->module;
+    struct survey survey = {.reading = reading, .main.place = NOWHERE};
+    elf_file_symbols(&reading->file, SHT_DYNSYM, note_symbol, &survey);
+    elf_file_local_symbols(&reading->file, note_symbol, &survey);
+    if (module->program || (!survey.framework && !survey.has_main)) {
+        return false;
+    }
+    list_plain_tests(&survey);
+    bool has_tests = module->tests.count > 0 || survey.plain_tests.count > 0;
+    if (survey.framework && (has_tests || survey.has_main)) {
+        module_error(module, NOWHERE,
+                     "%s has tests written for %s, whose verdicts Tine cannot read; run those as a "
+                     "program, and keep Tine's tests in a file of their own",
+                     module->shown, survey.framework);
+        return true;
+    }
+    if (has_tests && survey.has_main && !plain_is_helper(reading->settings, "main") &&
+        main_drives_tests(&survey)) {
+        module_error(module, survey.main.place,
+                     "%s has a `main` among its tests, whose checks would not run; move them into "
+                     "tests that assert; if it is the code under test, add main to not_tests in "
+                     "tine.ini",
+                     module->shown);
+        return true;
+    }
+    return false;
+}

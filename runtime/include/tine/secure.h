@@ -1,0 +1,71 @@
+/* Keeps the checks in a test from being turned off, by NDEBUG or by a later header. Include
+ * <tine.h>. */
+#ifndef TINE_SECURE_H
+#define TINE_SECURE_H
+
+#include <tine/macros.h>
+
+/* Stands before each test and fixture. */
+#define TINE_SECURE_CHECKS TINE_RESTORE_ASSERT TINE_REQUIRE_OWN_NAMES
+
+/* NDEBUG stays defined, since the code under test may depend on it, and `assert` stays off in what
+ * is included. It works in the file that is compiled, and from each test on wherever that lies.
+ * Every #include <assert.h> turns it off again, so a working one waits on the macro's stack. */
+#ifdef NDEBUG
+#include <assert.h>
+
+#ifdef __cplusplus
+#define TINE_ASSERT_NEVER_THROWS noexcept
+#else
+#define TINE_ASSERT_NEVER_THROWS
+#endif
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wredundant-decls"
+TINE_API TINE_NORETURN void __assert_fail(const char *condition, const char *file, unsigned line,
+                                          const char *function) TINE_ASSERT_NEVER_THROWS;
+#pragma GCC diagnostic pop
+
+#define TINE_LIBC_ASSERT(text, ...) \
+    ((__VA_ARGS__) ? TINE_CAST(void, 0) : __assert_fail(text, __FILE__, __LINE__, __func__))
+
+#undef assert
+#define assert(...) TINE_LIBC_ASSERT(#__VA_ARGS__, __VA_ARGS__)
+#pragma push_macro("assert")
+#define TINE_RESTORE_ASSERT _Pragma("pop_macro(\"assert\")") _Pragma("push_macro(\"assert\")")
+
+/* Only level 0 gives a name that expands to two arguments, and so picks the working form. */
+#define TINE_LEVEL_0 ~, ~
+#define TINE_ASSERT_IN_MAIN_FILE_0(text, ...) TINE_CAST(void, 0)
+#define TINE_ASSERT_IN_MAIN_FILE_1 TINE_LIBC_ASSERT
+#undef assert
+#define assert(...)                                                       \
+    TINE_PASTE(TINE_ASSERT_IN_MAIN_FILE_,                                 \
+               TINE_HAS_TAIL(TINE_PASTE(TINE_LEVEL_, __INCLUDE_LEVEL__))) \
+    (#__VA_ARGS__, __VA_ARGS__)
+#else
+#define TINE_RESTORE_ASSERT
+#endif
+
+/* The names that other headers also like to define. Each expands to itself with TINE_ before it. */
+#ifdef TINE_NO_SHORT_NAMES
+#define TINE_REQUIRE_OWN_NAMES
+#else
+/* clang-format off */
+#define TINE_COMMON_NAMES(prefix)                                                            \
+    prefix##ASSERT prefix##ASSERT_EQ prefix##ASSERT_NE prefix##ASSERT_LT prefix##ASSERT_LE   \
+    prefix##ASSERT_GT prefix##ASSERT_GE prefix##ASSERT_NEAR prefix##EXPECT prefix##EXPECT_EQ \
+    prefix##EXPECT_NE
+/* clang-format on */
+#ifdef __cplusplus
+#define TINE_STATIC_ASSERT static_assert
+#else
+#define TINE_STATIC_ASSERT __extension__ _Static_assert
+#endif
+#define TINE_REQUIRE_OWN_NAMES                                                                 \
+    TINE_STATIC_ASSERT(                                                                        \
+        sizeof TINE_QUOTE(TINE_COMMON_NAMES()) == sizeof TINE_QUOTE(TINE_COMMON_NAMES(TINE_)), \
+        "a header after <tine.h> has redefined ASSERT, EXPECT or one of their kin; define "    \
+        "TINE_NO_SHORT_NAMES, and write TINE_TEST and TINE_ASSERT");
+#endif
+
+#endif
