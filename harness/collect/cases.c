@@ -17,7 +17,7 @@ static const struct row *row_of(const struct recipe *recipe, size_t ordinal, siz
     return &recipe->tables.items[table]->rows.items[recipe_row(recipe, ordinal, table)];
 }
 
-static marker_list markers_of(const struct test *test) {
+marker_list cases_markers(const struct test *test) {
     if (test->recipe->markers.count == 0) {
         return test->markers;
     }
@@ -90,7 +90,7 @@ static marker_list with_row_markers(const struct recipe *recipe, size_t ordinal,
 
 void cases_expand(case_list *out, const struct test *test) {
     const struct recipe *recipe = test->recipe;
-    marker_list markers = markers_of(test);
+    marker_list markers = cases_markers(test);
     if (recipe->tables.count == 0 || cases_skip_reason(recipe)) {
         add_case(out, test, 0, NULL, markers);
         return;

@@ -13,4 +13,7 @@ void cases_expand(case_list *out, const struct test *test);
  */
 const char *cases_skip_reason(const struct recipe *recipe);
 
+/* Those of the test and of its fixtures, nearest first; a row may add more. */
+marker_list cases_markers(const struct test *test);
+
 #endif

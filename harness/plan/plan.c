@@ -6,11 +6,13 @@
 #include "harness/plan/groups.h"
 #include "harness/plan/resources.h"
 #include "harness/plan/tree.h"
+#include "harness/plan/usage.h"
 
 #include <sys/param.h>
 
-/* A wide fixture has the time that its marker gives it, or else that of its most patient user. */
-static void allow_time(const struct planner *planner, struct setup *setup, double timeout) {
+/* A wide fixture has the time that its marker gives it, or else that of its most patient user,
+ * selected or not. */
+static void allow_time(struct planner *planner, struct setup *setup, double timeout) {
     if (timeout <= setup->longest_timeout) {
         return;
     }
@@ -19,8 +21,10 @@ static void allow_time(const struct planner *planner, struct setup *setup, doubl
         struct resource *resource = planner->resources.items[setup->resources.items[i]->index];
         const struct tine_marker *own =
             resource->fixture ? markers_find(&resource->fixture->markers, "timeout") : NULL;
+        const struct users *users = usage_find(usage_of(planner, setup->suite), resource);
+        double longest = users ? MAX(users->timeout, timeout) : timeout;
         resource->timeout = own ? traits_allowance(planner->settings, marker_number(own))
-                                : MAX(resource->timeout, timeout);
+                                : MAX(resource->timeout, longest);
     }
 }
 

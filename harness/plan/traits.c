@@ -64,7 +64,7 @@ double traits_default_timeout(const struct settings *settings) {
                                         : traits_allowance(settings, settings->timeout);
 }
 
-static double timeout_of(const struct settings *settings, const marker_list *markers) {
+double traits_timeout(const struct settings *settings, const marker_list *markers) {
     const struct tine_marker *timeout = markers_find(markers, "timeout");
     if (timeout) {
         return traits_allowance(settings, marker_number(timeout));
@@ -77,7 +77,7 @@ static double timeout_of(const struct settings *settings, const marker_list *mar
 static const struct traits *read_traits(struct traits_memo *memo, const struct settings *settings,
                                         const marker_list *markers) {
     struct traits *traits = ARENA_NEW(lasting, struct traits);
-    traits->timeout = timeout_of(settings, markers);
+    traits->timeout = traits_timeout(settings, markers);
     traits->is_serial = markers_find(markers, "serial") != NULL;
     const struct tine_marker *xfail = markers_find(markers, "xfail");
     if (xfail) {

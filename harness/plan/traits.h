@@ -27,6 +27,8 @@ struct traits_memo {
 const struct traits *traits_of(struct traits_memo *memo, const struct settings *settings,
                                const struct tine_case *test);
 
+double traits_timeout(const struct settings *settings, const marker_list *markers);
+
 /* The timeout of whatever has no marker for it. */
 double traits_default_timeout(const struct settings *settings);
 

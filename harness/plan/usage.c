@@ -1,5 +1,6 @@
 #include "harness/plan/usage.h"
 
+#include "harness/collect/cases.h"
 #include "harness/collect/markers.h"
 
 #include <stdlib.h>
@@ -10,7 +11,7 @@ bool fixture_is_once(const struct settings *settings, const struct fixture *fixt
            (settings->isolation == ISOLATE_SUITE || markers_find(&fixture->markers, "once"));
 }
 
-static void add_users(struct usage *usage, const struct declaration *declared, size_t count) {
+static void add_users(struct usage *usage, const struct declaration *declared, double timeout) {
     struct map *map = &usage->users_by_declaration;
     struct users *users = map_find(map, &declared, sizeof declared);
     if (!users) {
@@ -18,18 +19,22 @@ static void add_users(struct usage *usage, const struct declaration *declared, s
         users->mention = map->count;
         map_add(lasting, map, &declared, sizeof declared, users);
     }
-    users->count += count;
+    users->count++;
+    users->timeout = MAX(users->timeout, timeout);
 }
 
-static void count_users(struct usage *usage, const struct test *test, size_t count) {
+static void count_users(struct usage *usage, const struct settings *settings,
+                        const struct test *test) {
     const struct recipe *recipe = test->recipe;
+    marker_list markers = cases_markers(test);
+    double timeout = traits_timeout(settings, &markers);
     for (size_t i = 0; i < recipe->tables.count; i++) {
-        add_users(usage, &recipe->tables.items[i]->declared, count);
+        add_users(usage, &recipe->tables.items[i]->declared, timeout);
     }
     for (size_t i = 0; i < recipe->needs.count; i++) {
         const struct fixture *fixture = recipe->needs.items[i].fixture;
         const struct module *innermost = usage->innermost_provider;
-        add_users(usage, &fixture->declared, count);
+        add_users(usage, &fixture->declared, timeout);
         if (fixture->module != test->suite &&
             (!innermost || fixture->module->depth > innermost->depth)) {
             usage->innermost_provider = fixture->module;
@@ -75,13 +80,15 @@ struct usage *usage_of(struct planner *planner, const struct module *suite) {
     }
     usage = ARENA_NEW(lasting, struct usage);
     map_add(lasting, &planner->usage_by_suite, &suite, sizeof suite, usage);
-    for (size_t start = 0, end = 0; start < suite->tests.count; start = end) {
-        const struct test *test = suite->tests.items[start];
-        while (end < suite->tests.count && suite->tests.items[end]->recipe == test->recipe) {
-            end++;
+    for (size_t i = 0; i < suite->tests.count; i++) {
+        const struct test *test = suite->tests.items[i];
+        if (test->recipe->needs.count == 0 && test->recipe->tables.count == 0) {
+            continue;
         }
-        count_users(usage, test, end - start);
-        note_once(usage, planner->settings, test);
+        count_users(usage, planner->settings, test);
+        if (i == 0 || suite->tests.items[i - 1]->recipe != test->recipe) {
+            note_once(usage, planner->settings, test);
+        }
     }
     return usage;
 }

@@ -9,6 +9,7 @@
 struct users {
     size_t count;   /* of tests */
     size_t mention; /* 0 for what the suite names first */
+    double timeout; /* the longest that one of them has */
     /* One of the resources that it has become for the selected cases, or NULL. */
     const struct resource *resource;
 };

@@ -33,7 +33,8 @@ TEST(test_a_case_does_not_see_fixtures_that_it_did_not_ask_for, project) {
 }
 
 TEST(test_the_setup_plan_shows_each_build_in_its_turn, project) {
-    project_build(project, "test_a.so", HOLDING SOURCE(
+    project_build(project, "test_a.so",
+                  HOLDING SOURCE(
         FIXTURE(int, port, module) { return hold("port"); }
         FIXTURE(int, data, module) { return hold("data"); }
         TEST(both, port, data) {}
@@ -58,13 +59,15 @@ TEST(test_the_setup_plan_shows_each_build_in_its_turn, project) {
 
 MARK(test_builds_take_turns_across_rows_suites_and_sanitizers, slow);
 TEST(test_builds_take_turns_across_rows_suites_and_sanitizers, project) {
-    project_build(project, "conftest.so", HOLDING SOURCE(
+    project_build(project, "conftest.so",
+                  HOLDING SOURCE(
         PARAMS(int, rate, 1, 2);
         FIXTURE(int, server, session) { return hold("server"); }
         FIXTURE(int, device, session, rate) { return hold("device"); }
         FIXTURE(int, client, module) { return hold("client"); }
     ));
-    const char *suite = SOURCE(
+    const char *suite =
+        SOURCE(
         DECLARE_FIXTURE(int, server);
         DECLARE_FIXTURE(int, device);
         DECLARE_FIXTURE(int, client);
@@ -94,14 +97,28 @@ TEST(test_cases_that_rebuild_a_fixture_with_threads_take_turns, project) {
     ASSERT_SUMMARY(RUNNER(project, "-j4"), "4 passed, 1 warning");
 }
 
+TEST(test_a_fixture_has_as_much_time_when_its_patient_user_is_not_selected, project) {
+    project_build(project, "test_a.so",
+                  SOURCE(
+        FIXTURE(int, model, module) { return usleep(600000); }
+        MARK(hasty, timeout(0.5));
+        TEST(hasty, model) {}
+        TEST(patient, model) {}
+    ));
+    ASSERT_SUMMARY(RUNNER(project, "test_a.so::hasty"), "1 passed");
+}
+
 TEST(test_once_builds_a_fixture_once_and_shares_nothing_else, project) {
-    project_build(project, "conftest.so", HOLDING SOURCE(
+    project_build(
+        project, "conftest.so",
+        HOLDING SOURCE(
         FIXTURE(int, loud, session) { return setenv("LOUD", "1", 1); }
         FIXTURE(int, disk, session) { return hold("disk"); }
         FIXTURE(int, corpus, session, disk) { return hold("corpus"); }
         MARK(corpus, once);
     ));
-    project_build(project, "test_a.so", HOLDING SOURCE(
+    project_build(project, "test_a.so",
+                  HOLDING SOURCE(
         DECLARE_FIXTURE(int, loud);
         DECLARE_FIXTURE(int, corpus);
         FIXTURE(int, model, module) { return hold(getenv("LOUD") ? "late" : "model"); }
@@ -120,7 +137,8 @@ TEST(test_once_builds_a_fixture_once_and_shares_nothing_else, project) {
 }
 
 TEST(test_once_is_refused_where_it_means_nothing, project) {
-    project_build(project, "test_a.so", SOURCE(
+    project_build(project, "test_a.so",
+                  SOURCE(
         FIXTURE(int, narrow, function) { return 0; }
         TEST(user, narrow) {}
         MARK(narrow, once);

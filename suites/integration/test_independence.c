@@ -147,8 +147,8 @@ static void put_fixture(struct buffer *out, struct design *design, int i) {
         buffer_format(out, "    hold(\"%c\");\n", letter);
     }
     /* On top of some trails, it fails. */
-    buffer_format(out, "    ASSERT(leave(\"%c\", %s) %% 13 || %d);\n    return 0;\n}\n", letter, row,
-                  design->nests);
+    buffer_format(out, "    ASSERT(leave(\"%c\", %s) %% 13 || %d);\n    return 0;\n}\n", letter,
+                  row, design->nests);
 }
 
 static void put_test(struct buffer *out, struct design *design, int file, int number) {
@@ -170,7 +170,8 @@ static void put_test(struct buffer *out, struct design *design, int file, int nu
 static void build_file(struct project *project, struct design *design, int file) {
     struct buffer source = {0};
     buffer_add_string(&source, prelude);
-    buffer_format(&source, "__attribute__((constructor)) static void load(void) { leave(\"#\", %d); }\n",
+    buffer_format(&source,
+                  "__attribute__((constructor)) static void load(void) { leave(\"#\", %d); }\n",
                   file);
     for (int i = 0; i < FIXTURES; i++) {
         if (file_of(i) == file) {

@@ -15,12 +15,18 @@ struct example {
     const char *reason;
 };
 
-#define UNMARKED {.xfail_reason = NULL}
-#define XFAIL(match) {.xfail_reason = "known", .xfail_match = (match)}
-#define WRONG_SUM {"wrong sum\nof two", TINE_ASSERTION, TINE_BODY}
-#define SEGFAULT {"SIGSEGV", TINE_CRASH, TINE_BODY}
-#define STILL_BUSY {"still busy", TINE_ASSERTION, TINE_TEARDOWN}
-#define NO_DEVICE {"no device", TINE_SKIP_REASON, TINE_BODY}
+#define UNMARKED \
+    { .xfail_reason = NULL }
+#define XFAIL(match) \
+    { .xfail_reason = "known", .xfail_match = (match) }
+#define WRONG_SUM \
+    { "wrong sum\nof two", TINE_ASSERTION, TINE_BODY }
+#define SEGFAULT \
+    { "SIGSEGV", TINE_CRASH, TINE_BODY }
+#define STILL_BUSY \
+    { "still busy", TINE_ASSERTION, TINE_TEARDOWN }
+#define NO_DEVICE \
+    { "no device", TINE_SKIP_REASON, TINE_BODY }
 
 static const struct example examples[] = {
     {.outcome = TINE_PASSED, .reason = ""},
