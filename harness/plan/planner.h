@@ -26,6 +26,7 @@ struct planner {
     struct map stages_by_key;
     struct map usage_by_suite;
     struct buffer setup_key;
+    struct setup *latest_unvaried; /* neighbouring cases mostly share it */
     struct traits_memo traits;
 };
 

@@ -191,6 +191,9 @@ static void put_wide_rows(struct buffer *key, const struct recipe *recipe, size_
 }
 
 struct setup *setup_for(struct planner *planner, const struct test_case *test) {
+    if (planner->latest_unvaried && planner->latest_unvaried->recipe == test->test->recipe) {
+        return planner->latest_unvaried;
+    }
     struct buffer *key = &planner->setup_key;
     key->size = 0;
     buffer_add(key, &test->test->recipe, sizeof test->test->recipe);
@@ -200,6 +203,9 @@ struct setup *setup_for(struct planner *planner, const struct test_case *test) {
         setup = new_setup(planner, test);
         map_add(lasting, &planner->setups_by_key, key->bytes, key->size, setup);
         LIST_ADD(lasting, &planner->setups, setup);
+    }
+    if (key->size == sizeof test->test->recipe) {
+        planner->latest_unvaried = setup;
     }
     return setup;
 }
