@@ -14,7 +14,8 @@ SUITE_LIBS := -L$(BUILD)/lib -Wl,-rpath,$(abspath $(BUILD))/lib -ltine
 $(BUILD)/obj/runtime/%.o: FOLDER_CFLAGS := -fvisibility=hidden -fdata-sections
 
 # A port is a choice of folders under runtime/platform.
-PLATFORM := linux glibc rewind
+PROCESSOR := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
+PLATFORM := $(PROCESSOR) linux glibc libstdcxx rewind
 SUPPORT_OBJECTS := $(call objects,runtime/support/*.c runtime/protocol/*.c runtime/platform/*.c \
     $(PLATFORM:%=runtime/platform/%/*.c))
 

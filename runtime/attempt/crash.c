@@ -5,6 +5,8 @@
 #include "runtime/case/scope.h"
 #include "runtime/checkers/checkers.h"
 #include "runtime/coverage/coverage.h"
+#include "runtime/platform/process.h"
+#include "runtime/platform/processor.h"
 #include "runtime/platform/rewind.h"
 #include "runtime/protocol/signals.h"
 
@@ -14,8 +16,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 enum {
@@ -35,31 +35,10 @@ static atomic_int crashed_thread;
 static sigjmp_buf *volatile recovery;
 static int first_signal;
 
-static uintptr_t stack_pointer(const ucontext_t *context) {
-#if defined(__x86_64__)
-    return (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
-#elif defined(__aarch64__)
-    return context->uc_mcontext.sp;
-#else
-    return 0;
-#endif
-}
-
-/* After a call through a bad pointer there is no code to unwind from; start at the caller. */
-static void leave_bad_call(ucontext_t *context) {
-#if defined(__x86_64__)
-    greg_t *registers = context->uc_mcontext.gregs;
-    if (!trace_is_code((uintptr_t)registers[REG_RIP])) {
-        registers[REG_RIP] = *(const greg_t *)registers[REG_RSP] - 1;
-        registers[REG_RSP] += sizeof(greg_t);
-    }
-#endif
-}
-
 static bool is_stack_overflow(int signal, const siginfo_t *info, const ucontext_t *context) {
     uintptr_t address = (uintptr_t)info->si_addr;
-    uintptr_t pointer = stack_pointer(context);
-    uintptr_t top = gettid() == getpid() ? stack_top : pointer + STACK_REACH;
+    uintptr_t pointer = processor_stack_pointer(context);
+    uintptr_t top = process_is_in_main_thread() ? stack_top : pointer + STACK_REACH;
     return signal == SIGSEGV && info->si_code > 0 && address >= pointer - STACK_REACH &&
            address < top;
 }
@@ -68,7 +47,10 @@ static void trace_safely(struct trace *trace, ucontext_t *context) {
     sigjmp_buf here;
     if (sigsetjmp(here, 1) == 0) {
         recovery = &here;
-        leave_bad_call(context);
+        /* After a call through a bad pointer there is no code to unwind from. */
+        if (!trace_is_code(processor_instruction(context))) {
+            processor_undo_call(context);
+        }
         trace_capture(trace);
     }
     recovery = NULL;
@@ -79,7 +61,7 @@ static void report(int signal, const siginfo_t *info, ucontext_t *context) {
     struct trace trace = {.after_signal = true};
     trace_safely(&trace, context);
     /* A clean-up has no caller in users' code, so the line that deferred it stands for one. */
-    if (scope_deferrer() && gettid() == getpid() && trace.count < DEEPEST_TRACE) {
+    if (scope_deferrer() && process_is_in_main_thread() && trace.count < DEEPEST_TRACE) {
         trace.addresses[trace.count++] = (uintptr_t)scope_deferrer() - 1;
     }
 
@@ -111,7 +93,7 @@ static void write_coverage(void) {
 void crash_end_quietly(int signal) {
     write_coverage();
     /* Whichever of these fails, the process ends without a completion record. */
-    prctl(PR_SET_DUMPABLE, 0);
+    process_forbid_core_file();
     sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     /* ThreadSanitizer calls handlers with every signal blocked. */
     sigset_t only;
@@ -130,8 +112,8 @@ static void on_fatal_signal(int signal, siginfo_t *info, void *context) {
         crash_end_quietly(signal);
     }
     int earlier = 0;
-    if (!atomic_compare_exchange_strong(&crashed_thread, &earlier, gettid())) {
-        if (earlier != gettid()) {
+    if (!atomic_compare_exchange_strong(&crashed_thread, &earlier, process_thread_id())) {
+        if (earlier != process_thread_id()) {
             sleep(1); /* while the other thread reports */
         } else if (recovery) {
             siglongjmp(*recovery, 1);
@@ -141,7 +123,7 @@ static void on_fatal_signal(int signal, siginfo_t *info, void *context) {
     first_signal = signal;
     checkers_collect();
     report(signal, info, context);
-    if (current.phase == TINE_SETUP && signal != SIGNAL_OVERDUE && gettid() == getpid()) {
+    if (current.phase == TINE_SETUP && signal != SIGNAL_OVERDUE && process_is_in_main_thread()) {
         atomic_store(&slate->is_ending, true);
         case_tear_down();
     }

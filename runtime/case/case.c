@@ -4,19 +4,17 @@
 #include "runtime/case/run_options.h"
 #include "runtime/case/scope.h"
 #include "runtime/coverage/coverage.h"
+#include "runtime/platform/process.h"
+#include "runtime/platform/processor.h"
 #include "runtime/platform/rewind.h"
-#include "runtime/process/death.h"
-#include "runtime/steps/steps.h"
+#include "runtime/platform/streams.h"
 #include "runtime/support/clock.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <setjmp.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/single_threaded.h>
 #include <tine.h>
 #include <unistd.h>
 
@@ -29,6 +27,8 @@ static pid_t own_process;
 static const bool *unforked; /* if set, reads false in any child */
 static pthread_t own_thread;
 static int *own_errno;
+static pid_t watched_child;
+static volatile bool *has_survived;
 
 /* The ways out of a case_call(). */
 struct escape {
@@ -41,8 +41,8 @@ static const struct tine_unwinder *unwinder;
 
 void case_adopt_process(void) {
     own_process = getpid();
-    /* A fork keeps these, and would have to fault in more of libc to ask again. */
-    if (!own_errno) {
+    /* A fork by a keeper keeps these, and would have to fault in more of libc to ask again. */
+    if (!own_errno || escape) {
         own_thread = pthread_self();
         own_errno = &errno;
     }
@@ -57,12 +57,12 @@ bool case_is_own_process(void) {
 }
 
 void case_expect_many(void) {
-    size_t size = (size_t)getpagesize();
-    bool *page = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (page != MAP_FAILED && madvise(page, size, MADV_WIPEONFORK) == 0) {
-        *page = true;
-        unforked = page;
-    }
+    unforked = process_new_unforked_flag();
+}
+
+/* Sanitizers must see a fork, and a handler of ours clears the coverage counters. */
+pid_t case_fork(void) {
+    return process_fork(run_options.flags & RUN_IS_PLAIN && !coverage_survey());
 }
 
 pid_t case_calling_process(void) {
@@ -106,38 +106,12 @@ bool case_has_failed(void) {
     return (atomic_load(&current.flags) | atomic_load(&slate->flags)) & REPORT_FAILED;
 }
 
-bool case_run_steps(void) {
-    struct wire steps = current.order.steps;
-    for (struct message step; wire_message(&step, &steps);) {
-        if (case_has_failed() || !step_run(&step)) {
-            return false;
-        }
-    }
-    return !case_has_failed();
-}
-
 void case_tear_down(void) {
     scope_close();
 }
 
-/* fflush(NULL) writes to locks even when it has nothing to do, and each page written has a cost. */
-static bool may_have_buffered_output(void) {
-    extern FILE *_IO_list_all;
-    if (!__libc_single_threaded) {
-        return true;
-    }
-    for (const FILE *stream = _IO_list_all; stream; stream = stream->_chain) {
-        if (stream->_IO_write_ptr > stream->_IO_write_base || stream->_mode > 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 struct slot case_end(void) {
-    if (may_have_buffered_output()) {
-        (void)fflush(NULL); /* a full disk is the test's to notice */
-    }
+    streams_flush();
     return (struct slot){
         .flags = atomic_load(&current.flags) | (tine_asserted ? REPORT_ASSERTED : 0),
         .timed_ns = (uint64_t)current.timed,
@@ -150,19 +124,38 @@ void tine_use_unwinder(const struct tine_unwinder *lent) {
     unwinder = lent;
 }
 
-/* Debuggers, sanitizers and valgrind end their backtraces here, above the harness's frames. */
-static __attribute__((noinline)) bool tine_start(void (*function)(void *), void *argument) {
-#if defined(__GCC_HAVE_DWARF2_CFI_ASM) && defined(__x86_64__)
-    __asm__ volatile(".cfi_undefined rip");
-#endif
-    bool has_returned = true;
+struct call {
+    void (*function)(void *);
+    void *argument;
+    bool has_returned;
+};
+
+static void call_catching(void *context) {
+    struct call *call = context;
+    call->has_returned = escape->unwinder->call(call->function, call->argument);
+}
+
+static bool start(void (*function)(void *), void *argument) {
+    struct call call = {function, argument, true};
     if (escape->unwinder) {
-        has_returned = escape->unwinder->call(function, argument);
+        tine_start(call_catching, &call);
     } else {
-        function(argument);
+        tine_start(function, argument);
     }
-    __asm__ volatile(""); /* not a tail call, which would give this frame up */
-    return has_returned;
+    return call.has_returned;
+}
+
+void case_watch_survival(volatile bool *flag) {
+    watched_child = getpid();
+    has_survived = flag;
+}
+
+void case_end_child(void) {
+    if (getpid() == watched_child) {
+        *has_survived = true;
+    }
+    coverage_write();
+    _exit(0);
 }
 
 bool case_call(void (*function)(void *), void *argument) {
@@ -174,9 +167,9 @@ bool case_call(void (*function)(void *), void *argument) {
         escape = outer;
         return false;
     }
-    bool has_returned = tine_start(function, argument);
+    bool has_returned = start(function, argument);
     if (!case_is_own_process()) {
-        death_end_survivor();
+        case_end_child();
     }
     escape = outer;
     if (!has_returned) {

@@ -30,9 +30,6 @@ void case_expect_many(void);
 
 void case_begin(const struct batch *batch, uint32_t index);
 
-/* Returns false if a step failed or skipped. */
-bool case_run_steps(void);
-
 void case_tear_down(void);
 
 /* Returns the completion record. */
@@ -52,6 +49,14 @@ pid_t case_calling_process(void);
 /* Calls users' code. Returns false if that ended through case_stop(). A forked child that comes
  * back from it exits here, so the case has one result and one teardown. */
 bool case_call(void (*function)(void *), void *argument);
+
+/* Ends a forked child that has come to the end of its part. No exit status could say so, since the
+ * child may exit with any; one that was given a `flag` in shared memory sets that. */
+_Noreturn void case_end_child(void);
+void case_watch_survival(volatile bool *flag);
+
+/* fork(), as quick as this process allows. */
+pid_t case_fork(void);
 
 /* Sets aside the case_call() in progress, with NULL, or takes it up again. */
 struct escape *case_swap_escape(struct escape *other);

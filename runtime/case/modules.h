@@ -2,12 +2,12 @@
 #ifndef RUNTIME_CASE_MODULES_H
 #define RUNTIME_CASE_MODULES_H
 
+#include "runtime/platform/objects.h"
 #include "runtime/protocol/wire.h"
 
 struct module {
     uint64_t key;
-    void *handle;
-    struct link_map *map;
+    const struct link_map *object;
     char *base;
     const char *moved_from; /* the folder that held its project when it was compiled, or "" */
     const char *moved_to;
@@ -15,13 +15,13 @@ struct module {
     struct module *earlier;
 };
 
-/* Carries out a STEP_LOAD, unless the module is there already. */
-void module_load(uint64_t key, struct wire *step);
+void module_add(struct module *module);
 
+/* NULL if it is not loaded. */
+const struct module *module_find(uint64_t key);
+
+/* The same for one that must be. */
 const struct module *module_by_key(uint64_t key);
-
-/* Whether a loaded object is a module, and not a library. */
-bool module_is_object(const struct link_map *object);
 
 /* The module that holds the address, or else the latest. */
 const struct module *module_at(const void *address);

@@ -1,5 +1,7 @@
 /* The `request` fixture. It reads an order's request: the id, the name, and then for each marker a
  * message that holds its name and each argument's keyword ("" for none) and value. */
+#include "runtime/case/request.h"
+
 #include "runtime/case/case.h"
 #include "runtime/support/text.h"
 
@@ -8,6 +10,10 @@
 struct tine_request {
     struct tine_text text;
 };
+
+const struct tine_request *request_of_case(void) {
+    return tine_keep(&current.order.request, sizeof current.order.request, sizeof(void *));
+}
 
 /* The request from its string number `index` on. */
 static struct wire request_from(const struct tine_request *request, int index) {

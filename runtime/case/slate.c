@@ -1,13 +1,11 @@
 #include "runtime/case/slate.h"
 
+#include "runtime/platform/wakeups.h"
 #include "runtime/support/clock.h"
 #include "runtime/support/map.h"
 
-#include <limits.h>
-#include <linux/futex.h>
 #include <signal.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 struct slate *slate;
@@ -105,13 +103,13 @@ void slate_ask(enum slate_request request) {
     /* Should the signal be refused, the keeper's next tick finds the request. */
     (void)kill(keeper_pid, SIGUSR1);
     while (atomic_load(&slate->request) == request) {
-        syscall(SYS_futex, &slate->request, FUTEX_WAIT, request, NULL);
+        wakeup_sleep_while(&slate->request, request);
     }
 }
 
 void slate_answer(void) {
     atomic_store(&slate->request, REQUEST_NONE);
-    syscall(SYS_futex, &slate->request, FUTEX_WAKE, INT_MAX);
+    wakeup_sleepers(&slate->request);
 }
 
 uint32_t slate_first_order(void) {

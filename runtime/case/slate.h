@@ -6,7 +6,6 @@
 #ifndef RUNTIME_CASE_SLATE_H
 #define RUNTIME_CASE_SLATE_H
 
-#include "runtime/host/recording.h"
 #include "runtime/protocol/messages.h"
 
 #include <stdatomic.h>
@@ -15,7 +14,10 @@
 enum {
     SLATE_SLOTS = 4096,
     JOURNAL_CAPACITY = 1 << 20,
-    SUBJECT_CAPACITY = 200
+    SUBJECT_CAPACITY = 200,
+    PARCEL_CAPACITY = 128 << 10,
+    /* Of output that the case has not yet read. */
+    LARGEST_RECORDING = 256 << 20
 };
 
 /* What a waiting worker asks of its keeper. */
@@ -35,6 +37,15 @@ enum {
     STREAM_OUT,
     STREAM_ERR,
     STREAM_COUNT
+};
+
+/* A piece of what the keeper has recorded of one stream. */
+struct parcel {
+    int relay; /* from the worker: under -s, its descriptor of the pipe that it will print to */
+    int error; /* an errno; EFBIG if output was lost */
+    size_t waiting; /* how much more there is */
+    uint32_t size;
+    char bytes[PARCEL_CAPACITY];
 };
 
 /* A case's completion record. */

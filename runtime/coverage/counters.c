@@ -4,6 +4,7 @@
 #include "runtime/support/text.h"
 
 #include <fcntl.h>
+#include <link.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -17,34 +18,6 @@ struct image {
 
 static const void *image_at(const struct image *image, size_t offset, size_t size) {
     return offset <= image->size && size <= image->size - offset ? image->bytes + offset : NULL;
-}
-
-static uintptr_t dynamic_value(const struct dl_phdr_info *object, ElfW(Sxword) tag) {
-    for (size_t i = 0; i < object->dlpi_phnum; i++) {
-        if (object->dlpi_phdr[i].p_type != PT_DYNAMIC) {
-            continue;
-        }
-        const ElfW(Dyn) *entry = (const void *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
-        for (; entry->d_tag != DT_NULL; entry++) {
-            if (entry->d_tag == tag) {
-                return entry->d_un.d_val;
-            }
-        }
-    }
-    return 0;
-}
-
-/* The dynamic linker relocates some of these entries, and not the same ones on every machine. */
-static const void *dynamic_address(const struct dl_phdr_info *object, ElfW(Sxword) tag) {
-    uintptr_t value = dynamic_value(object, tag);
-    return (const void *)(value != 0 && value < object->dlpi_addr ? object->dlpi_addr + value
-                                                                  : value);
-}
-
-/* Both runtimes make folders, which few other files do; the rest are spared all system calls. */
-static bool calls_mkdir(const struct dl_phdr_info *object) {
-    const char *names = dynamic_address(object, DT_STRTAB);
-    return names && memmem(names, dynamic_value(object, DT_STRSZ), "mkdir", sizeof "mkdir");
 }
 
 static void take_symbol(struct counters *out, const char *name, void *address) {
@@ -77,11 +50,13 @@ static void read_table(struct counters *out, const struct image *image, const El
 }
 
 /* A file that has been rebuilt since it was loaded would give wrong addresses. */
-static bool is_image_of(const struct image *image, const struct dl_phdr_info *object) {
-    const ElfW(Ehdr) *header = image_at(image, 0, sizeof *header);
-    size_t size = object->dlpi_phnum * sizeof *object->dlpi_phdr;
-    const void *segments = header ? image_at(image, header->e_phoff, size) : NULL;
-    return segments && memcmp(segments, object->dlpi_phdr, size) == 0;
+static bool is_image_of(const struct image *image, const struct link_map *object) {
+    const ElfW(Ehdr) *loaded = object_header(object);
+    if (!loaded) {
+        return false;
+    }
+    size_t size = loaded->e_phoff + loaded->e_phnum * sizeof(ElfW(Phdr));
+    return image_at(image, 0, size) && memcmp(image->bytes, loaded, size) == 0;
 }
 
 static void read_symbols(struct counters *out, const struct image *image) {
@@ -101,8 +76,8 @@ static void read_symbols(struct counters *out, const struct image *image) {
     }
 }
 
-static void read_file(struct counters *out, const struct dl_phdr_info *object) {
-    int fd = open(object->dlpi_name, O_RDONLY | O_CLOEXEC);
+static void read_file(struct counters *out, const struct link_map *object) {
+    int fd = open(object_path(object), O_RDONLY | O_CLOEXEC);
     if (fd < 0) {
         return;
     }
@@ -113,20 +88,22 @@ static void read_file(struct counters *out, const struct dl_phdr_info *object) {
     if (bytes == MAP_FAILED) {
         return;
     }
-    const struct image image = {bytes, size, object->dlpi_addr};
+    const struct image image = {bytes, size, (uintptr_t)object_base(object)};
     if (is_image_of(&image, object)) {
         read_symbols(out, &image);
     }
     munmap(bytes, size);
 }
 
-bool counters_find(struct counters *out, const struct dl_phdr_info *object) {
+bool counters_find(struct counters *out, const struct link_map *object) {
     *out = (struct counters){0};
-    if (calls_mkdir(object)) {
+    /* Both runtimes make folders, which few other files do; the rest are spared all system calls.
+     */
+    if (object_may_use(object, "mkdir")) {
         read_file(out, object);
     }
-    out->destructors = dynamic_address(object, DT_FINI_ARRAY);
-    out->destructor_count = dynamic_value(object, DT_FINI_ARRAYSZ) / sizeof *out->destructors;
+    out->destructors = object_address(object, DT_FINI_ARRAY);
+    out->destructor_count = object_number(object, DT_FINI_ARRAYSZ) / sizeof *out->destructors;
     return out->clang_dump || out->gcc_root || out->gcc_master;
 }
 

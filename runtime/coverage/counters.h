@@ -2,8 +2,7 @@
 #ifndef RUNTIME_COVERAGE_COUNTERS_H
 #define RUNTIME_COVERAGE_COUNTERS_H
 
-#include <link.h>
-#include <stdbool.h>
+#include "runtime/platform/objects.h"
 
 typedef void routine(void);
 
@@ -19,7 +18,7 @@ struct counters {
 };
 
 /* Returns false if the file has none, or has hidden them and is stripped too. */
-bool counters_find(struct counters *out, const struct dl_phdr_info *object);
+bool counters_find(struct counters *out, const struct link_map *object);
 
 void counters_reset(const struct counters *counters);
 void counters_write(const struct counters *counters);

@@ -9,30 +9,18 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-static struct buffer found; /* of struct counters */
-static uintptr_t surveyed;  /* what signature() was at the last survey */
-static size_t own_objects;  /* how many the host has, which come first and are left alone */
+static struct buffer found;                 /* of struct counters */
+static uintptr_t surveyed;                  /* what signature() was at the last survey */
+static const struct link_map *last_of_host; /* its objects come first, and are left alone */
 static const char *prefix;
 static atomic_bool is_written;
 
-/* Reads the debuggers' list of objects, since dl_iterate_phdr() would dirty a page for its lock. */
-static uintptr_t signature(size_t *count) {
+static uintptr_t signature(void) {
     uintptr_t sum = 0;
-    for (const struct link_map *map = _r_debug.r_map; map; map = map->l_next) {
-        sum = 31 * sum + (uintptr_t)map->l_ld;
-        ++*count;
+    for (const struct link_map *object = object_first(); object; object = object_next(object)) {
+        sum = 31 * sum + (uintptr_t)object_base(object) + (uintptr_t)object;
     }
     return sum;
-}
-
-static int survey_object(struct dl_phdr_info *object, size_t size, void *context) {
-    (void)size;
-    size_t *index = context;
-    struct counters counters;
-    if ((*index)++ >= own_objects && counters_find(&counters, object)) {
-        buffer_add(&found, &counters, sizeof counters);
-    }
-    return 0;
 }
 
 static void for_all_counters(void (*act)(const struct counters *)) {
@@ -70,18 +58,22 @@ static void start_counting(void) {
 }
 
 bool coverage_survey(void) {
-    size_t count = 0;
-    uintptr_t now = signature(&count);
+    uintptr_t now = signature();
     if (now == surveyed) {
         return found.size > 0;
     }
     surveyed = now;
-    if (own_objects == 0) {
-        own_objects = count;
+    if (!last_of_host) {
+        last_of_host = object_last();
         prefix = getenv("GCOV_PREFIX");
     }
     found.size = 0;
-    dl_iterate_phdr(survey_object, &(size_t){0});
+    for (const struct link_map *object = last_of_host; (object = object_next(object));) {
+        struct counters counters;
+        if (counters_find(&counters, object)) {
+            buffer_add(&found, &counters, sizeof counters);
+        }
+    }
     if (found.size > 0) {
         start_counting();
     }

@@ -68,7 +68,7 @@ int tine_host_main(void) {
         return TINE_EXIT_INTERNAL;
     }
     coverage_survey();
-    stage_serve(HOST_SOCKET, false);
+    stage_serve(HOST_SOCKET);
     /* Keepers end by themselves once the runner hangs up; searching for strays is slow. */
     stage_await_keepers();
     reaper_end_all(0);

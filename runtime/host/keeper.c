@@ -1,20 +1,18 @@
 #include "runtime/host/keeper.h"
 
+#include "runtime/case/case.h"
 #include "runtime/case/run_options.h"
 #include "runtime/case/slate.h"
 #include "runtime/coverage/coverage.h"
 #include "runtime/host/reporting.h"
-#include "runtime/host/stage.h"
 #include "runtime/host/watch.h"
+#include "runtime/platform/process.h"
 #include "runtime/platform/reaper.h"
+#include "runtime/platform/wakeups.h"
 #include "runtime/support/clock.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <sys/param.h>
-#include <sys/prctl.h>
-#include <sys/signalfd.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
@@ -42,7 +40,7 @@ static int take_signals(struct keeper *keeper) {
     sigaddset(&signals, SIGUSR1);
     sigaddset(&signals, SIGTSTP);
     sigaddset(&signals, SIGCONT);
-    keeper->signals = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+    keeper->signals = wakeup_open_signals(&signals);
     return keeper->signals < 0 ? -1 : 0;
 }
 
@@ -61,8 +59,7 @@ static int set_up(struct keeper *keeper) {
     return output_open(&keeper->err, STDERR_FILENO);
 }
 
-/* In the new worker: leave the case nothing of the keeper's, and a process group of its own. After
- * a fork each part of libc that is entered costs a page fault, so all calls go through one. */
+/* In the new worker: leave the case nothing of the keeper's, and a process group of its own. */
 static _Noreturn void become_worker(const struct keeper *keeper) {
     const struct worker worker = {
         .mode = keeper->mode,
@@ -73,19 +70,18 @@ static _Noreturn void become_worker(const struct keeper *keeper) {
         .output_watch =
             keeper->mode == WORKER_IN_TURN ? output_watch(&keeper->out, &keeper->err) : -1,
     };
-    syscall(SYS_close, keeper->signals);
+    process_close(keeper->signals);
     if (worker.mode != WORKER_STAGE) {
-        syscall(SYS_close, keeper->socket);
+        process_close(keeper->socket);
     }
     if (keeper->out.pipe >= 0) {
-        syscall(SYS_close, keeper->out.pipe);
-        syscall(SYS_close, keeper->err.pipe);
+        process_close(keeper->out.pipe);
+        process_close(keeper->err.pipe);
     }
     bool has_own_handler = keeper->on_child.sa_handler != SIG_DFL;
-    if (placement_release(&keeper->placement) != 0 || syscall(SYS_setpgid, 0, 0) != 0 ||
-        syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL) != 0 ||
+    if (placement_release(&keeper->placement) != 0 ||
         (has_own_handler && sigaction(SIGCHLD, &keeper->on_child, NULL) != 0) ||
-        syscall(SYS_rt_sigprocmask, SIG_SETMASK, &keeper->mask, NULL, NSIG / CHAR_BIT) != 0) {
+        process_stand_apart(&keeper->mask) != 0) {
         _exit(TINE_EXIT_INTERNAL);
     }
     worker_main(&worker);
@@ -122,7 +118,7 @@ static void run_worker(struct keeper *keeper) {
     slate_reset(first, keeper->batch.count);
     placement_settle(&keeper->placement, keeper->mode == WORKER_SINGLE);
     int64_t began = clock_now();
-    keeper->worker = fork_patiently();
+    keeper->worker = case_fork();
     if (keeper->worker == 0) {
         become_worker(keeper);
     }

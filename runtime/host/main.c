@@ -3,7 +3,7 @@
 #include "runtime/checkers/sanitizer.h"
 #include "runtime/host/host.h"
 #include "runtime/protocol/messages.h"
-#include "runtime/steps/rebind.h"
+#include "runtime/steps/load.h"
 
 #define HOOK __attribute__((visibility("default"), no_sanitize("address", "undefined")))
 

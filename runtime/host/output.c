@@ -1,5 +1,7 @@
 #include "runtime/host/output.h"
 
+#include "runtime/platform/descriptors.h"
+#include "runtime/platform/wakeups.h"
 #include "runtime/support/files.h"
 
 #include <errno.h>
@@ -7,7 +9,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/epoll.h>
 #include <unistd.h>
 
 enum {
@@ -75,9 +76,8 @@ static int start_recording(struct output *output, int stream, pid_t worker) {
     if (output->pipe >= 0) {
         return 0;
     }
-    char path[sizeof "/proc/-2147483648/fd/-2147483648"];
-    snprintf(path, sizeof path, "/proc/%d/fd/%d", worker, slate->parcels[stream].relay);
-    output->pipe = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
+    output->pipe = descriptor_open_again(worker, slate->parcels[stream].relay,
+                                         O_RDWR | O_NONBLOCK | O_CLOEXEC);
     output->target = stream == STREAM_OUT ? STDOUT_FILENO : STDERR_FILENO;
     output->is_relayed = output->pipe >= 0;
     return output->is_relayed ? 0 : errno;
@@ -125,18 +125,9 @@ struct tine_text output_take(struct output *output) {
     return text;
 }
 
-static bool add_to_watch(int watch, const struct output *output) {
-    struct epoll_event event = {.events = EPOLLIN};
-    return output->pipe < 0 || epoll_ctl(watch, EPOLL_CTL_ADD, output->pipe, &event) == 0;
-}
-
 int output_watch(const struct output *out, const struct output *err) {
-    int watch = epoll_create1(EPOLL_CLOEXEC);
-    if (watch >= 0 && !(add_to_watch(watch, out) && add_to_watch(watch, err))) {
-        close(watch);
-        return -1;
-    }
-    return watch;
+    const int pipes[] = {out->pipe, err->pipe};
+    return wakeup_open_watch(pipes, COUNT_OF(pipes));
 }
 
 void output_restore(const struct output *output) {

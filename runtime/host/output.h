@@ -3,7 +3,7 @@
 #ifndef RUNTIME_HOST_OUTPUT_H
 #define RUNTIME_HOST_OUTPUT_H
 
-#include "runtime/case/slate.h"
+#include "runtime/host/recording.h"
 
 #include <sys/types.h>
 
@@ -29,7 +29,7 @@ struct tine_text output_take(struct output *output);
 /* Answers one of the worker's requests about recording, for one stream. */
 void output_serve(struct output *output, int stream, enum slate_request request, pid_t worker);
 
-/* Returns an epoll descriptor that is ready while either pipe holds something, or -1. */
+/* Returns a watch for wakeup_is_ready() over both pipes, or -1. */
 int output_watch(const struct output *out, const struct output *err);
 
 /* Undoes what a worker did to the pipe itself, such as making it non-blocking. */

@@ -3,24 +3,11 @@
 #ifndef RUNTIME_HOST_RECORDING_H
 #define RUNTIME_HOST_RECORDING_H
 
+#include "runtime/case/slate.h"
 #include "runtime/support/buffer.h"
 
 #include <stdbool.h>
 #include <stdint.h>
-
-enum {
-    PARCEL_CAPACITY = 128 << 10,
-    /* Of output that the case has not yet read. */
-    LARGEST_RECORDING = 256 << 20
-};
-
-struct parcel {
-    int relay; /* from the worker: under -s, its descriptor of the pipe that it will print to */
-    int error; /* an errno; EFBIG if output was lost */
-    size_t waiting; /* how much more there is */
-    uint32_t size;
-    char bytes[PARCEL_CAPACITY];
-};
 
 struct recording {
     bool is_on;

@@ -1,7 +1,6 @@
 #include "runtime/host/stage.h"
 
-#include "runtime/case/run_options.h"
-#include "runtime/coverage/coverage.h"
+#include "runtime/case/case.h"
 #include "runtime/host/keeper.h"
 
 #include <errno.h>
@@ -12,33 +11,11 @@
 #include <unistd.h>
 
 enum {
-    ROUND_MS = 250, /* between looks at the keepers */
-    FIRST_PAUSE_US = 1000,
-    LAST_PAUSE_US = 2000000
+    ROUND_MS = 250 /* between looks at the keepers */
 };
 
 /* Waited for by pid, since a fixture may have children of its own here. */
 static struct buffer keepers;
-
-/* A suite's `main` may have threads, or handlers that prepare its libraries for a fork. */
-static bool needs_whole_fork;
-
-/* No other thread is there, so fork()'s locking is not needed; but sanitizers must see a fork. Its
- * handlers would also tell a forked case from a rewound one. One of them clears coverage counters.
- */
-static pid_t fork_once(void) {
-    return run_options.flags & RUN_IS_PLAIN && !needs_whole_fork && !coverage_survey() ? _Fork()
-                                                                                       : fork();
-}
-
-pid_t fork_patiently(void) {
-    pid_t pid = fork_once();
-    for (useconds_t pause = FIRST_PAUSE_US; pid < 0 && pause < LAST_PAUSE_US; pause *= 2) {
-        usleep(pause);
-        pid = fork_once();
-    }
-    return pid;
-}
 
 /* A test may have stopped its parent, which is the keeper; nothing else would wake that. */
 static bool has_ended(pid_t keeper, int options) {
@@ -67,11 +44,10 @@ void stage_await_keepers(void) {
 }
 
 static void start_keeper(int own_socket, int its_socket, bool is_stage) {
-    pid_t pid = fork_patiently();
+    pid_t pid = case_fork();
     if (pid == 0) {
         close(own_socket);
         keepers.size = 0;
-        needs_whole_fork = false;
         keeper_main(its_socket, is_stage);
     }
     if (pid < 0) {
@@ -100,9 +76,8 @@ static void fill_closed_streams(void) {
     }
 }
 
-struct goal stage_serve(int socket, bool is_in_main) {
+struct goal stage_serve(int socket) {
     fill_closed_streams();
-    needs_whole_fork = is_in_main;
     static struct buffer storage;
     struct message message;
     int fd = -1;

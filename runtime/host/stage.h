@@ -8,12 +8,9 @@
 
 /* Forks a keeper for each request, until the runner has no more or tells a `main` to proceed.
  * Returns where to, or ROUND_NO_MORE. */
-struct goal stage_serve(int socket, bool is_in_main);
+struct goal stage_serve(int socket);
 
 /* Waits until those keepers have ended. */
 void stage_await_keepers(void);
-
-/* fork(), waiting some seconds for resources if they are short. */
-pid_t fork_patiently(void);
 
 #endif

@@ -4,13 +4,13 @@
 #include "runtime/case/run_options.h"
 #include "runtime/case/slate.h"
 #include "runtime/host/reporting.h"
+#include "runtime/platform/process.h"
 #include "runtime/platform/reaper.h"
+#include "runtime/platform/wakeups.h"
 #include "runtime/support/clock.h"
 
 #include <poll.h>
 #include <sys/param.h>
-#include <sys/signalfd.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* A case this long, or a batch this old, frees the waiting orders for other lanes. */
@@ -58,7 +58,8 @@ static void signal_worker(const struct watch *watch, int signal) {
     if (worker > 1 && !watch->has_exited) {
         /* It is our child and not reaped, so the worst case is that it is dead already. Only the
          * main thread can say where the case is, but others may outlive it. */
-        (void)(signal == SIGNAL_OVERDUE ? tgkill(worker, worker, signal) : kill(worker, signal));
+        (void)(signal == SIGNAL_OVERDUE ? process_signal_main_thread(worker, signal)
+                                        : kill(worker, signal));
     }
 }
 
@@ -75,12 +76,12 @@ static _Noreturn void call_off(struct watch *watch) {
 }
 
 static void read_signals(struct keeper *keeper) {
-    struct signalfd_siginfo pending[4];
-    ssize_t size = read(keeper->signals, pending, sizeof pending);
-    for (ssize_t i = 0; i < size / (ssize_t)sizeof *pending; i++) {
-        if (pending[i].ssi_signo == SIGCONT) {
+    struct received_signal pending[4];
+    size_t count = wakeup_take_signals(pending, COUNT_OF(pending), keeper->signals);
+    for (size_t i = 0; i < count; i++) {
+        if (pending[i].number == SIGCONT) {
             keeper->is_paused = false;
-        } else if (pending[i].ssi_signo == SIGTSTP && (pid_t)pending[i].ssi_pid != keeper->worker) {
+        } else if (pending[i].number == SIGTSTP && pending[i].sender != keeper->worker) {
             keeper->is_paused = true;
         }
     }
@@ -97,7 +98,7 @@ static void pass_pause_on(struct watch *watch) {
 
 static void reap(struct watch *watch) {
     int status = 0;
-    for (pid_t pid; !watch->has_exited && (pid = waitpid(-1, &status, WNOHANG | __WALL)) > 0;) {
+    for (pid_t pid; !watch->has_exited && (pid = process_reap(&status)) > 0;) {
         if (pid == watch->keeper->worker) {
             watch->has_exited = true;
             watch->status = status;

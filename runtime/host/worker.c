@@ -1,16 +1,17 @@
 #include "runtime/host/worker.h"
 
-#include "runtime/attempt/descriptors.h"
+#include "runtime/attempt/inherited_files.h"
 #include "runtime/case/case.h"
 #include "runtime/case/slate.h"
 #include "runtime/checkers/checkers.h"
 #include "runtime/coverage/coverage.h"
 #include "runtime/host/stage.h"
+#include "runtime/platform/process.h"
 #include "runtime/platform/rewind.h"
+#include "runtime/platform/wakeups.h"
+#include "runtime/steps/steps.h"
 
 #include <stdio.h>
-#include <sys/epoll.h>
-#include <sys/single_threaded.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -26,15 +27,14 @@ static void end_order(uint32_t index) {
 static void run_case(const void *context, uint32_t turn) {
     const struct worker *worker = context;
     case_begin(worker->batch, worker->first + turn);
-    case_run_steps();
+    steps_run();
     end_order(worker->first + turn);
 }
 
 /* The keeper raises its flag before it reads, so one of the two looks sees any output. If the case
  * has closed the descriptor, every look says yes. */
 static bool has_printed(const struct worker *worker) {
-    struct epoll_event event;
-    return epoll_wait(worker->output_watch, &event, 1, 0) != 0 || atomic_load(&slate->holds_output);
+    return wakeup_is_ready(worker->output_watch) || atomic_load(&slate->holds_output);
 }
 
 static bool needs_keeper(const struct worker *worker, uint32_t index) {
@@ -59,7 +59,7 @@ static void run_in_turn(const struct worker *worker) {
     case_expect_many();
     do {
         case_begin(worker->batch, in_hand);
-        case_run_steps();
+        steps_run();
         end_order(in_hand);
     } while (take_next_case(worker, in_hand++ - worker->first));
 }
@@ -82,32 +82,27 @@ bool worker_go_on(void) {
     return true;
 }
 
-/* The folder has two links of its own, and one for each thread. */
-static nlink_t count_threads(void) {
-    struct stat tasks;
-    return __libc_single_threaded || stat("/proc/self/task", &tasks) != 0 ? 1 : tasks.st_nlink - 2;
-}
-
 static ino_t inode_of(int fd) {
     struct stat status;
     return fstat(fd, &status) == 0 ? status.st_ino : 0;
 }
 
 /* A thread that has just been joined may be listed a moment longer. */
-static bool has_more_threads_than(nlink_t count) {
-    for (int look = 0; look < 5 && count_threads() > count; look++) {
+static bool has_more_threads_than(size_t count) {
+    for (int look = 0; look < 5 && process_count_threads() > count; look++) {
         usleep(1000);
     }
-    return count_threads() > count;
+    return process_count_threads() > count;
 }
 
 static bool set_up_stage(const struct worker *worker) {
-    nlink_t threads = count_threads();
+    size_t threads = process_count_threads();
     ino_t socket = inode_of(worker->socket);
-    if (!case_run_steps()) {
+    if (!steps_run()) {
         return false;
     }
-    if (has_more_threads_than(threads) || inode_of(worker->socket) != socket) {
+    if (has_more_threads_than(threads) || inode_of(worker->socket) != socket ||
+        process_has_timers() || !inherited_files_note()) {
         atomic_fetch_or(&slate->flags, REPORT_UNSHAREABLE);
         return false;
     }
@@ -123,7 +118,7 @@ struct goal worker_serve(void) {
     case_enter(TINE_TEARDOWN, current.order.name);
     /* Under a `main` we are inside a call of users' code, but the keepers are no children of it. */
     struct escape *call = case_swap_escape(NULL);
-    struct goal goal = stage_serve(self->socket, call != NULL);
+    struct goal goal = stage_serve(self->socket);
     stage_await_keepers();
     case_swap_escape(call);
     if (goal.round != ROUND_NO_MORE) {
@@ -147,10 +142,10 @@ void worker_end_turn(void) {
 static void run_stage(const struct worker *worker) {
     case_begin(worker->batch, 0);
     if (current.order.flags & ORDER_RUNS_MAIN) {
-        case_run_steps();
+        steps_run();
     } else if (set_up_stage(worker)) {
-        descriptors_note();
         worker_serve();
+        inherited_files_catch_up();
     }
     case_tear_down();
     checkers_collect();
@@ -161,8 +156,8 @@ void worker_main(const struct worker *worker) {
     self = worker;
     in_hand = worker->first;
     case_adopt_process();
-    descriptors_unshare();
-    switch (worker->mode) {
+    bool is_sound = inherited_files_take_up();
+    switch (is_sound || worker->mode == WORKER_STAGE ? worker->mode : WORKER_SINGLE) {
     case WORKER_SINGLE:
         run_case(worker, 0);
         break;

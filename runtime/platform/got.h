@@ -2,6 +2,8 @@
 #ifndef RUNTIME_PLATFORM_GOT_H
 #define RUNTIME_PLATFORM_GOT_H
 
+#include "runtime/platform/objects.h"
+
 #include <link.h>
 #include <stdbool.h>
 
@@ -21,11 +23,7 @@ typedef void got_visitor(const struct got_slot *slot, void *context);
 void got_visit(const struct link_map *object, const char *name, got_visitor *visitor,
                void *context);
 
-/* An entry of the object's dynamic section; 0 if it has none. */
-uintptr_t got_dynamic_number(const struct link_map *object, Elf64_Sxword tag);
-
-/* A quick look: false means that the object itself does not export the name. */
-bool got_may_define(const struct link_map *object, const char *name);
+bool got_has_slot(const struct link_map *object, const char *name);
 
 /* Writes a slot, even one that is read-only since relocation. Returns 0, or -1 with errno set. */
 int got_write(void **address, void *value);

@@ -9,7 +9,7 @@
 
 #define THUNK_COUNT 256
 
-/* The code in thunks.c knows the places of the first three members. */
+/* Each processor's code knows the places of the first three members. */
 struct thunk {
     void *_Atomic target;
     atomic_size_t calls;

@@ -1,23 +1,23 @@
 #include "runtime/process/child.h"
 
+#include "runtime/platform/process.h"
 #include "runtime/protocol/signals.h"
-#include "runtime/support/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
     READ_SIZE = 16 << 10,
-    LARGEST_PIPE = 1 << 20,
-    /* How often the deadline is looked at, and the child too where there is no pidfd. */
-    TICK_MS = 10
+    LARGEST_PIPE = 1 << 20
+};
+
+struct attendance {
+    struct child *child;
+    struct awaited awaited;
 };
 
 static void close_end(int *fd) {
@@ -87,53 +87,31 @@ static void drain(struct child *child, int fd) {
     }
 }
 
-static int attend(struct child *child, int pidfd, int64_t deadline) {
-    for (;;) {
-        feed(child);
-        struct pollfd sources[] = {{child->ours[STDIN_FILENO], POLLOUT, 0},
-                                   {child->ours[STDOUT_FILENO], POLLIN, 0},
-                                   {child->ours[STDERR_FILENO], POLLIN, 0},
-                                   {pidfd, POLLIN, 0}};
-        if (poll(sources, COUNT_OF(sources), TICK_MS) < 0 && errno != EINTR) {
-            return errno;
-        }
-        pid_t ended = waitpid(child->pid, &child->status, WNOHANG);
-        if (ended < 0) {
-            child->pid = 0;
-            return errno;
-        }
-        drain(child, STDOUT_FILENO);
-        drain(child, STDERR_FILENO);
-        if (ended > 0) {
-            return 0;
-        }
-        if (MAX(child->output[STDOUT_FILENO].size, child->output[STDERR_FILENO].size) >
-            LARGEST_OUTPUT) {
-            return EFBIG;
-        }
-        if (deadline > 0 && clock_now() > deadline) {
-            return ETIMEDOUT;
-        }
+static int attend(void *context) {
+    struct attendance *attendance = context;
+    struct child *child = attendance->child;
+    feed(child);
+    drain(child, STDOUT_FILENO);
+    drain(child, STDERR_FILENO);
+    for (int fd = 0; fd < STANDARD_STREAMS; fd++) {
+        attendance->awaited.sources[fd] =
+            (struct pollfd){child->ours[fd], fd == STDIN_FILENO ? POLLOUT : POLLIN, 0};
     }
-}
-
-/* The child is not yet reaped, so neither its pid nor a group of that number is anyone else's. */
-static void kill_child(struct child *child) {
-    if (child->pid > 1) {
-        (void)kill(-child->pid, SIGKILL); /* there is none, unless it leads one */
-        (void)kill(child->pid, SIGKILL);
-        (void)TEMP_FAILURE_RETRY(waitpid(child->pid, &child->status, 0));
-    }
+    size_t most = MAX(child->output[STDOUT_FILENO].size, child->output[STDERR_FILENO].size);
+    return most > LARGEST_OUTPUT ? EFBIG : 0;
 }
 
 int child_await(struct child *child, int64_t deadline) {
-    int pidfd = (int)syscall(SYS_pidfd_open, child->pid, 0);
-    int error = attend(child, pidfd, deadline);
-    close_end(&pidfd);
-    if (error) {
-        kill_child(child);
+    struct attendance attendance = {child, {child->pid, deadline, attend, .context = &attendance}};
+    int error = process_await(&attendance.awaited);
+    if (error == ECHILD) {
+        return error;
     }
-    return error;
+    if (error) {
+        process_kill(child->pid);
+    }
+    bool is_reaped = TEMP_FAILURE_RETRY(waitpid(child->pid, &child->status, 0)) > 0;
+    return error || is_reaped ? error : errno;
 }
 
 const char *child_trouble(int error) {

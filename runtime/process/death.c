@@ -1,21 +1,18 @@
-#include "runtime/process/death.h"
-
+/* ASSERT_DIES and ASSERT_EXITS. */
 #include "runtime/assert/pattern.h"
 #include "runtime/assert/site.h"
+#include "runtime/case/case.h"
 #include "runtime/case/slate.h"
-#include "runtime/coverage/coverage.h"
-#include "runtime/host/stage.h"
 #include "runtime/kit/kit.h"
+#include "runtime/platform/process.h"
+#include "runtime/platform/streams.h"
 #include "runtime/process/child.h"
 
 #include <errno.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <tine.h>
 #include <unistd.h>
@@ -30,21 +27,9 @@ struct death {
     bool was_stopped; /* by an assertion, which ends a child with a status like any other */
 };
 
-/* In the child. No exit status could say this, since the statement may exit with any. */
-static pid_t doomed;
-static volatile bool *has_survived;
-
-void death_end_survivor(void) {
-    if (getpid() == doomed) {
-        *has_survived = true;
-    }
-    coverage_write();
-    _exit(0);
-}
-
 void tine_survived(char *guard) {
     (void)guard;
-    death_end_survivor();
+    case_end_child();
 }
 
 static int wanted_status(tine_site site, enum tine_death ending, int number) {
@@ -57,23 +42,11 @@ static int wanted_status(tine_site site, enum tine_death ending, int number) {
     return ending == TINE_BY_SIGNAL ? W_EXITCODE(0, number) : W_EXITCODE(number, 0);
 }
 
-/* exit() would seek back over what each stream has read ahead, and the case shares that position.
- */
-static void forget_read_ahead(void) {
-    extern FILE *_IO_list_all;
-    for (FILE *stream = _IO_list_all; stream; stream = stream->_chain) {
-        if (__freading(stream)) {
-            __fpurge(stream);
-        }
-    }
-}
-
 static void become_child(tine_site site, struct child *child, volatile bool *flag) {
-    doomed = getpid();
-    has_survived = flag;
+    case_watch_survival(flag);
     /* An expected death should leave no core file. */
-    if (prctl(PR_SET_DUMPABLE, 0) != 0 || dup2(child->theirs[STDERR_FILENO], STDERR_FILENO) < 0 ||
-        atexit(forget_read_ahead) != 0) {
+    if (process_forbid_core_file() != 0 || dup2(child->theirs[STDERR_FILENO], STDERR_FILENO) < 0 ||
+        atexit(streams_forget_read_ahead) != 0) {
         site_misuse(site, "cannot set up the child: %s", strerror(errno));
     }
     child_close(child);
@@ -123,8 +96,8 @@ static int fork_to_end(tine_site site, enum tine_death ending, int number, const
     int error = child_prepare(&child, STDERR_FILENO);
     if (!error) {
         /* Or the child's exit() would write what is buffered a second time. */
-        (void)fflush(NULL);
-        child.pid = fork_patiently();
+        streams_flush();
+        child.pid = case_fork();
         if (child.pid == 0) {
             become_child(site, &child, flag);
             return 1;

@@ -4,6 +4,7 @@
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
 #include "runtime/checkers/checkers.h"
+#include "runtime/platform/process.h"
 #include "runtime/program/nested.h"
 #include "runtime/program/tally.h"
 #include "runtime/protocol/signals.h"
@@ -14,7 +15,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <tine.h>
 
@@ -35,7 +35,7 @@ static void let_signal_through(int signal) {
         action = (struct sigaction){.sa_handler = crash_end_quietly, .sa_flags = SA_ONSTACK};
         is_set = sigaction(signal, &action, NULL) == 0;
     }
-    if (!is_set || prctl(PR_SET_DUMPABLE, 0) != 0) {
+    if (!is_set || process_forbid_core_file() != 0) {
         case_misuse("cannot expect signal %d: %s", signal, strerror(errno));
     }
 }

@@ -19,24 +19,18 @@ static exit_catcher *current_catcher;
 static jmp_buf way_back;
 static pthread_t waiting_thread;
 
-static void note_import(const struct got_slot *slot, void *unused) {
-    (void)slot;
-    (void)unused;
-    may_have_handlers = true;
-}
-
 /* The compiler gives every object one destructor of its own. */
 static bool has_destructors(const struct link_map *object) {
-    return got_dynamic_number(object, DT_FINI_ARRAYSZ) > sizeof(void (*)(void));
+    return object_number(object, DT_FINI_ARRAYSZ) > sizeof(void (*)(void));
 }
 
 static void look_for_handlers(const struct link_map *suite) {
     static const char *const sources[] = {"__cxa_atexit", "on_exit", "dlopen"};
     for (const struct link_map *object = suite; object && !may_have_handlers;
-         object = object->l_next) {
+         object = object_next(object)) {
         may_have_handlers = has_destructors(object);
         for (size_t i = 0; i < COUNT_OF(sources); i++) {
-            got_visit(object, sources[i], note_import, NULL);
+            may_have_handlers |= got_has_slot(object, sources[i]);
         }
     }
 }

@@ -29,7 +29,7 @@ static int exit_status;
 
 void program_open(struct wire *step) {
     const struct module *suite = module_by_key(wire_number(step));
-    exits_prepare(suite->map);
+    exits_prepare(suite->object);
     program.main = (int (*)(int, char **, char **))(void *)(suite->base + wire_number(step));
     program.shown = wire_string(step);
     program.path = wire_string(step);

@@ -1,6 +1,7 @@
 #include "runtime/steps/builtins.h"
 
 #include "runtime/case/case.h"
+#include "runtime/case/request.h"
 #include "runtime/case/run_options.h"
 #include "runtime/case/scope.h"
 #include "runtime/output/fixtures.h"
@@ -55,7 +56,7 @@ static const void *make_builtin(enum builtin builtin) {
     case BUILTIN_RECWARN:
         return recwarn_of_case();
     case BUILTIN_REQUEST:
-        return tine_keep(&current.order.request, sizeof current.order.request, sizeof(void *));
+        return request_of_case();
     default:
         case_misuse("this host lacks a built-in fixture; reinstall Tine");
     }

@@ -9,6 +9,7 @@
 #include "runtime/program/stand_in.h"
 #include "runtime/steps/builtins.h"
 #include "runtime/steps/debugger.h"
+#include "runtime/steps/load.h"
 #include "runtime/steps/tables.h"
 #include "runtime/timing/timing.h"
 
@@ -141,7 +142,7 @@ static void dispatch(void *context) {
     }
     uint64_t key = wire_number(&step->body);
     if (step->type == STEP_LOAD) {
-        module_load(key, &step->body);
+        load_module(key, &step->body);
     } else if (step->type == STEP_TABLE) {
         make_table(&step->body);
     } else if (step->type == STEP_FIXTURE) {
@@ -151,6 +152,12 @@ static void dispatch(void *context) {
     }
 }
 
-bool step_run(struct message *step) {
-    return case_call(dispatch, step);
+bool steps_run(void) {
+    struct wire steps = current.order.steps;
+    for (struct message step; wire_message(&step, &steps);) {
+        if (case_has_failed() || !case_call(dispatch, &step)) {
+            return false;
+        }
+    }
+    return !case_has_failed();
 }

@@ -4,8 +4,8 @@
 
 #include "runtime/protocol/wire.h"
 
-/* Returns false if the step failed or skipped in a way that ends the case. */
-bool step_run(struct message *step);
+/* Carries out those of the current order. Returns false if one failed or skipped. */
+bool steps_run(void);
 
 /* Calls and times the body of a test. Returns what case_call() does. */
 bool step_call_body(void (*function)(void *), void *argument);

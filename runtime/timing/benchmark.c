@@ -3,7 +3,7 @@
 #include "runtime/assert/site.h"
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
-#include "runtime/steps/builtins.h"
+#include "runtime/case/request.h"
 #include "runtime/support/clock.h"
 #include "runtime/timing/timing.h"
 
@@ -52,8 +52,7 @@ static const char *find_obstacle(void) {
     if (current.phase != TINE_BODY) {
         return "belongs in a test's body, not in a fixture";
     }
-    const struct tine_request *const *request = builtin_value(BUILTIN_REQUEST);
-    if (!tine_request_marker(*request, "serial")) {
+    if (!tine_request_marker(request_of_case(), "serial")) {
         return "needs the machine to itself: mark the test that calls it `serial`";
     }
     return NULL;

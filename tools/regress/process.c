@@ -1,5 +1,6 @@
 #include "tools/regress/process.h"
 
+#include "runtime/platform/process.h"
 #include "runtime/support/clock.h"
 #include "runtime/support/subprocess.h"
 
@@ -8,12 +9,14 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
-    LARGEST_STREAM = 1 << 30
+    LARGEST_STREAM = 1 << 30,
+    LONGEST_TIMEOUT = 1000000000
 };
 
 static atomic_bool interrupted;
@@ -37,41 +40,35 @@ bool process_interrupted(void) {
     return interrupted;
 }
 
-/* Leaves the process unreaped, so that its id cannot pass to another before its group is killed. */
-static bool has_ended(pid_t pid) {
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
-}
-
 static bool is_flooded(int fd) {
     struct stat file;
     return fstat(fd, &file) == 0 && file.st_size > LARGEST_STREAM;
 }
 
-/* Looks often at first and seldom later, so the wait adds a few percent at most. */
-static void pause_after(int64_t elapsed) {
-    int64_t pause = MILLISECOND / 10 + elapsed / 32;
-    struct timespec time = {.tv_nsec = pause < 20 * MILLISECOND ? pause : 20 * MILLISECOND};
-    nanosleep(&time, NULL);
+static int attend(void *context) {
+    const struct process *process = context;
+    if (interrupted) {
+        return EINTR;
+    }
+    return is_flooded(process->stdout_fd) || is_flooded(process->stderr_fd) ? EFBIG : 0;
 }
 
 /* Returns NULL when the process has ended, or why it must be stopped. */
 static const char *watch(struct arena *arena, pid_t pid, const struct process *process) {
-    int64_t start = clock_now();
-    while (!has_ended(pid)) {
-        int64_t elapsed = clock_now() - start;
-        if (interrupted) {
-            return "interrupted";
-        }
-        if (clock_seconds(elapsed) > process->timeout) {
-            return arena_format(arena, "timed out after %g s", process->timeout);
-        }
-        if (is_flooded(process->stdout_fd) || is_flooded(process->stderr_fd)) {
-            return "printed more than the limit of 1 GiB";
-        }
-        pause_after(elapsed);
+    int64_t deadline = clock_now() + (int64_t)(MIN(process->timeout, LONGEST_TIMEOUT) * SECOND);
+    int error = process_await(&(struct awaited){pid, deadline, attend, .context = (void *)process});
+    switch (error) {
+    case 0:
+        return NULL;
+    case EINTR:
+        return "interrupted";
+    case ETIMEDOUT:
+        return arena_format(arena, "timed out after %g s", process->timeout);
+    case EFBIG:
+        return "printed more than the limit of 1 GiB";
+    default:
+        return arena_format(arena, "cannot watch over it: %s", strerror(error));
     }
-    return NULL;
 }
 
 static bool kills_when_ready(int fd, pid_t group) {
@@ -119,8 +116,7 @@ const char *process_run(struct arena *arena, const struct process *process) {
                             process->folder, strerror(error));
     }
     const char *problem = watch_on_a_leash(arena, pid, process);
-    kill(-pid, SIGKILL);
-    kill(pid, SIGKILL); /* it may have left its group */
+    process_kill(pid);
     int status = 0;
     error = subprocess_wait(pid, &status);
     if (error != 0) {

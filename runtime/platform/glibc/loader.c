@@ -1,34 +1,19 @@
-#include "runtime/steps/rebind.h"
+#include "runtime/platform/loader.h"
 
-#include "runtime/case/case.h"
-#include "runtime/case/journal.h"
-#include "runtime/case/modules.h"
-#include "runtime/case/run_options.h"
-#include "runtime/mock/mock.h"
 #include "runtime/platform/got.h"
+#include "runtime/support/arena.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <string.h>
 
 /* The dynamic linker lists objects in the order of their loading. */
-static struct link_map *last_of_host;
-static struct link_map *last_before_module; /* NULL unless a module is waiting to be rebound */
-static bool is_opening_module;
-
-static struct link_map *last_object(void) {
-    struct link_map *object = _r_debug.r_map;
-    while (object->l_next) {
-        object = object->l_next;
-    }
-    return object;
-}
-
-static const struct link_map *object_at(const void *address) {
-    Dl_info info;
-    void *object = NULL;
-    return address && dladdr1(address, &info, &object, RTLD_DL_LINKMAP) ? object : NULL;
-}
+static const struct link_map *last_of_host;
+static const struct link_map *last_before_module; /* NULL unless a module waits to be rebound */
+static struct arena memory;
+static LIST(const struct link_map *) modules;
+static bool is_host_interposed;
+static const char *failure;
 
 static bool is_users(const struct link_map *wanted) {
     const struct link_map *object = last_of_host->l_next;
@@ -38,10 +23,19 @@ static bool is_users(const struct link_map *wanted) {
     return object != NULL;
 }
 
+static bool is_module(const struct link_map *object) {
+    for (size_t i = 0; i < modules.count; i++) {
+        if (modules.items[i] == object) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void redirect(const struct got_slot *slot, void *definition) {
     if (got_write(slot->address, definition) != 0) {
-        journal_add(&(struct entry){.kind = TINE_MISUSE}, "cannot bind '%s' in %s: %s", slot->name,
-                    slot->object->l_name, strerror(errno));
+        failure = arena_format(&memory, "cannot bind '%s' in %s: %s", slot->name,
+                               slot->object->l_name, strerror(errno));
     }
 }
 
@@ -64,7 +58,7 @@ static void *first_value(const struct got_slot *slot) {
 
 /* This library has run already, so a pointer in its data may have been given another value. */
 static void prefer_modules_definition(const struct got_slot *slot, void *module) {
-    if (!got_may_define(module, slot->name) ||
+    if (!object_may_define(module, slot->name) ||
         (slot->is_initialiser && *slot->address != first_value(slot))) {
         return;
     }
@@ -74,7 +68,7 @@ static void prefer_modules_definition(const struct got_slot *slot, void *module)
     }
 }
 
-static void rebind_waiting_module(void) {
+void loader_rebind(void) {
     struct link_map *module = last_before_module ? last_before_module->l_next : NULL;
     last_before_module = NULL;
     if (!module) {
@@ -82,34 +76,37 @@ static void rebind_waiting_module(void) {
     }
     for (struct link_map *object = last_of_host->l_next; object != module;
          object = object->l_next) {
-        if (!module_is_object(object)) {
+        if (!is_module(object)) {
             got_visit(object, NULL, prefer_modules_definition, module);
         }
     }
-    for (struct link_map *object = module; run_options.is_interposed && object;
-         object = object->l_next) {
+    for (struct link_map *object = module; is_host_interposed && object; object = object->l_next) {
         got_visit(object, NULL, prefer_users_definition, module);
     }
 }
 
-void tine_before_constructors(void) {
-    if (is_opening_module) {
-        rebind_waiting_module();
-    } else {
-        mock_cover_new_objects(); /* users' code has called dlopen() */
-    }
-}
-
 /* RTLD_DEEPBIND does the work for new objects, but it would pass over what is preloaded too. */
-void *rebind_open(const char *path) {
-    last_before_module = last_object();
+const struct link_map *loader_open(const char **problem, const char *path, bool is_interposed) {
+    last_before_module = object_last();
     if (!last_of_host) {
         last_of_host = last_before_module;
     }
-    is_opening_module = true;
-    void *handle =
-        dlopen(path, RTLD_NOW | RTLD_LOCAL | (run_options.is_interposed ? 0 : RTLD_DEEPBIND));
-    is_opening_module = false;
-    rebind_waiting_module(); /* in case none of the objects had start-up code */
-    return handle;
+    is_host_interposed = is_interposed;
+    failure = NULL;
+    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL | (is_interposed ? 0 : RTLD_DEEPBIND));
+    loader_rebind(); /* in case none of the objects had start-up code */
+    struct link_map *module = NULL;
+    if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, &module) != 0) {
+        failure = dlerror();
+    }
+    *problem = failure;
+    if (!failure) {
+        LIST_ADD(&memory, &modules, module);
+    }
+    return failure ? NULL : module;
+}
+
+void loader_set_program_name(const char *path) {
+    program_invocation_name = (char *)path;
+    program_invocation_short_name = basename(path);
 }

@@ -1,0 +1,114 @@
+#include "runtime/attempt/inherited_files.h"
+
+#include "runtime/case/case.h"
+#include "runtime/case/journal.h"
+#include "runtime/case/run_options.h"
+#include "runtime/platform/descriptors.h"
+#include "runtime/platform/streams.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+enum use {
+    USE_INPUT,  /* each worker opens it anew */
+    USE_LOCKED, /* that would lose its lock, so cases take turns, each from the same position */
+    USE_GROWING /* it is open at its end for both; cases take turns, each from where it ends now */
+};
+
+struct inherited_file {
+    int fd;
+    enum use use;
+    off_t position;
+};
+
+static struct buffer noted;
+
+static int open_again(int fd) {
+    int kept_flags = O_ACCMODE | O_APPEND | O_NONBLOCK | O_SYNC | O_DIRECT;
+    return descriptor_open_again(0, fd, fcntl(fd, F_GETFL) & kept_flags);
+}
+
+static enum use use_of(int fd, off_t position, off_t size) {
+    if ((fcntl(fd, F_GETFL) & (O_ACCMODE | O_APPEND)) == O_RDWR && position == size) {
+        return USE_GROWING;
+    }
+    return descriptor_holds_lock(fd) ? USE_LOCKED : USE_INPUT;
+}
+
+static void note(int fd, void *can_be_given) {
+    /* Those above the limit are valgrind's own. */
+    long limit = run_options.flags & RUN_VALGRIND ? sysconf(_SC_OPEN_MAX) : LONG_MAX;
+    struct stat status;
+    if (fd <= STDERR_FILENO || fd >= limit || fstat(fd, &status) != 0 ||
+        !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))) {
+        return;
+    }
+    off_t position = lseek(fd, 0, SEEK_CUR);
+    if (position < 0 || (fcntl(fd, F_GETFL) & O_ACCMODE) == O_WRONLY) {
+        return;
+    }
+    struct inherited_file file = {fd, use_of(fd, position, status.st_size), position};
+    buffer_add(&noted, &file, sizeof file);
+    if (file.use != USE_INPUT) {
+        case_flag(0);
+    } else if (close(open_again(fd)) != 0) {
+        *(bool *)can_be_given = false;
+    }
+}
+
+bool inherited_files_note(void) {
+    streams_flush();
+    noted.size = 0;
+    bool can_be_given = true;
+    if (descriptors_visit(note, &can_be_given) != 0) {
+        journal_add(&(struct entry){.kind = TINE_MISUSE}, "cannot list the open files: %s",
+                    strerror(errno));
+    }
+    return can_be_given;
+}
+
+static int reopen(const struct inherited_file *file) {
+    int fresh = open_again(file->fd);
+    if (fresh < 0) {
+        return -1;
+    }
+    int on_exec = fcntl(file->fd, F_GETFD) & FD_CLOEXEC ? O_CLOEXEC : 0;
+    bool is_placed = lseek(fresh, file->position, SEEK_SET) >= 0;
+    int status = is_placed && dup3(fresh, file->fd, on_exec) >= 0 ? 0 : -1;
+    close(fresh);
+    return status;
+}
+
+static bool take_up(const struct inherited_file *file) {
+    if (file->use == USE_INPUT) {
+        return reopen(file) == 0;
+    }
+    bool is_growing = file->use == USE_GROWING;
+    return lseek(file->fd, is_growing ? 0 : file->position, is_growing ? SEEK_END : SEEK_SET) >= 0;
+}
+
+bool inherited_files_take_up(void) {
+    const struct inherited_file *files = (const struct inherited_file *)noted.bytes;
+    for (size_t i = 0; i < noted.size / sizeof *files; i++) {
+        if (!take_up(&files[i])) {
+            journal_add(&(struct entry){.kind = TINE_MISUSE},
+                        "cannot reopen descriptor %d, which a wide fixture left open, so cases "
+                        "would share its position: %s",
+                        files[i].fd, strerror(errno));
+            return false;
+        }
+    }
+    return true;
+}
+
+void inherited_files_catch_up(void) {
+    const struct inherited_file *files = (const struct inherited_file *)noted.bytes;
+    for (size_t i = 0; i < noted.size / sizeof *files; i++) {
+        if (files[i].use != USE_INPUT) {
+            (void)take_up(&files[i]); /* it could be done when it was noted */
+        }
+    }
+}

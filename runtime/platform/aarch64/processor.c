@@ -1,0 +1,59 @@
+#include "runtime/platform/processor.h"
+
+#include <elf.h>
+#include <string.h>
+
+#define FLUSHING_BITS (UINT64_C(1) << 24) /* FZ */
+
+enum {
+    LINK_REGISTER = 30,
+    INSTRUCTION_SIZE = 4
+};
+
+uintptr_t processor_stack_pointer(const ucontext_t *context) {
+    return context->uc_mcontext.sp;
+}
+
+uintptr_t processor_instruction(const ucontext_t *context) {
+    return context->uc_mcontext.pc;
+}
+
+void processor_undo_call(ucontext_t *context) {
+    context->uc_mcontext.pc = context->uc_mcontext.regs[LINK_REGISTER] - INSTRUCTION_SIZE;
+}
+
+static uint64_t read_control(void) {
+    uint64_t control = 0;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    return control;
+}
+
+uint64_t processor_save_flushing(void) {
+    return read_control() & FLUSHING_BITS;
+}
+
+void processor_restore_flushing(uint64_t saved) {
+    __asm__ volatile("msr fpcr, %0" : : "r"((read_control() & ~FLUSHING_BITS) | saved));
+}
+
+enum relocation_kind processor_relocation_kind(uint32_t type) {
+    if (type == R_AARCH64_JUMP_SLOT || type == R_AARCH64_GLOB_DAT) {
+        return RELOCATION_SLOT;
+    }
+    return type == R_AARCH64_ABS64 ? RELOCATION_POINTER : RELOCATION_OTHER;
+}
+
+size_t processor_encode_jump(unsigned char code[LONGEST_JUMP], const void *target) {
+    static const uint32_t jump_through_next[] = {0x58000050 /* ldr x16, .+8 */,
+                                                 0xd61f0200 /* br x16 */};
+    memcpy(mempcpy(code, jump_through_next, sizeof jump_through_next), &target, sizeof target);
+    return sizeof jump_through_next + sizeof target;
+}
+
+__attribute__((noinline)) void tine_start(void (*function)(void *), void *argument) {
+#ifdef __GCC_HAVE_DWARF2_CFI_ASM
+    __asm__ volatile(".cfi_undefined x30");
+#endif
+    function(argument);
+    __asm__ volatile(""); /* not a tail call, which would give this frame up */
+}

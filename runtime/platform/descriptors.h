@@ -1,0 +1,17 @@
+/* Open descriptors, beyond what POSIX tells. Each call returns -1 with errno set if it fails. */
+#ifndef RUNTIME_PLATFORM_DESCRIPTORS_H
+#define RUNTIME_PLATFORM_DESCRIPTORS_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+/* Visits those of this process. */
+int descriptors_visit(void (*visit)(int fd, void *context), void *context);
+
+/* Opens anew what process `pid` has open as `fd`, or what this one has if `pid` is 0. */
+int descriptor_open_again(pid_t pid, int fd, int flags);
+
+/* Whether a lock goes with the open file, as one of flock() does. */
+bool descriptor_holds_lock(int fd);
+
+#endif

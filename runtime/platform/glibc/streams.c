@@ -1,0 +1,38 @@
+#include "runtime/platform/streams.h"
+
+#include "runtime/platform/cxx_streams.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdio_ext.h>
+#include <sys/single_threaded.h>
+
+extern FILE *_IO_list_all;
+
+/* fflush(NULL) writes to locks even when it has nothing to do, and each page written has a cost. */
+static bool may_have_buffered_output(void) {
+    if (!__libc_single_threaded) {
+        return true;
+    }
+    for (const FILE *stream = _IO_list_all; stream; stream = stream->_chain) {
+        if (stream->_IO_write_ptr > stream->_IO_write_base || stream->_mode > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void streams_flush(void) {
+    cxx_streams_flush();
+    if (may_have_buffered_output()) {
+        (void)fflush(NULL);
+    }
+}
+
+void streams_forget_read_ahead(void) {
+    for (FILE *stream = _IO_list_all; stream; stream = stream->_chain) {
+        if (__freading(stream)) {
+            __fpurge(stream);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+#include "runtime/platform/descriptors.h"
+
+#include "runtime/support/files.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LONGEST_INFO = 1 << 20
+};
+
+int descriptors_visit(void (*visit)(int fd, void *context), void *context) {
+    DIR *folder = opendir("/proc/self/fd");
+    if (!folder) {
+        return -1;
+    }
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        int fd = (int)strtol(entry->d_name, NULL, 10);
+        if (entry->d_name[0] != '.' && fd != dirfd(folder)) {
+            visit(fd, context);
+        }
+    }
+    return closedir(folder);
+}
+
+int descriptor_open_again(pid_t pid, int fd, int flags) {
+    char path[sizeof "/proc/-2147483648/fd/-2147483648"];
+    if (pid == 0) {
+        snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    } else {
+        snprintf(path, sizeof path, "/proc/%d/fd/%d", pid, fd);
+    }
+    return open(path, flags);
+}
+
+bool descriptor_holds_lock(int fd) {
+    char path[sizeof "/proc/self/fdinfo/-2147483648"];
+    snprintf(path, sizeof path, "/proc/self/fdinfo/%d", fd);
+    struct buffer info = {0};
+    const char *text = file_read(&info, path, LONGEST_INFO) == 0 ? buffer_string(&info) : "";
+    bool holds_lock = strstr(text, " FLOCK ") || strstr(text, " OFDLCK ");
+    buffer_dispose(&info);
+    return holds_lock;
+}

@@ -1,0 +1,47 @@
+#include "runtime/platform/wakeups.h"
+
+#include <limits.h>
+#include <linux/futex.h>
+#include <sys/epoll.h>
+#include <sys/signalfd.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+void wakeup_sleep_while(atomic_uint *word, unsigned value) {
+    syscall(SYS_futex, word, FUTEX_WAIT, value, NULL);
+}
+
+void wakeup_sleepers(atomic_uint *word) {
+    syscall(SYS_futex, word, FUTEX_WAKE, INT_MAX);
+}
+
+int wakeup_open_signals(const sigset_t *signals) {
+    return signalfd(-1, signals, SFD_CLOEXEC | SFD_NONBLOCK);
+}
+
+size_t wakeup_take_signals(struct received_signal *out, size_t most, int fd) {
+    struct signalfd_siginfo pending[most];
+    ssize_t size = read(fd, pending, sizeof pending);
+    size_t count = size > 0 ? (size_t)size / sizeof *pending : 0;
+    for (size_t i = 0; i < count; i++) {
+        out[i] = (struct received_signal){(int)pending[i].ssi_signo, (pid_t)pending[i].ssi_pid};
+    }
+    return count;
+}
+
+int wakeup_open_watch(const int *fds, size_t count) {
+    int watch = epoll_create1(EPOLL_CLOEXEC);
+    for (size_t i = 0; watch >= 0 && i < count; i++) {
+        struct epoll_event event = {.events = EPOLLIN};
+        if (fds[i] >= 0 && epoll_ctl(watch, EPOLL_CTL_ADD, fds[i], &event) != 0) {
+            close(watch);
+            watch = -1;
+        }
+    }
+    return watch;
+}
+
+bool wakeup_is_ready(int watch) {
+    struct epoll_event event;
+    return epoll_wait(watch, &event, 1, 0) != 0;
+}

@@ -1,0 +1,18 @@
+/* Loads a suite or a conftest so that its own definitions win over libc's, as in an executable. */
+#ifndef RUNTIME_PLATFORM_LOADER_H
+#define RUNTIME_PLATFORM_LOADER_H
+
+#include "runtime/platform/objects.h"
+
+/* Afterwards the module and its libraries call what they define, and so do the libraries that
+ * earlier modules brought. `is_interposed` says that something is preloaded, which must not be
+ * passed over. Returns NULL, and says why in `problem`, if it fails. */
+const struct link_map *loader_open(const char **problem, const char *path, bool is_interposed);
+
+/* To be called when new objects are relocated, before their constructors. */
+void loader_rebind(void);
+
+/* The name with which assert(), err() and error() begin their messages. */
+void loader_set_program_name(const char *path);
+
+#endif

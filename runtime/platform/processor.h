@@ -1,0 +1,41 @@
+/* What differs from one processor to the next. Each has a folder that implements this. */
+#ifndef RUNTIME_PLATFORM_PROCESSOR_H
+#define RUNTIME_PLATFORM_PROCESSOR_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <ucontext.h>
+
+/* Of the code that a signal interrupted. */
+uintptr_t processor_stack_pointer(const ucontext_t *context);
+uintptr_t processor_instruction(const ucontext_t *context);
+
+/* Takes back the call that was just made, so that the context lies in the caller. */
+void processor_undo_call(ucontext_t *context);
+
+/* Whether this thread flushes subnormal numbers to zero, which <fenv.h> has no name for. Restoring
+ * leaves the rest of the floating-point environment as it is. */
+uint64_t processor_save_flushing(void);
+void processor_restore_flushing(uint64_t saved);
+
+enum relocation_kind {
+    RELOCATION_OTHER,
+    RELOCATION_SLOT,   /* an entry of the global offset table */
+    RELOCATION_POINTER /* a pointer in the object's data */
+};
+
+enum relocation_kind processor_relocation_kind(uint32_t type);
+
+enum {
+    LONGEST_JUMP = 16
+};
+
+/* Writes code that goes on to `target` from any address, with the arguments as they are. Returns
+ * its size. */
+size_t processor_encode_jump(unsigned char code[LONGEST_JUMP], const void *target);
+
+/* Calls the function from a frame at which debuggers, sanitizers and valgrind end their backtraces.
+ * Users see its name there. */
+void tine_start(void (*function)(void *), void *argument);
+
+#endif

@@ -1,0 +1,13 @@
+/* The C library's open streams, all of them. */
+#ifndef RUNTIME_PLATFORM_STREAMS_H
+#define RUNTIME_PLATFORM_STREAMS_H
+
+/* Writes what stdio and C++ hold back. Where there is nothing, it makes no system call and writes
+ * to no memory. A full disk is the test's to notice. */
+void streams_flush(void);
+
+/* In a forked child: exit() would seek back over what each stream has read ahead, and the parent
+ * shares that position. */
+void streams_forget_read_ahead(void);
+
+#endif

@@ -1,0 +1,32 @@
+/* Ways for one process to wake another, or to learn that something waits for it. */
+#ifndef RUNTIME_PLATFORM_WAKEUPS_H
+#define RUNTIME_PLATFORM_WAKEUPS_H
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* For a word in shared memory. A sleep may end early. */
+void wakeup_sleep_while(atomic_uint *word, unsigned value);
+void wakeup_sleepers(atomic_uint *word);
+
+/* Returns a descriptor that is ready while one of those blocked signals is pending, or -1. */
+int wakeup_open_signals(const sigset_t *signals);
+
+struct received_signal {
+    int number;
+    pid_t sender;
+};
+
+/* Takes the pending signals from such a descriptor, with no wait. Returns how many. */
+size_t wakeup_take_signals(struct received_signal *out, size_t most, int fd);
+
+/* Returns a descriptor that watches those others, of which any may be -1; or -1. Unlike they, it
+ * can be handed to a process that must not read them. */
+int wakeup_open_watch(const int *fds, size_t count);
+
+/* Whether one of them can be read. If the watch is closed, it says yes. */
+bool wakeup_is_ready(int watch);
+
+#endif

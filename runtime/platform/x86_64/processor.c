@@ -1,0 +1,49 @@
+#include "runtime/platform/processor.h"
+
+#include <elf.h>
+#include <string.h>
+
+#define FLUSHING_BITS UINT64_C(0x8040) /* FTZ for results, and DAZ for operands */
+
+uintptr_t processor_stack_pointer(const ucontext_t *context) {
+    return (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
+}
+
+uintptr_t processor_instruction(const ucontext_t *context) {
+    return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
+}
+
+void processor_undo_call(ucontext_t *context) {
+    greg_t *registers = context->uc_mcontext.gregs;
+    registers[REG_RIP] = *(const greg_t *)registers[REG_RSP] - 1;
+    registers[REG_RSP] += sizeof(greg_t);
+}
+
+uint64_t processor_save_flushing(void) {
+    return __builtin_ia32_stmxcsr() & FLUSHING_BITS;
+}
+
+void processor_restore_flushing(uint64_t saved) {
+    __builtin_ia32_ldmxcsr((unsigned)((__builtin_ia32_stmxcsr() & ~FLUSHING_BITS) | saved));
+}
+
+enum relocation_kind processor_relocation_kind(uint32_t type) {
+    if (type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT) {
+        return RELOCATION_SLOT;
+    }
+    return type == R_X86_64_64 ? RELOCATION_POINTER : RELOCATION_OTHER;
+}
+
+size_t processor_encode_jump(unsigned char code[LONGEST_JUMP], const void *target) {
+    static const unsigned char jump_through_next[] = {0xff, 0x25, 0, 0, 0, 0};
+    memcpy(mempcpy(code, jump_through_next, sizeof jump_through_next), &target, sizeof target);
+    return sizeof jump_through_next + sizeof target;
+}
+
+__attribute__((noinline)) void tine_start(void (*function)(void *), void *argument) {
+#ifdef __GCC_HAVE_DWARF2_CFI_ASM
+    __asm__ volatile(".cfi_undefined rip");
+#endif
+    function(argument);
+    __asm__ volatile(""); /* not a tail call, which would give this frame up */
+}

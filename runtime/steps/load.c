@@ -1,0 +1,63 @@
+#include "runtime/steps/load.h"
+
+#include "runtime/case/case.h"
+#include "runtime/case/journal.h"
+#include "runtime/case/modules.h"
+#include "runtime/case/run_options.h"
+#include "runtime/coverage/coverage.h"
+#include "runtime/mock/mock.h"
+#include "runtime/platform/cxx_streams.h"
+#include "runtime/platform/loader.h"
+#include "runtime/platform/processor.h"
+
+#include <errno.h>
+#include <string.h>
+
+void tine_before_constructors(void) {
+    if (!slate) {
+        return;
+    }
+    loader_rebind();
+    mock_cover_new_objects();
+    if (cxx_streams_watch() != 0) {
+        journal_add(&(struct entry){.kind = TINE_MISUSE}, "cannot watch over C++'s streams: %s",
+                    strerror(errno));
+    }
+}
+
+static const struct link_map *open_module(const char *path, const char *shown, uint64_t identity) {
+    /* -ffast-math may link in a constructor that turns flushing on, for other files' code too. */
+    uint64_t flushing = processor_save_flushing();
+    const char *problem = NULL;
+    const struct link_map *object = loader_open(&problem, path, run_options.is_interposed);
+    processor_restore_flushing(flushing);
+
+    /* The runner's addresses are good only for the file that it read. */
+    struct stat status;
+    if (stat(path, &status) != 0 || file_identity(&status) != identity) {
+        case_misuse("%s changed after it was collected; run again", shown);
+    }
+    if (!object) {
+        case_misuse("cannot load %s: %s", shown, problem);
+    }
+    return object;
+}
+
+void load_module(uint64_t key, struct wire *step) {
+    if (module_find(key)) {
+        return;
+    }
+    const char *path = wire_string(step);
+    const char *shown = wire_string(step);
+    case_enter(TINE_LOADING, shown);
+    loader_set_program_name(shown);
+    const struct link_map *object = open_module(path, shown, wire_number(step));
+    struct module *module = memory_new(1, sizeof *module);
+    *module = (struct module){.key = key, .object = object, .base = object_base(object)};
+    module->moved_from = wire_string(step);
+    module->moved_to = wire_string(step);
+    module->source_folders = *step;
+    module_add(module);
+    coverage_survey();
+    tine_before_constructors(); /* in case none of the objects had start-up code */
+}

@@ -1,0 +1,15 @@
+/* Loads a suite, a conftest or a plugin. */
+#ifndef RUNTIME_STEPS_LOAD_H
+#define RUNTIME_STEPS_LOAD_H
+
+#include "runtime/protocol/wire.h"
+
+#include <tine/macros.h>
+
+/* Carries out a STEP_LOAD, unless the module is there already. */
+void load_module(uint64_t key, struct wire *step);
+
+/* The host program calls this before each object's constructors. */
+TINE_API void tine_before_constructors(void);
+
+#endif

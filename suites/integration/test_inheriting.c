@@ -1,0 +1,135 @@
+/* What a case inherits from a wide fixture besides memory: files, locks, timers, fork handlers. */
+#include "suites/integration/project.h"
+
+#include <unistd.h>
+
+MARK_FILE(integration, slow);
+
+/* clang-format off */
+static const char writing[] = SOURCE(
+    static void finish(void *file) { fputs("end\n", file); fclose(file); }
+    FIXTURE(FILE *, results, session) {
+        FILE *file = fopen("results.csv", getenv("MODE"));
+        fputs("header\n", file);
+        tine_defer(finish, file);
+        return file;
+    }
+    PARAMS(int, row, 1, 2, 3, 4, 5, 6);
+    TEST(test_writes, results, row) { usleep(2000); fprintf(results, "row %d\n", row); });
+
+static const char streaming[] = "#include <fstream>\n#include <iostream>\n" SOURCE(
+    FIXTURE(std::ofstream *, results, session) {
+        std::ios::sync_with_stdio(false);
+        std::ofstream opened("results.csv");
+        opened << "header\n";
+        auto *file = new std::ofstream(std::move(opened));
+        tine_defer([](void *owned) {
+            *static_cast<std::ofstream *>(owned) << "end\n";
+            delete static_cast<std::ofstream *>(owned);
+        }, file);
+        return file;
+    }
+    PARAMS(int, row, 1, 2, 3, 4, 5, 6);
+    TEST(test_writes, results, row) { *results << "row " << row << '\n'; }
+    TEST(test_dies, results) { std::cout << "last words: " << 6 * 7; abort(); });
+
+static const char reading[] = "#include <fcntl.h>\n#include <sys/file.h>\n#include <sys/stat.h>\n" SOURCE(
+    FIXTURE(int, input, module) {
+        const char *path = tine_write_file(tine_tmp_file("input"), "abc");
+        int fd = open(path, O_RDWR);
+        ASSERT_EQ(getenv("LOCK") ? flock(fd, LOCK_EX) : chmod(path, 0444), 0);
+        if (!getenv("LOCK") && geteuid() == 0) { ASSERT_EQ(seteuid(65534), 0); }
+        return fd;
+    }
+    PARAMS(int, row, 1, 2, 3, 4, 5, 6);
+    TEST(test_reads, input, row) {
+        char first = 0;
+        ASSERT_EQ(flock(input, LOCK_EX | LOCK_NB), 0);
+        ASSERT_EQ(read(input, &first, 1), 1);
+        ASSERT_EQ(first, 'a');
+    });
+
+static const char ticking[] = "#include <sys/time.h>\n#include <time.h>\n" SOURCE(
+    static volatile sig_atomic_t ticks;
+    static void tick(int signal) { (void)signal; ticks++; }
+    FIXTURE(int, clock_source, module) {
+        signal(SIGALRM, tick);
+        timer_t timer;
+        if (strcmp(getenv("TIMER"), "interval") == 0) {
+            return setitimer(ITIMER_REAL, &(struct itimerval){{0, 2000}, {0, 2000}}, NULL);
+        }
+        ASSERT_EQ(timer_create(CLOCK_MONOTONIC, NULL, &timer), 0);
+        return timer_settime(timer, 0, &(struct itimerspec){{0, 2000000}, {0, 2000000}}, NULL);
+    }
+    PARAMS(int, row, 1, 2);
+    TEST(test_ticks, clock_source, row) {
+        int before = ticks;
+        for (int i = 0; i < 1000 && ticks == before; i++) { usleep(1000); }
+        ASSERT_GT(ticks, before);
+    });
+
+static const char forking[] = "#include <pthread.h>\n" SOURCE(
+    static pid_t owner;
+    static void adopt(void) { owner = getpid(); }
+    FIXTURE(int, library, session) { adopt(); return pthread_atfork(NULL, NULL, adopt); }
+    PARAMS(int, row, 1, 2, 3);
+    TEST(test_knows_its_process, library, row) { ASSERT_EQ(owner, getpid()); });
+/* clang-format on */
+
+static void assert_all_rows(const struct project *project) {
+    ASSERT_MATCHES(project_read(project, "results.csv"), "^header\n(row .\n){6}end$");
+    ASSERT_EQ(project_shell(project, "sort results.csv | uniq | wc -l")->out, "8\n");
+}
+
+FIXTURE(struct project *, with_writers, module) {
+    struct project *made = project_new();
+    project_build(made, "test_a.so", writing);
+    return made;
+}
+
+PARAMS(const char *, mode, "w", "a", "w+", "a+");
+PARAMS(const char *, jobs, "-j1", "-j3");
+
+TEST(test_every_case_adds_to_a_fixtures_file, with_writers, mode, jobs) {
+    struct project *project = project_copy(with_writers);
+    project_setenv(project, "MODE", mode);
+    ASSERT_SUMMARY(RUNNER(project, jobs), "6 passed");
+    assert_all_rows(project);
+}
+
+PARAMS(const char *, optimising, "-O0", "-O2");
+
+TEST(test_the_streams_of_cxx_lose_nothing, project, optimising) {
+    project_build(project, "test_a.so", streaming, .compiler = "c++", .flags = optimising);
+    const struct run *run = RUNNER(project);
+    ASSERT_SUMMARY(run, "1 failed, 6 passed");
+    ASSERT_OUTPUT(run, "last words: 42");
+    assert_all_rows(project);
+}
+
+TEST(test_a_locked_file_keeps_its_lock_and_its_position, project) {
+    project_build(project, "test_a.so", reading);
+    project_setenv(project, "LOCK", "1");
+    ASSERT_SUMMARY(RUNNER(project, "-j3"), "6 passed");
+}
+
+TEST(test_a_file_that_cannot_be_reopened_is_opened_for_each_case, project) {
+    skip_if_sanitized("the leak checker cannot trace a process that has changed its user");
+    project_build(project, "test_a.so", reading);
+    const struct run *run = RUNNER(project, "-j1");
+    ASSERT_SUMMARY(run, "6 passed, 1 warning");
+    ASSERT_OUTPUT(run, "rebuilt in each case");
+}
+
+PARAMS(const char *, timer, "interval", "posix");
+
+TEST(test_a_fixtures_timer_runs_in_its_cases, project, timer) {
+    project_build(project, "test_a.so", ticking);
+    project_setenv(project, "TIMER", timer);
+    ASSERT_SUMMARY(RUNNER(project), "2 passed, 1 warning");
+}
+
+TEST(test_fork_handlers_run, project) {
+    project_build(project, "test_a.so", forking);
+    ASSERT_SUMMARY(RUNNER(project), "3 passed");
+}
