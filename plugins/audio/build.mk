@@ -5,14 +5,19 @@ MODULES += $(AUDIO_MODULES)
 PACKAGES += libsndfile1-dev libfftw3-dev libpng-dev zlib1g-dev
 BENCH_PACKAGES += sox aubio-tools sonic-pi-samples python3-numpy
 
+# Only the library, not the tools, links what the measurements need.
+MEASUREMENT_MODULES := libebur128 fftw3
+MODULES += $(MEASUREMENT_MODULES)
+PACKAGES += libebur128-dev
+
 AUDIO_SOURCES := plugins/audio/*.c \
-    $(foreach part,signal features likeness reference picture,plugins/audio/$(part)/*.c)
+    $(foreach part,signal features measurement likeness reference picture,plugins/audio/$(part)/*.c)
 AUDIO_CORE := $(BUILD)/obj/audio.a
 AUDIO_LIBS = $(call libs,$(AUDIO_MODULES)) -lm -pthread
 
 # `omp simd` marks the hot loops, and needs no library. Clang cannot honour it under a sanitizer.
 $(BUILD)/obj/plugins/audio/%.o: FOLDER_CFLAGS = -fvisibility=hidden -fopenmp-simd -fno-math-errno \
-    -Wno-pass-failed $(call cflags,$(AUDIO_MODULES))
+    -Wno-pass-failed $(call cflags,$(AUDIO_MODULES) $(MEASUREMENT_MODULES))
 
 $(AUDIO_CORE): $(call objects,$(AUDIO_SOURCES))
 	$(ARCHIVE) $@ $^
@@ -24,7 +29,8 @@ $(BUILD)/lib/libtine-audio.so.0: $(call objects,plugins/audio/library/*.c) $(AUD
         $(SUPPORT) $(LIBTINE) $(EXPORTS)
 	@mkdir -p $(@D)
 	$(LINK) -shared -Wl,-soname,$(@F) -Wl,--version-script,$(filter %.map,$^) \
-	    -Wl,-rpath,'$$ORIGIN' -o $@ $(filter-out %.map,$^) $(AUDIO_LIBS)
+	    -Wl,-rpath,'$$ORIGIN' -o $@ $(filter-out %.map,$^) $(AUDIO_LIBS) \
+	    $(call libs,$(MEASUREMENT_MODULES))
 
 $(BUILD)/lib/pkgconfig/tine-audio.pc: plugins/audio/tine-audio.pc.in Makefile
 	@$(call pkg_config_file,$<)
@@ -34,5 +40,10 @@ $(AUDIO_UNITS): $(BUILD)/obj/suites/unit/audio_kit.o $(AUDIO_CORE)
 $(AUDIO_UNITS): UNIT_LIBS = $(AUDIO_LIBS)
 
 TEST_PACKAGES += locales
-$(BUILD)/suites/integration/test_audio_tool.so: $(BUILD)/lib/libtine-audio.so
-$(BUILD)/suites/integration/test_audio_tool.so: INTEGRATION_LIBS = -L$(BUILD)/lib -ltine-audio
+AUDIO_SUITES := $(foreach name,audio_tool audio_measurements resamplers,\
+    $(BUILD)/suites/integration/test_$(name).so)
+$(AUDIO_SUITES): $(BUILD)/lib/libtine-audio.so
+$(AUDIO_SUITES): INTEGRATION_LIBS = -L$(BUILD)/lib -ltine-audio -lm
+
+TEST_PACKAGES += libsoxr-dev libspeexdsp-dev
+$(BUILD)/suites/integration/test_resamplers.so: INTEGRATION_LIBS += $(call libs,soxr speexdsp)

@@ -155,7 +155,7 @@ static const char properties_source[] = AUDIO_HEADERS SOURCE(
         EXPECT_NO_NAN(broken);
         EXPECT_RESPONSE_DB(averager(), 2000, 0);
         EXPECT_DIFFERENCE_BELOW_DB(sine(0.5), sine(0.51), -60);
-        EXPECT_DIFFERENCE_BELOW_DB(sine(0.5), averager(), 20);
+        EXPECT_DIFFERENCE_BELOW_DB(sine(0.5), averager(), -1);
     }
     TEST(test_misused) {
         EXPECT_SILENT(sine(0), .from = 1);
@@ -205,18 +205,21 @@ PARAMS(const char *, compiler, "gcc -std=c11", "clang -std=c11", "g++ -std=c++17
        "clang++ -std=c++17");
 
 TEST(test_the_header_is_silent_without_short_names, project, compiler) {
-    project_build(project, "test_a.so",
-                  "#define TINE_NO_SHORT_NAMES\n#include <tine/audio.h>\n"
-                  "#if defined ASSERT_SILENT || defined ASSERT_SOUNDS_LIKE\n#error\n#endif\n"
-                  "TINE_TEST(test_all, sine_wave, small_wav_file) {\n"
-                  "    TINE_ASSERT_SOUNDS_LIKE(sine_wave, \"a.ref\");\n"
-                  "    TINE_ASSERT_SOUNDS_LIKE(small_wav_file, \"a.ref\", .tolerance = 2);\n"
-                  "    TINE_EXPECT_LEVEL_DB(sine_wave, -9, .within = 1, .channel = 0);\n"
-                  "    TINE_ASSERT_NO_NAN(small_wav_file);\n"
-                  "    TINE_ASSERT_DIFFERENCE_BELOW_DB(sine_wave, small_wav_file, -90);\n"
-                  "    TINE_ASSERT_RESPONSE_DB(tine_audio_impulse(1, 8000), 100, 0);\n"
-                  "}\n",
-                  .compiler = compiler, .packages = "tine-audio", .flags = STRICT);
+    project_build(
+        project, "test_a.so",
+        "#define TINE_NO_SHORT_NAMES\n#include <tine/audio.h>\n"
+        "#if defined ASSERT_SILENT || defined ASSERT_SOUNDS_LIKE\n#error\n#endif\n"
+        "TINE_TEST(test_all, sine_wave, small_wav_file) {\n"
+        "    TINE_ASSERT_SOUNDS_LIKE(sine_wave, \"a.ref\");\n"
+        "    TINE_ASSERT_SOUNDS_LIKE(small_wav_file, \"a.ref\", .tolerance = 2);\n"
+        "    TINE_EXPECT_LEVEL_DB(sine_wave, -9, .within = 1, .channel = 0);\n"
+        "    TINE_ASSERT_NO_NAN(small_wav_file);\n"
+        "    TINE_ASSERT_DIFFERENCE_BELOW_DB(sine_wave, small_wav_file, -90);\n"
+        "    TINE_ASSERT_RESPONSE_DB(tine_audio_impulse(1, 8000), 100, 0);\n"
+        "    TINE_ASSERT_RESPONSE_MASK(sine_wave, small_wav_file, 440, 440, .below = 1);\n"
+        "    if (!sine_wave) { TINE_EXPECT_ANY_BLOCK_SIZE(NULL, sine_wave, .largest = 9); }\n"
+        "}\n",
+        .compiler = compiler, .packages = "tine-audio", .flags = STRICT);
     ASSERT_SUMMARY(RUNNER(project, "-p", "audio", "--update-refs"), "1 passed");
 }
 

@@ -1,5 +1,7 @@
 /* The strongest partial is located precisely in one long spectrum. The fundamental is that
- * frequency over the smallest whole number that makes the other strong partials harmonics. */
+ * frequency over the smallest whole number that makes the other strong partials harmonics. Vibrato
+ * and unison scatter the partials, so that no number does: then it is the lowest partial near whose
+ * harmonics most of the power lies. */
 #include "plugins/audio/features/pitch.h"
 
 #include "plugins/audio/signal/numbers.h"
@@ -15,6 +17,11 @@ enum {
     LOWEST_HZ = 15,
     PROMINENCE = 20 /* the power of a partial over the mean; noise stays below it */
 };
+
+/* How far a partial may lie from a harmonic, as a share of the fundamental. */
+static const double steady_spread = 0.04;
+static const double wavering_spread = 0.1;
+static const double most_of_the_power = 0.9;
 
 struct spectrum {
     const float *power;
@@ -57,17 +64,55 @@ static bool is_strong_partial(const struct spectrum *spectrum, int bin, int stro
            spectrum->power[bin] > share * share * spectrum->power[strongest];
 }
 
-static bool explains_partials(const struct spectrum *spectrum, int strongest, double fundamental) {
+static bool has_partial_at(const struct spectrum *spectrum, int strongest, double position) {
+    int first = (int)most(spectrum->lowest_bin, lround(position * (1 - steady_spread)));
+    for (int bin = first; bin <= lround(position * (1 + steady_spread)); bin++) {
+        if (is_strong_partial(spectrum, bin, strongest)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The share of the strong partials' power that lies near harmonics of the fundamental. */
+static double harmonic_share(const struct spectrum *spectrum, int strongest, double fundamental,
+                             double spread) {
     int end = (int)least(spectrum->bins - 1, 4 * (int64_t)strongest);
+    double total = 0;
+    double stray = 0;
     for (int bin = spectrum->lowest_bin; bin < end; bin++) {
         if (is_strong_partial(spectrum, bin, strongest)) {
             double harmonic = peak_position(spectrum, bin) / fundamental;
-            if (fabs(harmonic - round(harmonic)) > 0.04) {
-                return false;
-            }
+            total += spectrum->power[bin];
+            stray += fabs(harmonic - round(harmonic)) > spread ? spectrum->power[bin] : 0;
         }
     }
-    return true;
+    return stray > 0 ? 1 - stray / total : 1;
+}
+
+/* Each of these gives 0 if it finds none. */
+static double steady_fundamental(const struct spectrum *spectrum, int strongest) {
+    for (int harmonic = 1; harmonic <= HIGHEST_STRONGEST_HARMONIC; harmonic++) {
+        double fundamental = peak_position(spectrum, strongest) / harmonic;
+        if (fundamental >= spectrum->lowest_bin &&
+            harmonic_share(spectrum, strongest, fundamental, steady_spread) == 1) {
+            return fundamental;
+        }
+    }
+    return 0;
+}
+
+static double wavering_fundamental(const struct spectrum *spectrum, int strongest) {
+    double position = peak_position(spectrum, strongest);
+    for (int harmonic = 2 * HIGHEST_STRONGEST_HARMONIC; harmonic > 1; harmonic--) {
+        double fundamental = position / harmonic;
+        if (has_partial_at(spectrum, strongest, fundamental) &&
+            harmonic_share(spectrum, strongest, fundamental, wavering_spread) >=
+                most_of_the_power) {
+            return fundamental;
+        }
+    }
+    return 0;
 }
 
 static double fundamental_position(const struct spectrum *spectrum) {
@@ -75,15 +120,11 @@ static double fundamental_position(const struct spectrum *spectrum) {
     if (!strongest) {
         return 0;
     }
-    double position = peak_position(spectrum, strongest);
-    for (int harmonic = 1; harmonic <= HIGHEST_STRONGEST_HARMONIC; harmonic++) {
-        double fundamental = position / harmonic;
-        if (fundamental >= spectrum->lowest_bin &&
-            explains_partials(spectrum, strongest, fundamental)) {
-            return fundamental;
-        }
+    double fundamental = steady_fundamental(spectrum, strongest);
+    if (fundamental == 0) {
+        fundamental = wavering_fundamental(spectrum, strongest);
     }
-    return position;
+    return fundamental > 0 ? fundamental : peak_position(spectrum, strongest);
 }
 
 /* The mean is weighted as the transform weighs the samples, so that none of it leaks. */

@@ -1,5 +1,7 @@
 #include "plugins/audio/library/call.h"
 
+#include <stdlib.h>
+
 void call_begin(struct call *call, tine_site site) {
     *call = (struct call){.site = site, .locale = locale_enter_c()};
 }
@@ -15,6 +17,15 @@ static const char *call_end(struct call *call, bool wants_message) {
 
 void call_check(struct call *call, bool holds) {
     tine_check(call->site, holds, "%s", call_end(call, !holds));
+}
+
+bool call_proceed(struct call *call, bool went_well) {
+    if (went_well) {
+        call_end(call, false);
+    } else {
+        call_check(call, false);
+    }
+    return went_well;
 }
 
 void call_require(struct call *call, int status) {
@@ -40,7 +51,13 @@ int call_open(struct call *call, struct input *input, struct tine_sound sound) {
     return input->is_reference ? PROBLEM(&call->why, sound.path, "is a reference, not a sound") : 0;
 }
 
-static int read_all(struct tine_audio *loaded, struct sound *sound) {
+struct tine_audio *audio_keep(struct tine_audio sound) {
+    tine_defer(free, sound.samples);
+    return tine_keep(&sound, sizeof sound, _Alignof(struct tine_audio));
+}
+
+int call_read(struct tine_audio **loaded, struct sound *sound) {
+    struct tine_audio audio = {.channels = sound->channels, .rate = sound->rate};
     struct buffer samples = {0};
     struct chunk chunk;
     chunk_init(&chunk, sound, 0, 1024, 0);
@@ -49,19 +66,10 @@ static int read_all(struct tine_audio *loaded, struct sound *sound) {
         size_t size = (size_t)(chunk.frames * sound->channels) * sizeof(float);
         chunk_interleave(&chunk, (void *)buffer_reserve(&samples, size));
         samples.size += size;
-        loaded->frames += (size_t)chunk.frames;
+        audio.frames += (size_t)chunk.frames;
     }
     chunk_dispose(&chunk);
-    loaded->samples = (void *)samples.bytes;
-    loaded->channels = sound->channels;
-    loaded->rate = sound->rate;
-    return status;
-}
-
-int call_load(struct call *call, struct tine_audio *loaded, struct tine_sound sound) {
-    *loaded = (struct tine_audio){0};
-    struct input input;
-    int status = call_open(call, &input, sound) != 0 ? -1 : read_all(loaded, &input.sound);
-    input_close(&input);
+    audio.samples = (void *)samples.bytes;
+    *loaded = audio_keep(audio);
     return status;
 }

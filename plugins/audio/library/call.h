@@ -21,14 +21,20 @@ void call_begin(struct call *call, tine_site site);
 /* Ends an assertion. */
 void call_check(struct call *call, bool holds);
 
+/* Ends one step of an assertion, and the assertion too unless the step went well. Returns that. */
+bool call_proceed(struct call *call, bool went_well);
+
 /* Ends any other call, and the case too unless `status` is 0. */
 void call_require(struct call *call, int status);
 
 /* Opens a sound in memory or in a file; a reference is refused. Close it even after a failure. */
 int call_open(struct call *call, struct input *input, struct tine_sound sound);
 
-/* Reads all of a sound. Free the samples even after a failure. */
-int call_load(struct call *call, struct tine_audio *loaded, struct tine_sound sound);
+/* Has the sound freed when the running scope ends. */
+struct tine_audio *audio_keep(struct tine_audio sound);
+
+/* Reads all that is selected of a sound, and keeps it so. */
+int call_read(struct tine_audio **loaded, struct sound *sound);
 
 static inline bool is_set(double option) {
     return option != TINE_UNSET;

@@ -3,7 +3,6 @@
 #include "plugins/audio/signal/save.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define MOST_SAMPLES (UINT64_C(1) << 32)
 
@@ -12,11 +11,6 @@ enum {
     CLICK_SEED = 120
 };
 
-static struct tine_audio *keep(struct tine_audio sound) {
-    tine_defer(free, sound.samples);
-    return tine_keep(&sound, sizeof sound, _Alignof(struct tine_audio));
-}
-
 static struct tine_audio *make(tine_site site, double frames, int channels, int rate) {
     if (channels < 1 || channels > MAX_CHANNELS || rate < MIN_RATE || rate > MAX_RATE ||
         !(frames >= 0 && frames * channels <= (double)MOST_SAMPLES)) {
@@ -24,7 +18,7 @@ static struct tine_audio *make(tine_site site, double frames, int channels, int 
                   rate);
     }
     float *samples = memory_new((size_t)frames * (size_t)channels + 1, sizeof(float));
-    return keep((struct tine_audio){samples, (size_t)frames, channels, rate});
+    return audio_keep((struct tine_audio){samples, (size_t)frames, channels, rate});
 }
 
 static struct tine_audio *make_mono(tine_site site, double seconds, int rate) {
@@ -38,9 +32,10 @@ struct tine_audio *tine_audio_new(size_t frames, int channels, int rate) {
 static struct tine_audio *load(tine_site site, struct tine_sound source) {
     struct call call;
     call_begin(&call, site);
-    struct tine_audio loaded;
-    int status = call_load(&call, &loaded, source);
-    struct tine_audio *sound = keep(loaded);
+    struct input input;
+    struct tine_audio *sound = NULL;
+    int status = call_open(&call, &input, source) != 0 ? -1 : call_read(&sound, &input.sound);
+    input_close(&input);
     call_require(&call, status);
     return sound;
 }

@@ -51,6 +51,58 @@ TINE_API struct tine_audio *tine_audio_noise(uint64_t seed, double amplitude, do
 TINE_API struct tine_audio *tine_audio_clicks(double bpm, double amplitude, double seconds,
                                               int rate);
 
+/* New sounds from others: one channel, counted from 0; the part between two times in seconds; a
+ * mono sound in each of several channels; the channels of two sounds side by side, the shorter
+ * padded with silence; and one sound after another. */
+TINE_API struct tine_audio *tine_audio_channel(const struct tine_audio *sound, int channel);
+TINE_API struct tine_audio *tine_audio_part(const struct tine_audio *sound, double from, double to);
+TINE_API struct tine_audio *tine_audio_spread(const struct tine_audio *mono, int channels);
+TINE_API struct tine_audio *tine_audio_merge(const struct tine_audio *first,
+                                             const struct tine_audio *second);
+TINE_API struct tine_audio *tine_audio_join(const struct tine_audio *first,
+                                            const struct tine_audio *second);
+
+/* Measurements. One that has no answer ends the case, so that no assertion passes on a stand-in.
+ * Silence is -200 dB. These take all channels: */
+TINE_API double tine_audio_level_db(const struct tine_audio *sound);
+TINE_API double tine_audio_peak_db(const struct tine_audio *sound);
+TINE_API double tine_audio_true_peak_db(const struct tine_audio *sound);
+TINE_API double tine_audio_loudness_lufs(const struct tine_audio *sound);
+
+/* These give the worst channel's: */
+TINE_API double tine_audio_thd_n_db(const struct tine_audio *sound, double hz);
+TINE_API double tine_audio_snr_db(const struct tine_audio *actual,
+                                  const struct tine_audio *expected);
+
+/* These take mono sounds. The last three tell what a linear system did to an impulse or a sweep,
+ * even if it changed the rate; the frames are the output's. */
+TINE_API double tine_audio_fundamental_hz(const struct tine_audio *sound);
+TINE_API double tine_audio_delay_frames(const struct tine_audio *output,
+                                        const struct tine_audio *input);
+TINE_API double tine_audio_gain_db(const struct tine_audio *output, const struct tine_audio *input,
+                                   double hz);
+TINE_API double tine_audio_phase_degrees(const struct tine_audio *output,
+                                         const struct tine_audio *input, double hz);
+TINE_API double tine_audio_group_delay_frames(const struct tine_audio *output,
+                                              const struct tine_audio *input, double hz);
+
+/* Code that takes sound a block at a time. Only `process` is required. */
+struct tine_processor {
+    /* Gives a fresh state. Without it, the state is `settings`. */
+    void *(*start)(void *settings);
+    /* Takes all of `frames` interleaved frames, and returns how many it wrote, less than `room`. */
+    size_t (*process)(void *state, const float *in, size_t frames, float *out, size_t room);
+    /* Writes what it has held back, likewise, and frees the state. */
+    size_t (*finish)(void *state, float *out, size_t room);
+    void *settings;
+    int output_rate; /* 0 for the input's */
+    int output_channels;
+};
+
+/* All that a fresh processor makes of the input, in blocks of `block` frames. */
+TINE_API struct tine_audio *tine_audio_process(const struct tine_processor *processor,
+                                               const struct tine_audio *input, size_t block);
+
 /* The options of ASSERT_SOUNDS_LIKE. */
 struct tine_likeness_options {
     const char *features;   /* "spectrum, end-time"; without any, the default comparison */
@@ -69,6 +121,19 @@ struct tine_property_options {
     double to;
     double within; /* the tolerance, where a value is expected */
     double below;  /* the limit in dB, for SILENT and NO_CLIPPING */
+};
+
+/* The options of ASSERT_RESPONSE_MASK, which needs at least one of the limits. */
+struct tine_mask_options {
+    double above; /* dB */
+    double below;
+    double channel;
+};
+
+/* The options of ASSERT_ANY_BLOCK_SIZE. */
+struct tine_block_options {
+    double largest; /* the most frames that the processor takes at once */
+    double below;   /* by how many dB against full scale samples may differ; not at all */
 };
 
 /* ASSERT_SOUNDS_LIKE(sound, "name.ref", options...), the path relative to the source file. */
@@ -97,7 +162,7 @@ struct tine_property_options {
 #define TINE_ASSERT_SILENT(...) TINE_SOUND_STATE(ASSERT, _SILENT, #__VA_ARGS__, __VA_ARGS__)
 #define TINE_EXPECT_SILENT(...) TINE_SOUND_STATE(EXPECT, _SILENT, #__VA_ARGS__, __VA_ARGS__)
 
-/* (sound, options...): no sample beyond full scale, nor three equal ones in a row at it. */
+/* (sound, options...): no sample beyond full scale, and no top cut off at it. */
 #define TINE_ASSERT_NO_CLIPPING(...) \
     TINE_SOUND_STATE(ASSERT, _NO_CLIPPING, #__VA_ARGS__, __VA_ARGS__)
 #define TINE_EXPECT_NO_CLIPPING(...) \
@@ -117,7 +182,19 @@ struct tine_property_options {
 #define TINE_ASSERT_RESPONSE_DB(...) TINE_SOUND_RESPONSE(ASSERT, #__VA_ARGS__, __VA_ARGS__)
 #define TINE_EXPECT_RESPONSE_DB(...) TINE_SOUND_RESPONSE(EXPECT, #__VA_ARGS__, __VA_ARGS__)
 
+/* (output, input, from Hz, to Hz, options...): the gain keeps its limits all over the band. */
+#define TINE_ASSERT_RESPONSE_MASK(...) TINE_SOUND_MASK(ASSERT, #__VA_ARGS__, __VA_ARGS__)
+#define TINE_EXPECT_RESPONSE_MASK(...) TINE_SOUND_MASK(EXPECT, #__VA_ARGS__, __VA_ARGS__)
+
+/* (&processor, input, options...): the output is the same however the input is cut into blocks. */
+#define TINE_ASSERT_ANY_BLOCK_SIZE(...) TINE_SOUND_BLOCKS(ASSERT, #__VA_ARGS__, __VA_ARGS__)
+#define TINE_EXPECT_ANY_BLOCK_SIZE(...) TINE_SOUND_BLOCKS(EXPECT, #__VA_ARGS__, __VA_ARGS__)
+
 #ifndef TINE_NO_SHORT_NAMES
+#define ASSERT_RESPONSE_MASK(...) TINE_SOUND_MASK(ASSERT, #__VA_ARGS__, __VA_ARGS__)
+#define EXPECT_RESPONSE_MASK(...) TINE_SOUND_MASK(EXPECT, #__VA_ARGS__, __VA_ARGS__)
+#define ASSERT_ANY_BLOCK_SIZE(...) TINE_SOUND_BLOCKS(ASSERT, #__VA_ARGS__, __VA_ARGS__)
+#define EXPECT_ANY_BLOCK_SIZE(...) TINE_SOUND_BLOCKS(EXPECT, #__VA_ARGS__, __VA_ARGS__)
 #define ASSERT_SOUNDS_LIKE TINE_ASSERT_SOUNDS_LIKE
 #define ASSERT_LEVEL_DB TINE_ASSERT_LEVEL_DB
 #define ASSERT_PEAK_DB TINE_ASSERT_PEAK_DB
@@ -230,6 +307,23 @@ enum tine_property {
                             TINE_SOUND(sound), hz, TINE_FIRST(__VA_ARGS__), &tine_options), \
         __VA_ARGS__)
 
+#define TINE_SOUND_MASK(verb, text, output, input, from_hz, ...)                      \
+    do {                                                                              \
+        struct tine_mask_options tine_options = {TINE_UNSET, TINE_UNSET, TINE_UNSET}; \
+        TINE_SET_OPTIONS(__VA_ARGS__);                                                \
+        tine_response_fits(TINE_SITE(TINE_##verb##S, #verb "_RESPONSE_MASK", text),   \
+                           TINE_SOUND(output), TINE_SOUND(input), from_hz,            \
+                           TINE_FIRST(__VA_ARGS__), &tine_options);                   \
+    } while (0)
+
+#define TINE_SOUND_BLOCKS(verb, text, processor, ...)                                          \
+    do {                                                                                       \
+        struct tine_block_options tine_options = {TINE_UNSET, TINE_UNSET};                     \
+        TINE_SET_OPTIONS(__VA_ARGS__);                                                         \
+        tine_blocks_agree(TINE_SITE(TINE_##verb##S, #verb "_ANY_BLOCK_SIZE", text), processor, \
+                          TINE_SOUND(TINE_FIRST(__VA_ARGS__)), &tine_options);                 \
+    } while (0)
+
 TINE_API void tine_sounds_like(tine_site site, struct tine_sound sound, const char *reference,
                                const struct tine_likeness_options *options);
 TINE_API void tine_sound_has(tine_site site, struct tine_sound sound, enum tine_property property,
@@ -239,5 +333,10 @@ TINE_API void tine_sounds_differ_below(tine_site site, struct tine_sound actual,
                                        const struct tine_property_options *options);
 TINE_API void tine_sound_responds(tine_site site, struct tine_sound response, double hz, double db,
                                   const struct tine_property_options *options);
+TINE_API void tine_response_fits(tine_site site, struct tine_sound output, struct tine_sound input,
+                                 double from_hz, double to_hz,
+                                 const struct tine_mask_options *options);
+TINE_API void tine_blocks_agree(tine_site site, const struct tine_processor *processor,
+                                struct tine_sound input, const struct tine_block_options *options);
 
 #endif
