@@ -104,11 +104,19 @@ static bool is_source_of_driver(struct survey *survey, const char *file) {
     bool names_test = false;
     for (size_t i = 0; i < outline.mentions.count; i++) {
         const char *name = outline.mentions.items[i]->name;
-        names_test |= reading_find_test(survey->reading, name) != NULL ||
-                      (map_get(&survey->reading->functions_by_name, name) &&
-                       is_plain_test(survey->reading, name));
+        names_test |= map_get(&survey->reading->functions_by_name, name) &&
+                      is_plain_test(survey->reading, name);
     }
     return names_test || is_named_for_tests(file);
+}
+
+static bool holds_tests(const struct module *module, const char *name) {
+    for (size_t i = 0; i < module->tests.count; i++) {
+        if (text_equal(path_name(module->tests.items[i]->origin.unit), path_name(name))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Without debug info, only a source that has `main` and no tests shows that they are apart. */
@@ -117,7 +125,8 @@ static bool has_harmless_source(struct survey *survey) {
     string_list units = elf_file_units(&reading->file);
     for (size_t i = 0; i < units.count; i++) {
         if (outline_of(reading, units.items[i]).defines_main) {
-            return !is_source_of_driver(survey, units.items[i]);
+            return !holds_tests(reading->module, units.items[i]) &&
+                   !is_source_of_driver(survey, units.items[i]);
         }
     }
     return false;

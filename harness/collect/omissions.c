@@ -132,7 +132,8 @@ static void refuse_statics(struct reading *reading, const struct outline *outlin
  * would have passed; clang leaves nothing by which to tell that from NDEBUG. */
 static bool shows_no_assert(const struct reading *reading) {
     const struct elf_file *file = &reading->file;
-    return reading->debug_info && !elf_file_section_has(file, ".comment", "clang") &&
+    return !reading->untyped_test && !elf_file_section_has(file, ".debug_str", ".dwo") &&
+           !elf_file_section_has(file, ".comment", "clang") &&
            !elf_file_section_has(file, ".debug_str", "__PRETTY_FUNCTION__") &&
            !elf_file_section_has(file, ".debug_str", "__func__");
 }

@@ -45,6 +45,8 @@ PARAMS(struct sample, refused,
      "has a `main`"},
     {.id = "main checks, no debug info", LIBC_ASSERT ADD TEST_ADD "int main(void) { assert(0); }\n",
      "", "-g0", "has a `main`"},
+    {.id = "main beside a TEST, no debug info", TINE "TEST(add) {}\nint main(void) { return 1; }\n",
+     "", "-g0", "has a `main`"},
     {.id = "main in a header", "#include \"other.h\"\n" TINE "TEST(test_new) {}\n",
      "int main(void) { return 1; }\n", "", "has a `main`"},
     {.id = "result, no debug info", "int test_x(void) { return 1; }\n", "", "-g0",
@@ -68,6 +70,8 @@ PARAMS(struct sample, run,
      "1 passed"},
     {.id = "an assert that is proved", LIBC_ASSERT "void test_a(void) { assert(1 == 1); }\n", "",
      "-O2", "1 passed"},
+    {.id = "an assert that is proved, split", LIBC_ASSERT "void test_a(void) { assert(1); }\n", "",
+     "-gsplit-dwarf", "1 passed"},
     {.id = "statics that are used or left out",
      TINE "#if 0\nstatic void test_off(void) {}\n#endif\n/* static void test_old(void) {} */\n"
      "__attribute__((constructor)) static void test_start(void) {}\n"
@@ -108,9 +112,15 @@ TEST(test_assert_works_under_ndebug_in_cpp, project) {
     ASSERT_SUMMARY(RUNNER(project), "1 failed");
 }
 
-TEST(test_a_redefined_assertion_does_not_compile, project, compiler) {
-    const struct run *result = project_try_build(
-        project, "test_a.so", TINE NO_ASSERT "TEST(a) { ASSERT(1 == 2); }\n", .compiler = compiler);
+/* clang-format off */
+PARAMS(const char *, redefinition,
+       TINE "TEST(a) {}\n" NO_ASSERT "TEST(b) { ASSERT(1 == 2); }\n",
+       TINE "#undef ASSERT_EQ\n#define ASSERT_EQ(a, b) ((void)0)\nTEST(a) { ASSERT_EQ(1, 2); }\n");
+/* clang-format on */
+
+TEST(test_a_redefined_assertion_does_not_compile, project, redefinition, compiler) {
+    const struct run *result =
+        project_try_build(project, "test_a.so", redefinition, .compiler = compiler);
     ASSERT_STATUS(result, 1);
     ASSERT_OUTPUT(result, "has redefined ASSERT");
 }
