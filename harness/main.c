@@ -1,5 +1,6 @@
 /* settings -> build -> collect -> select -> plan -> run -> judge -> events -> reporters */
 #include "harness/build/build.h"
+#include "harness/build/stale.h"
 #include "harness/cache/cache.h"
 #include "harness/collect/collect.h"
 #include "harness/collect/counters.h"
@@ -111,6 +112,7 @@ int main(int argc, char **argv) {
 
     found_files files = build_sources(settings, discover(settings));
     struct collection collection = collect(settings, files, probe_table, probe_program);
+    stale_check(settings, files, &collection);
     interrupts_check();
     stop_at_collection_errors(settings, run);
     if (settings_option("cov")) {

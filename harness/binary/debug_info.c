@@ -61,6 +61,24 @@ compilation_list debug_info_compilations(Dwarf *debug_info) {
     return compilations;
 }
 
+void debug_info_files(Dwarf *debug_info, debug_file_visitor *visit, void *context) {
+    Dwarf_Die die;
+    for (Dwarf_CU *unit = NULL; next_unit(debug_info, &unit, &die);) {
+        Dwarf_Files *files = NULL;
+        size_t count = 0;
+        if (dwarf_getsrcfiles(&die, &files, &count) != 0) {
+            continue;
+        }
+        const char *folder = string_of(&die, DW_AT_comp_dir);
+        for (size_t i = 0; i < count; i++) {
+            const char *name = dwarf_filesrc(files, i, NULL, NULL);
+            if (name) {
+                visit(folder, name, context);
+            }
+        }
+    }
+}
+
 static bool has_parameters(Dwarf_Die *function) {
     Dwarf_Die child;
     for (int end = dwarf_child(function, &child); !end; end = dwarf_siblingof(&child, &child)) {

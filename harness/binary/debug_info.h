@@ -17,6 +17,11 @@ typedef LIST(struct compilation) compilation_list;
 /* The folders in which its parts were compiled, each with its first source. */
 compilation_list debug_info_compilations(struct Dwarf *debug_info);
 
+/* Visits each source and header that its units name. A relative name starts in `folder`, which may
+ * be relative too. */
+typedef void debug_file_visitor(const char *folder, const char *name, void *context);
+void debug_info_files(struct Dwarf *debug_info, debug_file_visitor *visit, void *context);
+
 /* Strings last until the debug info is closed. */
 struct debug_function {
     const char *symbol;

@@ -1,67 +1,38 @@
 #include "harness/build/binaries.h"
 
 #include "harness/binary/elf.h"
+#include "harness/collect/ingredients.h"
 #include "harness/collect/sources.h"
 #include "harness/paths.h"
-#include "runtime/support/files.h"
 #include "runtime/support/text.h"
 
-#include "runtime/support/clock.h"
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-enum {
-    LARGEST_SOURCE = 256 << 20
-};
 
 const char *binary_beside(const char *source) {
     return path_with_ending(source, ".so");
 }
 
-static void add_includes(string_list *files, struct map *seen, const char *path) {
-    struct buffer text = {0};
-    /* What cannot be read includes nothing that could be compared. */
-    (void)file_read(&text, path, LARGEST_SOURCE);
-    for (const char *at = buffer_string(&text); (at = strchr(at, '#'));) {
-        at += 1 + strspn(at + 1, " \t");
-        if (!text_starts_with(at, "include")) {
-            continue;
-        }
-        at += strlen("include");
-        at += strspn(at, " \t");
-        if (*at == '"') {
-            const char *name = arena_copy(lasting, at + 1, strcspn(at + 1, "\"\n"));
-            const char *included = path_absolute(path_parent(path), name);
-            if (!map_get(seen, included)) {
-                map_set(lasting, seen, included, files);
-                LIST_ADD(lasting, files, included);
-            }
-        }
+static string_list units_of(const char *binary) {
+    string_list names = {0};
+    struct elf_file file;
+    if (!elf_file_open(&file, binary)) {
+        names = elf_file_units(&file);
+        elf_file_close(&file);
     }
-    buffer_dispose(&text);
+    return names;
 }
 
-const char *binary_outdated_by(const char *binary, const char *source) {
-    struct stat built;
-    if (stat(binary, &built) != 0) {
-        return NULL;
+bool binary_has_other_sources(const char *binary, const char *source) {
+    string_list units = units_of(binary);
+    bool has_others = false;
+    for (size_t i = 0; i < units.count; i++) {
+        const char *name = path_name(units.items[i]);
+        has_others |= path_is_source(name) && !text_equal(name, path_name(source)) &&
+                      !text_equal(name, STARTUP_UNIT);
     }
-    string_list files = {0};
-    struct map seen = {0};
-    LIST_ADD(lasting, &files, source);
-    for (size_t i = 0; i < files.count; i++) {
-        struct stat status;
-        if (stat(files.items[i], &status) != 0 || !S_ISREG(status.st_mode)) {
-            continue;
-        }
-        if (clock_is_later(status.st_mtim, built.st_mtim)) {
-            return files.items[i];
-        }
-        add_includes(&files, &seen, files.items[i]);
-    }
-    return NULL;
+    return has_others;
 }
 
 static bool folder_has_build_system(const struct settings *settings, const char *folder) {
@@ -102,12 +73,7 @@ static bool add_source(struct map *sources, const struct settings *settings,
 
 /* The source beside it, if there is one, says nothing of its namesakes in other folders. */
 static void add_names(struct map *sources, const char *binary) {
-    string_list names = {0};
-    struct elf_file file;
-    if (!elf_file_open(&file, binary)) {
-        names = elf_file_units(&file);
-        elf_file_close(&file);
-    }
+    string_list names = units_of(binary);
     const char *own = path_name(path_source_beside(binary));
     LIST_ADD(lasting, &names, text_starts_with(own, "lib") ? own + strlen("lib") : own);
     bool has_own_source = access(path_source_beside(binary), F_OK) == 0;

@@ -8,8 +8,8 @@
 /* The .so of the same name in the same folder, whether or not it is there. */
 const char *binary_beside(const char *source);
 
-/* The source, or a file that it includes from beside it, if that is newer than `binary`. */
-const char *binary_outdated_by(const char *binary, const char *source);
+/* Whether its symbols tell of any source but this one. */
+bool binary_has_other_sources(const char *binary, const char *source);
 
 /* Whether a Makefile or the like lies in the source's folder, or above it under the root. */
 bool source_has_build_system(const struct settings *settings, const char *source);

@@ -3,6 +3,7 @@
 #include "harness/build/binaries.h"
 #include "harness/build/commands.h"
 #include "harness/build/compile.h"
+#include "harness/build/stale.h"
 #include "harness/cache/cache.h"
 #include "harness/collect/providers.h"
 #include "harness/collect/reading.h"
@@ -72,20 +73,18 @@ static bool replaces_binary(struct choosing *choosing, const char *source) {
     if (commands_are_configured()) {
         return true;
     }
-    const char *binary = binary_beside(source);
-    const char *newer = binary_outdated_by(binary, source);
-    if (!newer) {
+    if (has_own_build(choosing, source) || settings_option("allow-stale")) {
         return false;
     }
-    const char *fact = arena_format(lasting, "%s is older than %s", shown(choosing, binary),
-                                    shown(choosing, newer));
-    if (has_own_build(choosing, source)) {
-        module_error(add_unusable(choosing, binary), NOWHERE, "%s; rebuild it", fact);
+    const char *binary = binary_beside(source);
+    const char *newer = stale_source(choosing->settings, binary);
+    /* A source that was linked beside this one would be missing from Tine's build. */
+    if (!newer || binary_has_other_sources(binary, source)) {
         return false;
     }
     events_notify(TINE_NOTICE_WARNING, shown(choosing, binary),
-                  "%s, so %s takes its place, built with the default flags", fact,
-                  shown(choosing, source));
+                  "%s is older than %s, so %s takes its place, built with the default flags",
+                  shown(choosing, binary), shown(choosing, newer), shown(choosing, source));
     return true;
 }
 

@@ -43,9 +43,11 @@ static string_list compiler(void) {
     return command;
 }
 
-/* Each word counts, since the first may be only a wrapper such as ccache. */
+/* Each word counts, since the first may be only a wrapper such as ccache. So do the programs that
+ * a wrapper or the compiler is likely to start. */
 static uint64_t compiler_stamp(const char *root) {
     string_list words = compiler();
+    ADD(&words, "cc", "gcc", "clang", "as", "ld");
     uint64_t hash = 0;
     for (size_t i = 0; i < words.count; i++) {
         const char *program = subprocess_find(lasting, words.items[i], getenv("PATH"), root);
@@ -55,7 +57,10 @@ static uint64_t compiler_stamp(const char *root) {
 }
 
 uint64_t commands_identity(const struct settings *settings) {
-    static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "LIBRARY_PATH"};
+    static const char *const variables[] = {
+        "CPATH",           "C_INCLUDE_PATH",    "CPLUS_INCLUDE_PATH",
+        "LIBRARY_PATH",    "LD_RUN_PATH",       "COMPILER_PATH",
+        "GCC_EXEC_PREFIX", "SOURCE_DATE_EPOCH", "CCC_OVERRIDE_OPTIONS"};
     uint64_t hash = compiler_stamp(settings->root);
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         hash = hash_string(hash, settings_option(keys[i]));

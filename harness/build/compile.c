@@ -1,6 +1,7 @@
 #include "harness/build/compile.h"
 
 #include "harness/build/commands.h"
+#include "harness/build/database.h"
 #include "harness/cache/cache.h"
 #include "harness/cache/folder.h"
 #include "harness/paths.h"
@@ -14,12 +15,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define VERSION "1"
+#define VERSION "2"
 
 struct workshop {
     const struct settings *settings;
     const char *folder;
     const char *library; /* of the extra sources, or NULL */
+    bool is_temporary;
 };
 
 static void run_steps(const struct workshop *shop, const step_list *steps) {
@@ -123,6 +125,9 @@ static void build(const struct workshop *shop, product_list *products, const str
     for (size_t i = 0; i < extra->count; i++) {
         LIST_ADD(lasting, &objects, compile_step(shop, extra->items[i]));
     }
+    if (!shop->is_temporary) {
+        database_update(shop->settings, &objects);
+    }
     run_steps(shop, &objects);
     for (size_t i = 0; i < products->count; i++) {
         check_step(shop, &products->items[i], objects.items[i]);
@@ -145,10 +150,11 @@ void compile_products(const struct settings *settings, product_list *products,
                       const string_list *extra) {
     const char *name =
         arena_format(lasting, "build-" VERSION "/%016" PRIx64, commands_identity(settings));
-    struct workshop shop = {settings, cache_path(settings, name), NULL};
+    struct workshop shop = {.settings = settings, .folder = cache_path(settings, name)};
     int lock = cache_lock(settings, shop.folder);
     if (lock < 0) {
         shop.folder = temporary_folder(settings);
+        shop.is_temporary = true;
     }
     if (extra->count > 0) {
         shop.library = path_absolute(shop.folder, "libextra_sources.so");

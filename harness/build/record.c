@@ -1,6 +1,7 @@
 #include "harness/build/record.h"
 
 #include "harness/build/shadows.h"
+#include "harness/build/unlisted.h"
 #include "harness/round.h"
 #include "harness/stamp.h"
 #include "runtime/support/files.h"
@@ -51,6 +52,10 @@ static int read_inputs(string_list *inputs, const struct step *step, const char 
     }
     buffer_dispose(&text);
     shadows_add(inputs, step, folder);
+    string_list named = unlisted_in_command(step, folder);
+    for (size_t i = 0; i < named.count; i++) {
+        LIST_ADD(lasting, inputs, input_path(folder, named.items[i]));
+    }
     return status;
 }
 
@@ -94,9 +99,29 @@ bool record_is_current(const struct step *step, const char *folder) {
     return is_current;
 }
 
+/* Returns 0, or -1 if the dependency file cannot be made complete. */
+static int list_unlisted(const struct step *step, const char *folder) {
+    string_list inputs = {0};
+    struct buffer text = {0};
+    const char *path = step_dependency_file(step->output);
+    int status = read_inputs(&inputs, step, folder);
+    string_list names = unlisted_in_sources(&inputs);
+    if (status == 0 && names.count > 0) {
+        status = file_read(&text, path, LARGEST_DEPENDENCY_FILE);
+        for (size_t i = 0; i < names.count; i++) {
+            buffer_format(&text, "\n%s:\n", names.items[i]);
+        }
+        status = status == 0 ? file_replace(path, text.bytes, text.size) : status;
+    }
+    buffer_dispose(&text);
+    return status;
+}
+
 void record_write(const struct step *step, const char *folder, int64_t began) {
     string_list inputs = {0};
-    if (read_inputs(&inputs, step, folder) != 0 || step->has_failed) {
+    if ((step->source && list_unlisted(step, folder) != 0) ||
+        read_inputs(&inputs, step, folder) != 0 || step->has_failed ||
+        (step->source && unlisted_may_be_assembled(&inputs))) {
         return;
     }
     uint64_t seal = seal_of(step, &inputs);

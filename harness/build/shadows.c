@@ -1,10 +1,12 @@
 #include "harness/build/shadows.h"
 
+#include "harness/build/unlisted.h"
 #include "harness/paths.h"
 #include "runtime/support/map.h"
 #include "runtime/support/text.h"
 
 #include <dirent.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 struct search_folder {
@@ -55,7 +57,7 @@ static void search(const char *path, const struct step *step) {
 
 static void search_if_named(const char *word, const char *next_word, const struct step *step,
                             const char *root) {
-    static const char *const options[] = {"-I", "-iquote", "-isystem", "-L"};
+    static const char *const options[] = {"-I", "-iquote", "-isystem", "-idirafter", "-L"};
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         if (text_starts_with(word, options[i])) {
             const char *joined = word + strlen(options[i]);
@@ -64,11 +66,24 @@ static void search_if_named(const char *word, const char *next_word, const struc
     }
 }
 
+static void search_environment(const struct step *step, const char *root) {
+    static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
+                                            "LIBRARY_PATH"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *folders = getenv(variables[i]);
+        for (char *rest = folders ? arena_string(lasting, folders) : NULL; rest;) {
+            search(path_absolute(root, strsep(&rest, ":")), step);
+        }
+    }
+}
+
 /* An include with quotes looks first beside the file that has it. */
 static void search_folders(const struct step *step, const string_list *inputs, const char *root) {
-    for (size_t i = 1; i < step->command.count; i++) {
-        search_if_named(step->command.items[i - 1], step->command.items[i], step, root);
+    string_list words = unlisted_words(step, root);
+    for (size_t i = 1; i < words.count; i++) {
+        search_if_named(words.items[i - 1], words.items[i], step, root);
     }
+    search_environment(step, root);
     for (size_t i = 0; step->source && i < inputs->count; i++) {
         if (i == 0 || path_is_within(inputs->items[i], root)) {
             search(path_parent(inputs->items[i]), step);

@@ -6,6 +6,7 @@
 #include "harness/stamp.h"
 #include "runtime/support/text.h"
 
+#include <stdlib.h>
 #include <sys/param.h>
 
 struct data_state data_survey(const struct dossier *dossier, const char *root) {
@@ -20,6 +21,10 @@ struct data_state data_survey(const struct dossier *dossier, const char *root) {
             state.is_partial = true;
             continue;
         }
+        if (*name == INPUT_VARIABLE) {
+            state.stamp += hash_string(hash_string(0, getenv(name + 1)), name);
+            continue;
+        }
         const char *path = path_absolute(root, name);
         int64_t changed_at = file_changed_at(path);
         round_depends_on(path);
@@ -32,9 +37,11 @@ struct data_state data_survey(const struct dossier *dossier, const char *root) {
 
 /* From the root, so that a copy of the project looks at its own files. */
 static const char *note_name(const char *root, const char *path) {
-    bool is_unknown = text_equal(path, INPUTS_UNKNOWN);
-    return arena_format(lasting, DATA_MARK "%s",
-                        is_unknown ? path : path_relative(root, path_absolute(root, path)));
+    if (*path != '/') {
+        return arena_format(lasting, DATA_MARK "%s", path);
+    }
+    const char *name = path_relative(root, path_absolute(root, path));
+    return arena_format(lasting, DATA_MARK "%s%s", *name == INPUT_VARIABLE ? "./" : "", name);
 }
 
 void data_learn(struct dossier *dossier, const struct module *suite, const char *root,

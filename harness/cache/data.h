@@ -9,7 +9,7 @@
 struct data_state {
     uint64_t stamp;     /* of them all */
     int64_t changed_at; /* the latest change to any */
-    bool is_partial;    /* the suite read more files than could be listed */
+    bool is_partial;    /* the suite read more than could be listed */
 };
 
 /* Also has --watch follow them. */

@@ -4,6 +4,7 @@
 #include "harness/collect/definitions.h"
 #include "harness/collect/drivers.h"
 #include "harness/collect/flavour.h"
+#include "harness/collect/ingredients.h"
 #include "harness/collect/marks.h"
 #include "harness/collect/omissions.h"
 #include "harness/collect/plain.h"
@@ -142,6 +143,12 @@ static void find_source_folders(struct reading *reading) {
     LIST_ADD(lasting, &module->source_folders, reading->settings->folder);
     LIST_ADD(lasting, &module->source_folders, reading->settings->root);
     LIST_ADD(lasting, &module->source_folders, path_parent(module->path));
+    /* -ffile-prefix-map leaves paths that start in some folder above the build's. */
+    const char *above = path_parent(module->path);
+    while (compilations.count == 0 && !text_equal(above, "/")) {
+        above = path_parent(above);
+        LIST_ADD(lasting, &module->source_folders, above);
+    }
 }
 
 static int compare_tests(const void *left, const void *right) {
@@ -185,6 +192,8 @@ static void read_contents(struct reading *reading) {
         marks_apply(reading);
     }
     sort_tests(module);
+    ingredients_note(reading->settings, module->path, &reading->file, reading->debug_info,
+                     &reading->records);
     debug_info_close(reading->debug_info);
 }
 

@@ -38,6 +38,7 @@ static const struct option_spec built_in[] = {
      .constant = false, .rerun = RERUN_ALWAYS},
     {"require-assertions", NULL, "fail a case that asserts nothing", SETS(require_assertions),
      .rerun = RERUN_ALWAYS},
+    {"allow-stale", .help = "run a suite that is older than its sources", .rerun = RERUN_ALWAYS},
     {"continue-on-collection-errors", NULL, "run what could be collected",
      SETS(continue_on_collection_errors)},
 

@@ -1,5 +1,6 @@
 #include "runtime/process/spawn.h"
 
+#include "runtime/case/inputs.h"
 #include "runtime/kit/kit.h"
 #include "runtime/support/subprocess.h"
 #include "runtime/support/text.h"
@@ -61,6 +62,8 @@ int spawn_program(struct child *child, const char *const *argv,
         .streams = {child->theirs[0], child->theirs[1], child->theirs[2]},
         .company = SUBPROCESS_IN_OWN_GROUP,
     };
+    tine_depends_on(subprocess.program); /* for --watch */
+    inputs_add_unknown();
     int error = subprocess.program ? subprocess_start(&child->pid, &subprocess) : ENOENT;
     arena_dispose(&arena);
     return error;

@@ -165,6 +165,9 @@ enum {
 /* In the place of a path: there were too many to list. */
 #define INPUTS_UNKNOWN ""
 
+/* An input that starts with this names a variable of the environment. */
+#define INPUT_VARIABLE '$'
+
 /* Tells one build of a file from another. */
 uint64_t file_identity(const struct stat *status);
 

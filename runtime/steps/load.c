@@ -1,6 +1,7 @@
 #include "runtime/steps/load.h"
 
 #include "runtime/case/case.h"
+#include "runtime/case/inputs.h"
 #include "runtime/case/journal.h"
 #include "runtime/case/modules.h"
 #include "runtime/case/run_options.h"
@@ -9,15 +10,22 @@
 #include "runtime/platform/cxx_streams.h"
 #include "runtime/platform/loader.h"
 #include "runtime/platform/processor.h"
+#include "runtime/steps/tracing.h"
 
 #include <errno.h>
 #include <string.h>
+
+static const struct link_map *last_traced; /* NULL unless a module waits to be traced */
 
 void tine_before_constructors(void) {
     if (!slate) {
         return;
     }
     loader_rebind();
+    if (last_traced && object_next(last_traced)) {
+        tracing_cover(object_next(last_traced));
+    }
+    last_traced = NULL;
     mock_cover_new_objects();
     if (cxx_streams_watch() != 0) {
         journal_add(&(struct entry){.kind = TINE_MISUSE}, "cannot watch over C++'s streams: %s",
@@ -51,7 +59,12 @@ void load_module(uint64_t key, struct wire *step) {
     const char *shown = wire_string(step);
     case_enter(TINE_LOADING, shown);
     loader_set_program_name(shown);
+    const struct link_map *latest = object_last();
+    last_traced = latest;
     const struct link_map *object = open_module(path, shown, wire_number(step));
+    if (object != object_next(latest)) {
+        inputs_add_unknown(); /* it was there already, and may have run untraced */
+    }
     struct module *module = memory_new(1, sizeof *module);
     *module = (struct module){.key = key, .object = object, .base = object_base(object)};
     module->moved_from = wire_string(step);

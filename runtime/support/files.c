@@ -203,14 +203,15 @@ static int empty_folder(int parent, const char *name) {
     return status;
 }
 
+/* What another process removes meanwhile is gone all the same. */
 static int remove_at(int parent, const char *name) {
-    if (unlinkat(parent, name, AT_REMOVEDIR) == 0 || errno == ENOENT) {
-        return 0;
+    int status = unlinkat(parent, name, AT_REMOVEDIR);
+    if (status != 0 && errno == ENOTDIR) {
+        status = unlinkat(parent, name, 0);
+    } else if (status != 0 && errno != ENOENT) {
+        status = empty_folder(parent, name) != 0 ? -1 : unlinkat(parent, name, AT_REMOVEDIR);
     }
-    if (errno == ENOTDIR) {
-        return unlinkat(parent, name, 0);
-    }
-    return empty_folder(parent, name) != 0 ? -1 : unlinkat(parent, name, AT_REMOVEDIR);
+    return status != 0 && errno == ENOENT ? 0 : status;
 }
 
 int tree_remove(const char *path) {

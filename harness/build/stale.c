@@ -1,0 +1,181 @@
+#include "harness/build/stale.h"
+
+#include "harness/cache/folder.h"
+#include "harness/collect/includes.h"
+#include "harness/collect/ingredients.h"
+#include "harness/collect/linkage.h"
+#include "harness/paths.h"
+#include "harness/report/events.h"
+#include "runtime/support/clock.h"
+#include "runtime/support/files.h"
+#include "runtime/support/text.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* A linker spends longer than the first on its output. A copy of a source takes less than the
+ * second, and that of a project less than the third. */
+#define LINKING MILLISECOND
+#define COPYING_A_FILE (20 * MILLISECOND)
+#define COPYING_A_PROJECT (5000 * MILLISECOND)
+
+/* All are 0 if there is no file, and `born` if its file system does not tell. */
+struct times {
+    int64_t born;
+    int64_t modified;
+    int64_t changed;
+};
+
+static int64_t nanoseconds(struct statx_timestamp time) {
+    return clock_nanoseconds((struct timespec){time.tv_sec, time.tv_nsec});
+}
+
+static struct times times_of(const char *path) {
+    struct statx status;
+    if (statx(AT_FDCWD, path, 0, STATX_BASIC_STATS | STATX_BTIME, &status) != 0 ||
+        !S_ISREG(status.stx_mode)) {
+        return (struct times){0};
+    }
+    return (struct times){status.stx_mask & STATX_BTIME ? nanoseconds(status.stx_btime) : 0,
+                          nanoseconds(status.stx_mtime), nanoseconds(status.stx_ctime)};
+}
+
+static bool contents_differ(const char *left, const char *right) {
+    struct buffer a = {0};
+    struct buffer b = {0};
+    bool differ = file_read(&a, left, LARGEST_SOURCE) != 0 ||
+                  file_read(&b, right, LARGEST_SOURCE) != 0 || a.size != b.size ||
+                  memcmp(buffer_string(&a), buffer_string(&b), a.size) != 0;
+    buffer_dispose(&a);
+    buffer_dispose(&b);
+    return differ;
+}
+
+/* A checkout or a copy writes its files in any order, so there a newer source need not be an edited
+ * one. The original decides if it is still as it was; else the source must have arrived with the
+ * binary, and not have been written to since. */
+static bool came_along(const char *source, const struct ingredients *ingredients,
+                       struct times binary) {
+    struct move move = ingredients->move;
+    bool is_copy =
+        ingredients->is_placed ? move.from != NULL : binary.changed - binary.born < LINKING;
+    if (!is_copy) {
+        return false;
+    }
+    const char *original = move_apply((struct move){move.to, move.from}, source);
+    if (!text_equal(original, source) && times_of(original).modified <= binary.modified) {
+        return !contents_differ(original, source);
+    }
+    struct times times = times_of(source);
+    return (times.born == 0 || llabs(times.modified - times.born) < COPYING_A_FILE) &&
+           times.modified < binary.changed + COPYING_A_PROJECT;
+}
+
+/* Most sources are headers that every suite has. */
+static int64_t modified_at(const char *source) {
+    static struct map known;
+    int64_t *time = map_get(&known, source);
+    if (!time) {
+        time = ARENA_NEW(lasting, int64_t);
+        *time = times_of(source).modified;
+        map_set(lasting, &known, source, time);
+    }
+    return *time;
+}
+
+const char *stale_source(const struct settings *settings, const char *binary) {
+    struct times built = times_of(binary);
+    struct ingredients ingredients = ingredients_of(settings, binary);
+    for (size_t i = 0; i < ingredients.paths.count; i++) {
+        const char *source = ingredients.paths.items[i];
+        if (modified_at(source) > built.modified && !came_along(source, &ingredients, built)) {
+            return source;
+        }
+    }
+    return NULL;
+}
+
+struct finding {
+    const char *source; /* NULL if the binary is current */
+    bool is_needed;     /* by a suite that may not be stale */
+};
+
+struct check {
+    const struct settings *settings;
+    const char *cache;
+    struct map findings; /* by binary */
+    string_list stale;
+};
+
+static struct finding *examine(struct check *check, const char *binary) {
+    struct finding *finding = map_get(&check->findings, binary);
+    if (!finding) {
+        finding = ARENA_NEW(lasting, struct finding);
+        map_set(lasting, &check->findings, binary, finding);
+        if (!path_is_within(binary, check->cache) &&
+            !text_starts_with(path_name(binary), "libtine")) {
+            finding->source = stale_source(check->settings, binary);
+        }
+        if (finding->source) {
+            LIST_ADD(lasting, &check->stale, binary);
+        }
+    }
+    return finding;
+}
+
+static bool is_refused(struct check *check, const struct module *suite, bool may_be_stale) {
+    string_list binaries = linkage_of(suite).own;
+    bool is_stale = false;
+    for (size_t i = 0; i < binaries.count; i++) {
+        struct finding *finding =
+            examine(check, path_absolute(check->settings->folder, binaries.items[i]));
+        finding->is_needed |= !may_be_stale;
+        is_stale |= finding->source != NULL;
+    }
+    return is_stale && !may_be_stale;
+}
+
+static void report(const struct check *check, const char *binary) {
+    const struct finding *finding = map_get(&check->findings, binary);
+    const char *shown = path_relative(check->settings->folder, binary);
+    events_notify(finding->is_needed ? TINE_NOTICE_COLLECTION_ERROR : TINE_NOTICE_WARNING, shown,
+                  "%s is older than %s; rebuild it%s", shown,
+                  path_relative(check->settings->folder, finding->source),
+                  finding->is_needed ? ", or run it as it is with --allow-stale" : "");
+}
+
+static void drop_cases(case_list *cases, const struct map *refused) {
+    size_t kept = 0;
+    for (size_t i = 0; i < cases->count; i++) {
+        if (!map_get(refused, cases->items[i]->suite)) {
+            cases->items[kept++] = cases->items[i];
+        }
+    }
+    cases->count = kept;
+}
+
+void stale_check(const struct settings *settings, found_files files,
+                 struct collection *collection) {
+    struct check check = {.settings = settings, .cache = cache_path(settings, "")};
+    struct map named = {0};
+    for (size_t i = 0; i < files.count; i++) {
+        if (files.items[i]->is_named) {
+            map_set(lasting, &named, files.items[i]->path, files.items[i]);
+        }
+    }
+    struct map refused = {0};
+    for (size_t i = 0; i < collection->suites.count; i++) {
+        const struct module *suite = collection->suites.items[i];
+        if (is_refused(&check, suite,
+                       settings_option("allow-stale") || map_get(&named, suite->path))) {
+            map_set(lasting, &refused, suite->shown, &check);
+        }
+    }
+    for (size_t i = 0; i < check.stale.count; i++) {
+        report(&check, check.stale.items[i]);
+    }
+    if (refused.count > 0) {
+        drop_cases(&collection->cases, &refused);
+    }
+}

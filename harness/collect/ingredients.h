@@ -1,0 +1,26 @@
+/* The files that an ELF file was compiled from, as far as it tells: by its debug info, by Tine's
+ * records, and by the bare names in its symbol table. */
+#ifndef HARNESS_COLLECT_INGREDIENTS_H
+#define HARNESS_COLLECT_INGREDIENTS_H
+
+#include "harness/collect/records.h"
+#include "harness/settings/settings.h"
+
+/* The compiler links this source of its own into every file. */
+#define STARTUP_UNIT "crtstuff.c"
+
+struct ingredients {
+    string_list paths; /* absolute, under the root */
+    bool is_placed;    /* it tells where it was compiled */
+    struct move move;  /* from there to here */
+};
+
+/* A file that cannot be read has none. */
+struct ingredients ingredients_of(const struct settings *settings, const char *binary);
+
+/* One who has the file open anyway spares ingredients_of() opening it again. */
+void ingredients_note(const struct settings *settings, const char *binary,
+                      const struct elf_file *file, struct Dwarf *debug_info,
+                      const record_list *records);
+
+#endif

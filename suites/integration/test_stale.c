@@ -1,0 +1,86 @@
+/* A binary that is older than its sources does not pass for them. */
+#include "suites/integration/project.h"
+
+MARK_FILE(integration, slow);
+
+#define CC "cc -shared -fPIC -Iinclude "
+#define TINE " $(pkg-config --cflags --libs tine)"
+
+static void build(const struct project *project, const char *command) {
+    project_write(project, "include/size.h", "#define SIZE 8\n");
+    project_write(project, "src/ring.c", "#include \"size.h\"\nint size(void) { return SIZE; }\n");
+    project_write(project, "other/ring.c", "int unrelated(void) { return 0; }\n");
+    project_write(project, "test_ring.c",
+                  SOURCE(int size(void); TEST(test_size) { ASSERT_EQ(size(), 8); }));
+    ASSERT_STATUS(project_shell(project, "mkdir build && %s", command), 0);
+}
+
+static void edit(const struct project *project, const char *name) {
+    ASSERT_STATUS(project_shell(project, "sleep 0.03; echo '/* edited */' >>%s", name), 0);
+}
+
+struct recipe {
+    const char *id;
+    const char *command;
+};
+
+PARAMS(struct recipe, recipe,
+       {.id = "no_debug_info", CC "test_ring.c src/ring.c -o build/test_ring.so" TINE},
+       {.id = "debug_info", CC "-g -O2 test_ring.c src/ring.c -o build/test_ring.so" TINE},
+       {.id = "prefix_map",
+        "top=$PWD; cd build; " CC "-g -ffile-prefix-map=$top=. -I../include "
+        "$top/test_ring.c $top/src/ring.c -o test_ring.so" TINE},
+       {.id = "library",
+        CC "-g src/ring.c -o build/libring.so && " CC "-g test_ring.c -Lbuild "
+           "-lring -Wl,-rpath,$PWD/build -o build/test_ring.so" TINE});
+
+TEST(test_a_stale_suite_is_refused, project, recipe) {
+    build(project, recipe.command);
+    edit(project, "other/ring.c");
+    ASSERT_SUMMARY(RUNNER(project), "1 passed");
+    static const char *const sources[] = {"test_ring.c", "src/ring.c", "include/size.h"};
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        edit(project, sources[i]);
+        const struct run *run = RUNNER(project);
+        ASSERT_STATUS(run, 2);
+        ASSERT_OUTPUT(run, formatted(".so is older than %s; rebuild it", sources[i]));
+        ASSERT_STATUS(RUN(project, "touch", "-d", "2001-01-01", sources[i]), 0);
+    }
+}
+
+TEST(test_a_stale_suite_runs_only_when_asked_for, project) {
+    build(project, CC "-g test_ring.c src/ring.c -o test_ring.so" TINE);
+    edit(project, "src/ring.c");
+    ASSERT_SUMMARY(RUNNER(project, "--continue-on-collection-errors"), "1 error");
+    ASSERT_SUMMARY(RUNNER(project, "--allow-stale"), "1 passed, 1 warning");
+    ASSERT_SUMMARY(RUNNER(project, "test_ring.so"), "1 passed, 1 warning");
+}
+
+TEST(test_a_stale_conftest_is_refused, project) {
+    build(project, CC "-g test_ring.c src/ring.c -o build/test_ring.so" TINE);
+    project_write(project, "conftest.c", SOURCE(FIXTURE(int, one, function) { return 1; }));
+    ASSERT_STATUS(project_shell(project, CC "conftest.c -o build/conftest.so" TINE), 0);
+    edit(project, "conftest.c");
+    const struct run *run = RUNNER(project);
+    ASSERT_STATUS(run, 2);
+    ASSERT_OUTPUT(run, "build/conftest.so is older than conftest.c");
+}
+
+TEST(test_a_copy_is_stale_only_once_it_is_edited, project) {
+    build(project, CC "-g test_ring.c src/ring.c -o build/test_ring.so" TINE);
+    struct project *copy = project_new();
+    ASSERT_STATUS(project_shell(project, "cp -r build '%s'; sleep 0.03; cp -r src include *.c '%s'",
+                                copy->folder, copy->folder),
+                  0);
+    ASSERT_SUMMARY(RUNNER(copy), "1 passed");
+    ASSERT_STATUS(RUN(copy, "sed", "-i", "s/8/9/", "include/size.h"), 0);
+    ASSERT_STATUS(RUNNER(copy), 2);
+}
+
+TEST(test_sources_outside_the_root_do_not_count, project) {
+    build(project, CC "-g test_ring.c src/ring.c -o build/test_ring.so" TINE);
+    struct project *elsewhere = project_new();
+    ASSERT_STATUS(RUN(project, "cp", "-p", "build/test_ring.so", elsewhere->folder), 0);
+    edit(project, "src/ring.c");
+    ASSERT_SUMMARY(RUNNER(elsewhere), "1 passed");
+}
