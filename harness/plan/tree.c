@@ -5,6 +5,7 @@
 #include "harness/plan/usage.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 /* One of a setup's fixtures or tables, with what decides its place. Earlier fields decide first. */
 struct candidate {
@@ -73,17 +74,45 @@ static bool is_once(const struct settings *settings, const struct resource *reso
                              : resource->table && settings->isolation == ISOLATE_SUITE;
 }
 
-static void rank_candidates(struct path *path) {
-    const struct setup *setup = path->setup;
-    for (size_t i = 0; i < setup->resources.count; i++) {
-        const struct resource *resource = setup->resources.items[i];
-        const struct users *users = usage_find(path->usage, resource);
+/* A fixture is built at its home, where other suites can share it, unless its users are only some
+ * of those of a fixture further in. Coming first, it would have that one built twice. */
+static unsigned depth_of_fixture(const struct resource *resource, const struct users *users) {
+    unsigned depth = resource->home->depth;
+    for (size_t i = 0; i < users->companions.count; i++) {
+        const struct users *other = users->companions.items[i];
+        if (other->count > users->count && other->resource && !other->resource->is_varied) {
+            depth = MAX(depth, other->resource->home->depth);
+        }
+    }
+    return depth;
+}
+
+static struct candidate candidate_for(const struct path *path, const struct resource *resource,
+                                      const struct users *users) {
+    struct candidate candidate = {.depth = resource->home->depth,
+                                  .is_once = is_once(path->planner->settings, resource),
+                                  .is_varied = resource->is_varied,
+                                  .users = users->count,
+                                  .resource = resource,
+                                  .mention = users->mention};
+    unsigned suite_depth = path->setup->suite->depth;
+    if (resource->table) {
         /* A provider's table goes further out only with a fixture that needs it there. */
-        const struct module *home = resource->table ? setup->suite : resource->home;
+        candidate.depth = suite_depth;
+    } else if (!candidate.is_once) {
+        candidate.depth = depth_of_fixture(resource, users);
+    }
+    candidate.is_for_suite = candidate.depth == suite_depth;
+    return candidate;
+}
+
+static void rank_candidates(struct path *path) {
+    const resource_list *resources = &path->setup->resources;
+    for (size_t i = 0; i < resources->count; i++) {
+        const struct users *users = usage_find(path->usage, resources->items[i]);
         if (users) {
             LIST_ADD(path->scratch, &path->candidates,
-                     {home->depth, is_once(path->planner->settings, resource), resource->is_varied,
-                      users->count, resource, users->mention, home == setup->suite});
+                     candidate_for(path, resources->items[i], users));
         }
     }
     if (path->candidates.count > 1) {

@@ -11,15 +11,21 @@ bool fixture_is_once(const struct settings *settings, const struct fixture *fixt
            (settings->isolation == ISOLATE_SUITE || markers_find(&fixture->markers, "once"));
 }
 
-static void add_users(struct usage *usage, const struct declaration *declared, double timeout) {
+static struct users *users_of(const struct usage *usage, const struct declaration *declared) {
+    return map_find(&usage->users_by_declaration, &declared, sizeof declared);
+}
+
+static void add_users(struct usage *usage, const struct declaration *declared,
+                      const struct recipe *recipe, double timeout) {
     struct map *map = &usage->users_by_declaration;
-    struct users *users = map_find(map, &declared, sizeof declared);
+    struct users *users = users_of(usage, declared);
     if (!users) {
         users = ARENA_NEW(lasting, struct users);
         users->mention = map->count;
         map_add(lasting, map, &declared, sizeof declared, users);
     }
     users->count++;
+    users->latest_recipe = recipe;
     users->timeout = MAX(users->timeout, timeout);
 }
 
@@ -29,15 +35,39 @@ static void count_users(struct usage *usage, const struct settings *settings,
     marker_list markers = cases_markers(test);
     double timeout = traits_timeout(settings, &markers);
     for (size_t i = 0; i < recipe->tables.count; i++) {
-        add_users(usage, &recipe->tables.items[i]->declared, timeout);
+        add_users(usage, &recipe->tables.items[i]->declared, recipe, timeout);
     }
     for (size_t i = 0; i < recipe->needs.count; i++) {
         const struct fixture *fixture = recipe->needs.items[i].fixture;
         const struct module *innermost = usage->innermost_provider;
-        add_users(usage, &fixture->declared, timeout);
+        add_users(usage, &fixture->declared, recipe, timeout);
         if (fixture->module != test->suite &&
             (!innermost || fixture->module->depth > innermost->depth)) {
             usage->innermost_provider = fixture->module;
+        }
+    }
+}
+
+static void narrow_companions(struct users *users, const struct usage *usage,
+                              const struct recipe *recipe) {
+    for (size_t i = 0; users->count == 1 && i < recipe->needs.count; i++) {
+        LIST_ADD(lasting, &users->companions,
+                 users_of(usage, &recipe->needs.items[i].fixture->declared));
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < users->companions.count; i++) {
+        if (users->companions.items[i]->latest_recipe == recipe) {
+            users->companions.items[kept++] = users->companions.items[i];
+        }
+    }
+    users->companions.count = kept;
+}
+
+static void note_companions(const struct usage *usage, const struct test *test) {
+    for (size_t i = 0; i < test->recipe->needs.count; i++) {
+        const struct fixture *fixture = test->recipe->needs.items[i].fixture;
+        if (fixture->scope == tine_scope_session && fixture->module != test->suite) {
+            narrow_companions(users_of(usage, &fixture->declared), usage, test->recipe);
         }
     }
 }
@@ -87,6 +117,7 @@ struct usage *usage_of(struct planner *planner, const struct module *suite) {
         }
         count_users(usage, planner->settings, test);
         if (i == 0 || suite->tests.items[i - 1]->recipe != test->recipe) {
+            note_companions(usage, test);
             note_once(usage, planner->settings, test);
         }
     }
@@ -97,7 +128,6 @@ struct users *usage_find(const struct usage *usage, const struct resource *resou
     if (!resource->fixture && !resource->table) {
         return NULL;
     }
-    const struct declaration *declared =
-        resource->fixture ? &resource->fixture->declared : &resource->table->declared;
-    return map_find(&usage->users_by_declaration, &declared, sizeof declared);
+    return users_of(usage,
+                    resource->fixture ? &resource->fixture->declared : &resource->table->declared);
 }

@@ -10,6 +10,9 @@ struct users {
     size_t count;   /* of tests */
     size_t mention; /* 0 for what the suite names first */
     double timeout; /* the longest that one of them has */
+    const struct recipe *latest_recipe;
+    /* For a provider's session fixture: the fixtures that all of its users have. */
+    LIST(const struct users *) companions;
     /* One of the resources that it has become for the selected cases, or NULL. */
     const struct resource *resource;
 };

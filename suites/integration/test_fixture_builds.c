@@ -57,6 +57,27 @@ TEST(test_the_setup_plan_shows_each_build_in_its_turn, project) {
     ASSERT_EQ(builds(project), "data port port\n");
 }
 
+TEST(test_sets_that_nest_across_scopes_are_built_once, project) {
+    project_build(project, "conftest.so",
+                  HOLDING SOURCE(
+        FIXTURE(int, common, session) { return hold("common"); }
+        FIXTURE(int, rare, session) { return hold("rare"); }
+    ));
+    project_build(project, "test_a.so",
+                  HOLDING SOURCE(
+        DECLARE_FIXTURE(int, common);
+        DECLARE_FIXTURE(int, rare);
+        FIXTURE(int, model, module) { return hold("model"); }
+        TEST(all, rare, model, common) {}
+        TEST(some, model, common) {}
+    ));
+    project_build(project, "test_b.so", SOURCE(DECLARE_FIXTURE(int, common); TEST(one, common) {}));
+    ASSERT_SUMMARY(RUNNER(project), "3 passed");
+    ASSERT_EQ(builds(project), "common model rare\n");
+    ASSERT_SUMMARY(RUNNER(project, "test_a.so::all"), "1 passed");
+    ASSERT_EQ(project_read(project, "built"), "common\nmodel\nrare\n");
+}
+
 MARK(test_builds_take_turns_across_rows_suites_and_sanitizers, slow);
 TEST(test_builds_take_turns_across_rows_suites_and_sanitizers, project) {
     project_build(project, "conftest.so",
