@@ -1,5 +1,6 @@
 #include "harness/report/events.h"
 
+#include "harness/report/references.h"
 #include "runtime/support/clock.h"
 #include "runtime/support/text.h"
 
@@ -117,7 +118,8 @@ void events_result(const struct tine_result *result) {
     for (size_t i = 0; i < result->finding_count; i++) {
         run.warnings += result->findings[i].kind == TINE_WARNING;
     }
-    CALL_HOOKS(result, &run, result)
+    struct tine_result told = references_note(result);
+    CALL_HOOKS(result, &run, &told)
 }
 
 void events_notice(const struct tine_notice *notice) {
@@ -156,6 +158,7 @@ static enum tine_exit status_now(enum tine_exit otherwise) {
 }
 
 enum tine_exit events_finish(enum tine_exit status) {
+    references_write(events_notice);
     run.seconds = clock_seconds(clock_now() - began);
     for (size_t i = 0; i < plugins.count; i++) {
         run.status = status_now(status);

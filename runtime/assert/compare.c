@@ -3,20 +3,78 @@
 #include "runtime/assert/operand.h"
 #include "runtime/assert/site.h"
 
+#include <string.h>
 #include <tine.h>
 
-/* A 0 beside a pointer is a null pointer, as it is in C. */
-static void adapt(struct operand *operand, const struct operand *other,
-                  enum tine_relation relation) {
-    bool is_null = operand_is_integer(operand) && operand->magnitude == 0;
-    if ((is_null && operand_is_address(other)) ||
-        (operand->kind == TINE_STRING && relation & TINE_BY_ADDRESS)) {
+static bool is_zero(const struct operand *operand) {
+    return (operand_is_integer(operand) || operand_is_address(operand)) && operand->magnitude == 0;
+}
+
+static void read_as_text(tine_site site, struct operand *operand) {
+    if (operand->kind != TINE_STRING && !operand->may_be_text && !is_zero(operand)) {
+        site_misuse(site, "it takes strings, of any kind of char");
+    }
+    operand->kind = TINE_STRING;
+}
+
+/* A 0 beside a pointer is a null pointer, as it is in C. A `char *` beside an address is one too,
+ * and need not be readable; beside NULL its text is worth showing. */
+static void adapt(struct operand *operand, const struct operand *other, int relation) {
+    bool is_null = operand_is_integer(operand) && is_zero(operand) && operand_is_address(other);
+    bool is_address = relation & TINE_BY_ADDRESS || (!operand_is_text(other) && !is_zero(other));
+    if (is_null || (operand->kind == TINE_STRING && is_address)) {
         operand->kind = TINE_POINTER;
     }
 }
 
-static const char *symbol_of(enum tine_relation relation) {
-    switch (relation) {
+static bool is_char_pointer(const struct operand *operand) {
+    return operand->kind == TINE_STRING && !operand->is_only_text;
+}
+
+/* Why the call could as well mean contents as addresses, or NULL. */
+static const char *find_ambiguity(int relation, const struct operand *a, const struct operand *b) {
+    bool is_order = !(relation & TINE_LESS) != !(relation & TINE_GREATER);
+    if (is_order && is_char_pointer(a) && is_char_pointer(b)) {
+        return "it orders two `char *`";
+    }
+    if ((a->kind == TINE_STRING && b->may_be_text) || (b->kind == TINE_STRING && a->may_be_text)) {
+        return "it compares a string with a pointer to another kind of char";
+    }
+    bool is_by_address = a->kind == TINE_POINTER || b->kind == TINE_POINTER;
+    if (relation & TINE_DISTINCT_OBJECTS && is_by_address && a->address && b->address) {
+        return "it compares two arrays, or a pointer and a string literal";
+    }
+    return NULL;
+}
+
+static __attribute__((cold, noinline)) void refuse(tine_site site, const char *ambiguity) {
+    const char *verb = site_call(site);
+    const char *suffix = verb + strlen("ASSERT_");
+    site_misuse(site,
+                "%s, which could mean their addresses or their contents\n"
+                "Write %.6s_PTR_%.2s for addresses, or %.6s_STR_%.2s for texts.",
+                ambiguity, verb, suffix, verb, suffix);
+}
+
+static void settle_meaning(tine_site site, int relation, struct operand *a, struct operand *b) {
+    if (relation & TINE_BY_TEXT) {
+        read_as_text(site, a);
+        read_as_text(site, b);
+        return;
+    }
+    const char *ambiguity = relation & TINE_BY_ADDRESS ? NULL : find_ambiguity(relation, a, b);
+    if (ambiguity) {
+        refuse(site, ambiguity);
+    }
+    adapt(a, b, relation);
+    adapt(b, a, relation);
+    if (operand_is_address(a) != operand_is_address(b)) {
+        site_misuse(site, "it compares a pointer with a number");
+    }
+}
+
+static const char *symbol_of(int relation) {
+    switch (relation & (TINE_UNEQUAL | TINE_EQUAL)) {
     case TINE_UNEQUAL:
         return "!=";
     case TINE_LESS:
@@ -32,12 +90,12 @@ static const char *symbol_of(enum tine_relation relation) {
     }
 }
 
-static __attribute__((noinline)) void explain(tine_site site, enum tine_relation relation,
-                                              const struct operand *left,
-                                              const struct operand *right) {
+static __attribute__((noinline)) void
+explain(tine_site site, int relation, const struct operand *left, const struct operand *right) {
     struct draft draft;
     draft_begin(&draft);
-    bool are_texts = relation == TINE_EQUAL && operand_is_text(left) && operand_is_text(right);
+    bool are_texts =
+        (relation & ~TINE_BY_TEXT) == TINE_EQUAL && operand_is_text(left) && operand_is_text(right);
     if (are_texts && !(diff_is_short(operand_text(left)) && diff_is_short(operand_text(right)))) {
         diff_explain(&draft, (struct diff_side){site_argument(site, 0), operand_text(left)},
                      (struct diff_side){site_argument(site, 1), operand_text(right)});
@@ -57,28 +115,25 @@ static __attribute__((noinline)) void explain(tine_site site, enum tine_relation
     tine_report(site, "%s", draft.text);
 }
 
-int tine_compare(tine_site site, enum tine_relation relation, struct tine_value left,
-                 struct tine_value right) {
+int tine_compare(tine_site site, int relation, struct tine_value left, struct tine_value right) {
     struct operand a = operand_from(left);
     struct operand b = operand_from(right);
-    adapt(&a, &b, relation);
-    adapt(&b, &a, relation);
-    if (operand_is_address(&a) != operand_is_address(&b)) {
-        site_misuse(site, "it compares a pointer with a number");
-    }
-    if (operand_order(&a, &b) & relation) {
+    settle_meaning(site, relation, &a, &b);
+    /* NULL comes neither before nor after a text. */
+    bool lacks_text = relation & TINE_BY_TEXT && operand_is_text(&a) != operand_is_text(&b);
+    if ((lacks_text ? TINE_UNORDERED : operand_order(&a, &b)) & relation) {
         return 1;
     }
     explain(site, relation, &a, &b);
     return 0;
 }
 
-void tine_fail_order(tine_site site, enum tine_relation relation, struct tine_value left,
+void tine_fail_order(tine_site site, int relation, struct tine_value left,
                      struct tine_value right) {
     tine_compare(site, relation, left, right);
     tine_stop(site);
 }
 
-void tine_fail_int_order(tine_site site, enum tine_relation relation, int left, int right) {
+void tine_fail_int_order(tine_site site, int relation, int left, int right) {
     tine_fail_order(site, relation, tine_signed(left), tine_signed(right));
 }

@@ -2,7 +2,6 @@
 #include "runtime/assert/diff.h"
 #include "runtime/assert/site.h"
 #include "runtime/kit/kit.h"
-#include "runtime/support/files.h"
 #include "runtime/support/text.h"
 
 #include <errno.h>
@@ -53,14 +52,13 @@ int tine_golden(tine_site site, const char *text, const char *name) {
     bool exists = access(path, F_OK) == 0 || errno != ENOENT;
     struct span golden = exists ? kit_read(site, path) : span_of("");
     if (exists && span_is(golden, text)) {
+        tine_confirm_ref(path);
         return 1;
     }
     if (!tine_updating_refs() || tine_is_temporary(path)) {
         return explain(site, text, path, exists ? &golden : NULL);
     }
-    if (file_replace(path, text, strlen(text)) != 0) {
-        site_misuse(site, "cannot write %s: %s", path, strerror(errno));
-    }
-    tine_updated_ref(path);
+    const char *draft = tine_write_file(tine_draft_ref(path), text);
+    tine_propose_ref(path, draft, NULL, NULL);
     return 1;
 }

@@ -54,7 +54,8 @@ struct tine_tolerance near_with_defaults(const struct tine_tolerance *given) {
 }
 
 enum tine_value_kind near_precision(enum tine_value_kind actual, enum tine_value_kind expected) {
-    return expected == TINE_FLOAT ? TINE_FLOAT : actual;
+    bool has_float = expected == TINE_FLOAT || expected == TINE_HALF || actual == TINE_HALF;
+    return has_float ? TINE_FLOAT : actual;
 }
 
 long double near_allowance(const struct tine_tolerance *tolerance, long double expected,

@@ -4,6 +4,7 @@
 
 #include <float.h>
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,6 +36,18 @@ static void set_sized_string(struct operand *operand, const struct tine_sized_st
     set_address(operand, string->bytes);
     operand->kind = TINE_STRING;
     operand->size_with_nuls = string->size;
+    operand->is_only_text = true;
+}
+
+/* By hand, since the compiler that builds Tine may lack _Float16. */
+static long double half_number(uint64_t bits) {
+    int exponent = (int)(bits >> 10 & 0x1f);
+    int fraction = (int)(bits & 0x3ff);
+    long double size = ldexpl(exponent > 0 ? fraction + 0x400 : fraction, MAX(exponent, 1) - 25);
+    if (exponent == 0x1f) {
+        size = fraction > 0 ? NAN : INFINITY;
+    }
+    return bits & 0x8000 ? -size : size;
 }
 
 struct operand operand_from(struct tine_value value) {
@@ -50,6 +63,17 @@ struct operand operand_from(struct tine_value value) {
     case TINE_POINTER:
     case TINE_STRING:
         set_address(&operand, address);
+        break;
+    case TINE_BYTE_POINTER:
+        operand = (struct operand){.kind = TINE_POINTER, .may_be_text = true};
+        set_address(&operand, address);
+        break;
+    case TINE_STRING_OBJECT:
+        operand = (struct operand){.kind = TINE_STRING, .is_only_text = true};
+        set_address(&operand, address);
+        break;
+    case TINE_HALF:
+        operand = (struct operand){.kind = TINE_FLOAT, .number = half_number(value.bits)};
         break;
     case TINE_SIZED_STRING:
         set_sized_string(&operand, address);
@@ -90,6 +114,8 @@ struct operand operand_at(const struct tine_array *array, size_t index) {
         operand.number = *(const double *)item;
     } else if (array->kind == TINE_LONG_DOUBLE) {
         operand.number = *(const long double *)item;
+    } else if (array->kind == TINE_HALF) {
+        return operand_from(tine_value_of(TINE_HALF, *(const uint16_t *)item));
     } else if (array->kind == TINE_STRING) {
         return operand_from(tine_string(*(const char *const *)item));
     } else {
@@ -107,8 +133,9 @@ bool operand_is_address(const struct operand *operand) {
     return operand->kind == TINE_POINTER || operand->kind == TINE_STRING;
 }
 
+/* mmap(), sbrk() and shmat() return -1 for a failure. */
 bool operand_is_text(const struct operand *operand) {
-    return operand->kind == TINE_STRING && operand->address;
+    return operand->kind == TINE_STRING && operand->address && operand->magnitude != UINTPTR_MAX;
 }
 
 struct span operand_text(const struct operand *operand) {
@@ -183,7 +210,7 @@ void operand_print(struct draft *draft, const struct operand *operand) {
         print_real(draft, operand);
     } else if (!operand->address) {
         draft_add(draft, "NULL");
-    } else if (operand->kind == TINE_STRING) {
+    } else if (operand_is_text(operand)) {
         draft_add_quoted(draft, operand_text(operand), LONGEST_STRING);
     } else {
         draft_add(draft, "%p", (const void *)operand->address);

@@ -14,6 +14,8 @@ struct operand {
     long double number;     /* any number, as nearly as fits; no mode flushes these to zero */
     const char *address;
     size_t size_with_nuls; /* of a string that holds some; else 0 */
+    bool may_be_text;      /* a pointer to `unsigned char` or the like */
+    bool is_only_text;     /* a C++ string, where a `char *` may be meant as an address */
 };
 
 /* Consumes the value. */
@@ -23,7 +25,7 @@ struct operand operand_at(const struct tine_array *array, size_t index);
 
 bool operand_is_integer(const struct operand *operand);
 bool operand_is_address(const struct operand *operand);
-bool operand_is_text(const struct operand *operand); /* a string, and not NULL */
+bool operand_is_text(const struct operand *operand); /* a string, not NULL or (char *)-1 */
 struct span operand_text(const struct operand *operand);
 
 /* Both must be numbers, or both addresses. */

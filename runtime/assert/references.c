@@ -62,18 +62,3 @@ int tine_is_temporary(const char *path) {
     size_t size = run_options.tmp_root ? strlen(run_options.tmp_root) : 0;
     return size > 0 && strncmp(path, run_options.tmp_root, size) == 0 && path[size] == '/';
 }
-
-int tine_updating_refs(void) {
-    /* What an xfail case makes is known to be wrong. */
-    return run_options.flags & RUN_UPDATE_REFS && !(current.order.flags & ORDER_EXPECTS_FAILURE);
-}
-
-void tine_updated_ref(const char *path) {
-    journal_add(&(struct entry){.kind = TINE_UPDATED_REF}, "%s", path);
-}
-
-void tine_offer_update(void) {
-    if (!(current.order.flags & ORDER_EXPECTS_FAILURE)) {
-        journal_add(&(struct entry){.kind = TINE_UPDATE_OFFER}, "--update-refs");
-    }
-}

@@ -74,6 +74,7 @@ static bool is_same(const struct sieve *sieve, size_t first, size_t count) {
     case TINE_DOUBLE:
         return doubles_are_same(left, right, size / sizeof(doubles));
     case TINE_LONG_DOUBLE:
+    case TINE_HALF:
         return false;
     default:
         return memcmp(left, right, size) == 0;

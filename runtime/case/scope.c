@@ -1,6 +1,8 @@
 #include "runtime/case/scope.h"
 
 #include "runtime/case/case.h"
+#include "runtime/case/journal.h"
+#include "runtime/platform/stack.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -8,6 +10,7 @@
 #include <string.h>
 #include <sys/param.h>
 #include <tine.h>
+#include <unistd.h>
 
 struct deferred {
     void (*release)(void *);
@@ -26,12 +29,37 @@ void scope_open(void) {
     inherited = latest;
 }
 
+static __attribute__((cold, noinline)) void refuse_local(void) {
+    struct trace trace = {0};
+    trace_capture(&trace);
+    journal_add(&(struct entry){.kind = TINE_MISUSE, .trace = &trace},
+                "tine_defer was given the address of a local variable, which is gone before the "
+                "clean-up runs\n"
+                "Declare the variable `static`, or take its memory from tine_alloc(). For a "
+                "descriptor, call tine_defer_close(fd).");
+    case_stop();
+}
+
 void(tine_defer)(void (*release)(void *), void *value) {
+    if (stack_holds(value)) {
+        refuse_local();
+    }
     struct deferred *deferred = memory_new(1, sizeof *deferred);
     *deferred =
         (struct deferred){release, value, current.subject, __builtin_return_address(0), latest};
     while (!atomic_compare_exchange_weak(&latest, &deferred->earlier, deferred)) {
     }
+}
+
+static void close_descriptor(void *number) {
+    (void)close((int)(intptr_t)number); /* as the result of any clean-up is ignored */
+}
+
+int tine_defer_close(int descriptor) {
+    if (descriptor >= 0) {
+        tine_defer(close_descriptor, (void *)(intptr_t)descriptor);
+    }
+    return descriptor;
 }
 
 static struct deferred take_latest(void) {

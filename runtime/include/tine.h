@@ -16,7 +16,7 @@
 #include <tine/timing.h>
 
 #ifdef __cpp_exceptions
-#include <tine/exceptions.hpp>
+#include <tine/internal/exceptions.hpp>
 #endif
 
 /* clang's -fsanitize=leak leaves no other trace by which the runner could tell it. */

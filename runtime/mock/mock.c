@@ -124,13 +124,18 @@ static size_t apply(const struct mocked *function) {
     return redirection.slots;
 }
 
+/* A mock is judged in the teardown, but one that the body made fails the body. */
+static void blame_phase(const struct mock *mock) {
+    if (mock->phase == TINE_BODY) {
+        case_enter(TINE_BODY, "");
+    }
+}
+
 /* A case that was cut short had no chance to make the call, though the mock may be why it failed.
  */
 static void report_unused(const struct mock *mock) {
     bool is_excused = current.was_stopped || atomic_load(&slate->flags) & REPORT_UNSHAREABLE;
-    if (mock->phase == TINE_BODY) {
-        case_enter(TINE_BODY, "");
-    }
+    blame_phase(mock);
     journal_add(&(struct entry){.kind = is_excused ? TINE_NOTE_TEXT : TINE_MISUSE,
                                 .place = site_place(mock->site)},
                 "%s was never called\n"
@@ -142,6 +147,17 @@ static void report_unused(const struct mock *mock) {
                 site_call(mock->site), mock->function->name);
 }
 
+/* That an optional mock had no call means nothing where calls are known to go past it. */
+static void report_if_bypassed(const struct mock *mock) {
+    const char *bypass = redirect_find_bypass(mock->function->name, mock->function->original);
+    if (!bypass || current.was_stopped) {
+        return;
+    }
+    blame_phase(mock);
+    journal_add(&(struct entry){.kind = TINE_MISUSE, .place = site_place(mock->site)},
+                "%s had no call, but cannot catch them all\n%s", site_call(mock->site), bypass);
+}
+
 static void undo(void *context) {
     const struct mock *mock = context;
     mock->function->latest = mock->outer;
@@ -149,6 +165,8 @@ static void undo(void *context) {
     mock->function->thunk->calls = mock->outer_calls;
     if (!mock->is_optional && !*mock->was_called) {
         report_unused(mock);
+    } else if (!*mock->was_called) {
+        report_if_bypassed(mock);
     }
 }
 
@@ -174,8 +192,8 @@ void tine_mock(tine_site site, const char *name, tine_function function, tine_fu
     }
     mocked->latest = mock;
     tine_defer(undo, mock);
-    if (apply(mocked) == 0 && !mock->is_optional) {
-        mock->is_optional = true; /* one complaint is enough */
+    if (apply(mocked) == 0) {
+        *mock->was_called = true; /* one complaint is enough */
         site_misuse(site,
                     "no call to %s can be caught\n"
                     "It is static, inline or hidden, or the linker has bound its calls. Give it "

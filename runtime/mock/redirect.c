@@ -1,5 +1,6 @@
 #include "runtime/mock/redirect.h"
 
+#include "runtime/case/scope.h"
 #include "runtime/platform/got.h"
 #include "runtime/support/text.h"
 
@@ -57,4 +58,45 @@ void redirect(struct redirection *redirection) {
             got_visit(object, NULL, rewrite, redirection);
         }
     }
+}
+
+/* The system's libraries are all fortified, and are not the code under test. */
+static const struct link_map *find_fortified_caller(const char *name) {
+    const char *checked = scope_format("__%s_chk", name);
+    for (const struct link_map *object = object_first(); object; object = object_next(object)) {
+        const char *path = object_path(object);
+        bool is_systems = text_starts_with(path, "/lib") || text_starts_with(path, "/usr/lib");
+        if (!is_systems && !is_spared(object) && got_has_slot(object, checked)) {
+            return object;
+        }
+    }
+    return NULL;
+}
+
+/* The object that defines the function, if its own calls go straight there. */
+static const struct link_map *find_direct_caller(void *function) {
+    const struct link_map *object = object_at(function);
+    Dl_info info;
+    const Elf64_Sym *symbol = NULL;
+    if (!object || is_spared(object) ||
+        !dladdr1(function, &info, (void **)&symbol, RTLD_DL_SYMENT)) {
+        return NULL;
+    }
+    bool is_protected = symbol && ELF64_ST_VISIBILITY(symbol->st_other) == STV_PROTECTED;
+    return is_protected || object_number(object, DT_FLAGS) & DF_SYMBOLIC ? object : NULL;
+}
+
+const char *redirect_find_bypass(const char *name, void *function) {
+    const struct link_map *caller = find_direct_caller(function);
+    if (caller) {
+        return scope_format("Calls within %s go straight to %s. Give it default visibility, and "
+                            "link without -Bsymbolic.",
+                            basename(object_path(caller)), name);
+    }
+    caller = find_fortified_caller(name);
+    if (caller) {
+        return scope_format("%s calls __%s_chk in its place. Build that with -U_FORTIFY_SOURCE.",
+                            basename(object_path(caller)), name);
+    }
+    return NULL;
 }

@@ -16,4 +16,7 @@ struct redirection {
 /* Rewrites every object but Tine's own and the language's runtime, which Tine itself relies on. */
 void redirect(struct redirection *redirection);
 
+/* Says how some calls to the function are known to escape redirect(), with the cure; else NULL. */
+const char *redirect_find_bypass(const char *name, void *function);
+
 #endif

@@ -8,6 +8,9 @@ static const struct specimen specimens[] = {
     PASSES(compares, std::vector<float> a(3, 1); ASSERT_EQ(std::string("a"), "a");
            ASSERT_ARRAY_NEAR(a.data(), a.data(), a.size(), .ulp = 1);),
     PASSES(orders_past_a_nul, std::string a("a\0b", 3); ASSERT_EQ(a, std::string(a)); ASSERT_GT(a, "a"); ASSERT_LT(a, "aa");),
+    PASSES(orders_strings, ASSERT_LT(std::string("a"), "b"); ASSERT_NE([] { return 1; }(), 2);),
+    FAILS(bytes_or_text, "ASSERT_STR_NE", unsigned char a[] = "x", b[] = "x"; ASSERT_NE(a, b);),
+    FAILS(half_float, "1.5 == 1 is false", ASSERT_EQ(_Float16(1.5), 1);),
     FAILS(differs_past_a_nul, "\"a.0b\" == \"a.0c\" is false; they part at \\[2\\]",
           ASSERT_EQ(std::string("a\0b", 3), std::string("a\0c", 3));),
     PASSES(mocks, MOCK(dsp::gain, [](int) { return 2; }); ASSERT_EQ(dsp::gain(0), 2); ASSERT_EQ(dsp::gain(0.5), 0.5);),
@@ -38,9 +41,18 @@ TEST_SPECIMENS(specimens, .compiler = "g++", .flags = "-std=c++17",
 static const char every_macro[] = SOURCE(
     static void quit(int status) { _exit(status); }
     static int no_number(void) { return 4; }
-    TEST(test_all, capture, recwarn) {
+    FIXTURE(int, number, function) { tine_defer(free, malloc(1)); return 1; }
+    PARAMS_FROM(int, row) { ROW("one", 1); }
+    TEST(test_all, capture, recwarn, number, row) {
         const short a[2] = {1, 2};
+        const struct tine_fake *fake;
         int count = 2;
+        ASSERT_NE(a, a + 1);
+        ASSERT_NE(0.5, 1.5f);
+        ASSERT_PTR_LT(a, a + 1);
+        ASSERT_STR_LT("a", "b");
+        ASSERT_EQ(number, row);
+        BENCHMARK("a") { KEEP_ALIVE(count); }
         EXPECT_ARRAY_EQ(a, a, count);
         ASSERT_ARRAY_NEAR(a, a, count, .abs = 1);
         ASSERT_MEM_EQ(a, a, sizeof a);
@@ -54,18 +66,22 @@ static const char every_macro[] = SOURCE(
         ASSERT_DIES(abort(), SIGABRT, "");
         ASSERT_WARNS(tine_warn("a", "b"); ASSERT_NEAR(1, 1), "b", .category = "a");
         ASSERT_NO_WARNING(count++);
-        const struct tine_fake *fake = FAKE_PROGRAM("a", .status = 1);
+        fake = FAKE_PROGRAM("a", .status = 1);
         ASSERT_EXIT_STATUS(RUN_PROGRAM(WORDS("a", tine_format("b")), .timeout = 9), 1);
         ASSERT_RAN_WITH(fake, "b");
     });
 /* clang-format on */
 
-PARAMS(const char *, strict, "gcc -std=c11", "clang -std=c11", "g++ -std=c++17",
-       "clang++ -std=c++17 -fno-exceptions");
+PARAMS(const char *, strict, "gcc -std=c11 -Wdeclaration-after-statement",
+       "clang -std=c11 -Wdeclaration-after-statement",
+       "g++ -std=c++17 -Wold-style-cast -Wuseless-cast",
+       "clang++ -std=c++17 -fno-exceptions -Wold-style-cast");
 
 TEST(test_headers_are_silent, project, strict) {
-    project_build(project, "test_a.so", every_macro, .compiler = strict,
-                  .flags = "-O2 -Werror -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2");
+    project_build(
+        project, "test_a.so", every_macro, .compiler = strict,
+        .flags =
+            "-O2 -Werror -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wfloat-equal");
     ASSERT_SUMMARY(RUNNER(project), "1 passed");
 }
 

@@ -27,7 +27,9 @@ static const struct specimen specimens[] = {
     FAILS(never_called, "MOCK\\(one, two\\) was never called\n.*-fno-inline", MOCK(one, two);),
     FAILS(never_called_is_no_xfail, "never called", MOCK(one, two);),
     FAILS(hidden, "no call to two can be caught\n.*static", MOCK(two, one); two();),
-    PASSES(optional, MOCK(one, two, .optional = 1); MOCK(two, one, .optional = 1);),
+    PASSES(optional, MOCK(one, two, .optional = 1);),
+    FAILS(optional_but_hidden, "no call to two can be caught", MOCK(two, one, .optional = 1); two();
+          ASSERT_EQ(MOCK_CALLS(two), 0);),
     ENDS(skipped_first, "SKIPPED", "", MOCK(one, two); SKIP("no");),
     FAILS(not_mocked, "is not mocked", MOCK_CALLS(one);),
 };
@@ -45,7 +47,7 @@ TEST_SPECIMENS(specimens, .source = "#include <time.h>\n" SOURCE(
 
 TEST(test_mocks_end_with_their_case_in_a_shared_process, built) {
     ASSERT_SUMMARY(RUNNER(built, "--isolate=suite", "-k", "own_function or is_undone or nests"),
-                   "3 passed, 12 deselected");
+                   "3 passed, 13 deselected");
 }
 
 static const char library[] = "#include <time.h>\nlong now(void) { return time(0); }\n"
@@ -82,6 +84,33 @@ TEST(test_reaches_into_a_library, project, toolchain) {
     project_build(project, "test_a.so", library_user, .compiler = toolchain.compiler,
                   .flags = tine_format("%s %s", toolchain.flags, link_library));
     ASSERT_SUMMARY(RUNNER(project), "3 passed");
+}
+
+PARAMS(const char *, direct_calls, "-Wl,-Bsymbolic", "-fvisibility=protected");
+
+TEST(test_an_optional_mock_fails_where_a_library_calls_past_it, project, direct_calls) {
+    project_build(project, "libclock.so", library, .flags = direct_calls, .packages = "");
+    project_build(project, "test_a.so", USER(TEST(test_a) {
+                      MOCK(now, now, .optional = 1);
+                      later();
+                      ASSERT_EQ(MOCK_CALLS(now), 0);
+                  }),
+                  .flags = link_library);
+    const struct run *run = RUNNER(project);
+    ASSERT_SUMMARY(run, "1 failed");
+    ASSERT_OUTPUT(run, "Calls within libclock.so go straight to now");
+}
+
+TEST(test_an_optional_mock_fails_where_calls_are_fortified, project) {
+    project_build(project, "test_a.so", SOURCE(volatile size_t size = 1; TEST(test_a) {
+                      char byte[4];
+                      MOCK(read, read, .optional = 1);
+                      ASSERT_EQ(read(-1, byte, size), -1);
+                      ASSERT_EQ(MOCK_CALLS(read), 0);
+                  }), .flags = "-O2 -D_FORTIFY_SOURCE=2");
+    const struct run *run = RUNNER(project);
+    ASSERT_SUMMARY(run, "1 failed");
+    ASSERT_OUTPUT(run, "test_a.so calls __read_chk");
 }
 
 TEST(test_reaches_a_lazily_bound_library, project) {

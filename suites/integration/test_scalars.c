@@ -10,7 +10,7 @@ FIXTURE(struct project *, claims, module) {
             ASSERT(0.5); ASSERT(1ULL << 40); ASSERT("text");
             ASSERT_LT(-1, 1u); ASSERT_NE(-1, UINT64_MAX); ASSERT_LE(2, 2); ASSERT_GE(2.5, 2);
             char copy[] = "abc";
-            ASSERT_EQ(copy, "abc"); ASSERT_GT("b", "a"); ASSERT_PTR_EQ(copy, &copy[0]);
+            ASSERT_EQ(copy, "abc"); ASSERT_STR_GT("b", "a"); ASSERT_PTR_EQ(copy, &copy[0]);
             ASSERT_EQ((char *)NULL, (char *)NULL); ASSERT_NE((char *)NULL, "");
             ASSERT_NEAR(0.1 + 0.2, 0.3); ASSERT_NEAR(1e-13, 0); ASSERT_NEAR(INFINITY, INFINITY);
             ASSERT_NEAR(101, 100, .rel = 0.02, .abs = 0); ASSERT_NEAR(1.0f + 0x1p-23f, 1.0f, .ulp = 1);

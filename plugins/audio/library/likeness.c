@@ -75,12 +75,19 @@ static bool is_acceptable(struct trial *trial, const struct recipe *recipe) {
     return acceptable;
 }
 
+static int is_like_draft(const char *draft, void *context) {
+    struct trial *trial = context;
+    input_close(&trial->expected);
+    trial->path = draft;
+    return compare(trial) == AUDIO_ALIKE;
+}
+
 static bool update(struct trial *trial, const struct recipe *recipe) {
-    int status = sound_can_save_as(trial->path)
-                     ? sound_save(&trial->actual.sound, trial->path)
-                     : audio_extract(&trial->actual, recipe, 1, trial->path);
+    const char *draft = tine_draft_ref(trial->path);
+    int status = sound_can_save_as(draft) ? sound_save(&trial->actual.sound, draft)
+                                          : audio_extract(&trial->actual, recipe, 1, draft);
     if (status == 0) {
-        tine_updated_ref(trial->path);
+        tine_propose_ref(trial->path, draft, is_like_draft, trial);
     }
     return status == 0;
 }
@@ -130,6 +137,7 @@ static void keep_evidence(struct trial *trial, bool is_drawable) {
 static bool sounds_like(struct trial *trial) {
     enum audio_verdict verdict = compare(trial);
     if (verdict == AUDIO_ALIKE) {
+        tine_confirm_ref(trial->path);
         return true;
     }
     struct recipe recipe = new_recipe(trial, verdict);

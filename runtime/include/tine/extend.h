@@ -9,7 +9,7 @@
 #ifndef TINE_EXTEND_H
 #define TINE_EXTEND_H
 
-#include <tine/macros.h>
+#include <tine/internal/unwinder.h>
 
 /* Where an assertion stands and what it says, packed into one string literal: the mode, the file,
  * NUL, the line, NUL, and the call as it was typed. A literal is far quicker to compile than a
@@ -52,22 +52,22 @@ TINE_API void tine_attach(const char *path, const char *type);
  * by this run, so --update-refs must not make a case pass by replacing it. */
 TINE_API int tine_is_temporary(const char *path);
 
-/* Whether the run has --update-refs, and the case is not marked xfail. List each reference written
- * with tine_updated_ref(). */
+/* Whether the run has --update-refs, and the case is not marked xfail. */
 TINE_API int tine_updating_refs(void);
-TINE_API void tine_updated_ref(const char *path);
+
+/* A case never writes a reference itself. It writes a draft, to the path that tine_draft_ref()
+ * gives, and proposes that. The runner puts it in place at the end, if the case has passed and no
+ * other that passed wants the file otherwise. Where files that differ can be alike, `is_alike` says
+ * whether this case would accept another's draft; else it is NULL. */
+TINE_API const char *tine_draft_ref(const char *path);
+TINE_API void tine_propose_ref(const char *path, const char *draft,
+                               int (*is_alike)(const char *other_draft, void *context),
+                               void *context);
+
+/* Says that the reference is right as it is, so that no other case's draft takes its place. */
+TINE_API void tine_confirm_ref(const char *path);
 
 /* Has the report print the command that reruns this case with --update-refs. */
 TINE_API void tine_offer_update(void);
-
-/* The rest serves <tine/exceptions.hpp>. */
-struct tine_unwinder {
-    int (*call)(void (*function)(void *), void *argument); /* 0 if it ended by an exception */
-    void (*raise)(void);
-};
-
-TINE_API void tine_use_unwinder(const struct tine_unwinder *unwinder);
-TINE_API void tine_report_exception(const char *type, const char *message);
-TINE_API TINE_NORETURN void tine_stop_without_unwinding(void);
 
 #endif

@@ -4,7 +4,7 @@
 #ifndef TINE_FILES_H
 #define TINE_FILES_H
 
-#include <tine/extend.h>
+#include <tine/internal/files.h>
 
 /* A path under tmp_path, from printf's arguments. The folders that lead to it are made. */
 TINE_API TINE_PRINTF(1) const char *tine_tmp_file(const char *format, ...);
@@ -24,6 +24,9 @@ TINE_API const char *tine_write_bytes(const char *path, const void *bytes, size_
 TINE_API __attribute__((alloc_size(1), returns_nonnull)) void *tine_alloc(size_t size);
 TINE_API TINE_PRINTF(1) char *tine_format(const char *format, ...);
 
+/* Closes the descriptor when the scope ends, unless it is negative, and returns it. */
+TINE_API int tine_defer_close(int descriptor);
+
 /* Sets an environment variable, or with NULL unsets it, until the scope ends. */
 TINE_API void tine_setenv(const char *name, const char *value);
 
@@ -42,18 +45,17 @@ TINE_API void tine_setenv(const char *name, const char *value);
     tine_no_file(TINE_SITE(TINE_EXPECTS, "EXPECT_NO_FILE", #path), path)
 
 #ifndef TINE_NO_SHORT_NAMES
-#define SOURCE_PATH TINE_SOURCE_PATH
-#define ASSERT_FILE_EXISTS TINE_ASSERT_FILE_EXISTS
-#define ASSERT_FILE_NOT_EMPTY TINE_ASSERT_FILE_NOT_EMPTY
-#define ASSERT_NO_FILE TINE_ASSERT_NO_FILE
-#define EXPECT_FILE_EXISTS TINE_EXPECT_FILE_EXISTS
-#define EXPECT_FILE_NOT_EMPTY TINE_EXPECT_FILE_NOT_EMPTY
-#define EXPECT_NO_FILE TINE_EXPECT_NO_FILE
+#define SOURCE_PATH(name) tine_source_path(TINE_SITE(TINE_ASSERTS, "SOURCE_PATH", #name), name)
+#define ASSERT_FILE_EXISTS(path) \
+    tine_file_exists(TINE_SITE(TINE_ASSERTS, "ASSERT_FILE_EXISTS", #path), path)
+#define ASSERT_FILE_NOT_EMPTY(path) \
+    tine_file_not_empty(TINE_SITE(TINE_ASSERTS, "ASSERT_FILE_NOT_EMPTY", #path), path)
+#define ASSERT_NO_FILE(path) tine_no_file(TINE_SITE(TINE_ASSERTS, "ASSERT_NO_FILE", #path), path)
+#define EXPECT_FILE_EXISTS(path) \
+    tine_file_exists(TINE_SITE(TINE_EXPECTS, "EXPECT_FILE_EXISTS", #path), path)
+#define EXPECT_FILE_NOT_EMPTY(path) \
+    tine_file_not_empty(TINE_SITE(TINE_EXPECTS, "EXPECT_FILE_NOT_EMPTY", #path), path)
+#define EXPECT_NO_FILE(path) tine_no_file(TINE_SITE(TINE_EXPECTS, "EXPECT_NO_FILE", #path), path)
 #endif
-
-/* These serve the macros above. */
-TINE_API int tine_file_exists(tine_site site, const char *path);
-TINE_API int tine_file_not_empty(tine_site site, const char *path);
-TINE_API int tine_no_file(tine_site site, const char *path);
 
 #endif

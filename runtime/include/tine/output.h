@@ -3,7 +3,7 @@
 #define TINE_OUTPUT_H
 
 #include <stdarg.h>
-#include <tine/extend.h>
+#include <tine/internal/output.h>
 
 /* Each text has a NUL after it, and lasts until the scope ends. */
 struct tine_printed {
@@ -50,38 +50,16 @@ TINE_API void tine_recwarn_clear(struct tine_recwarn *recwarn);
     TINE_NO_WARNING(TINE_SITE(TINE_EXPECTS, "EXPECT_NO_WARNING", #__VA_ARGS__), __VA_ARGS__)
 
 #ifndef TINE_NO_SHORT_NAMES
-#define ASSERT_WARNS TINE_ASSERT_WARNS
-#define ASSERT_NO_WARNING TINE_ASSERT_NO_WARNING
-#define EXPECT_WARNS TINE_EXPECT_WARNS
-#define EXPECT_NO_WARNING TINE_EXPECT_NO_WARNING
+#define ASSERT_WARNS(statement, ...)                                                               \
+    TINE_WARNS(TINE_SITE(TINE_ASSERTS, "ASSERT_WARNS", #statement ", " #__VA_ARGS__), (statement), \
+               __VA_ARGS__)
+#define ASSERT_NO_WARNING(...) \
+    TINE_NO_WARNING(TINE_SITE(TINE_ASSERTS, "ASSERT_NO_WARNING", #__VA_ARGS__), __VA_ARGS__)
+#define EXPECT_WARNS(statement, ...)                                                               \
+    TINE_WARNS(TINE_SITE(TINE_EXPECTS, "EXPECT_WARNS", #statement ", " #__VA_ARGS__), (statement), \
+               __VA_ARGS__)
+#define EXPECT_NO_WARNING(...) \
+    TINE_NO_WARNING(TINE_SITE(TINE_EXPECTS, "EXPECT_NO_WARNING", #__VA_ARGS__), __VA_ARGS__)
 #endif
-
-/* The rest serves the macros above. */
-
-struct tine_warning_options {
-    const char *category;
-};
-
-#define TINE_WARNS(site, statement, ...)                                     \
-    do {                                                                     \
-        {                                                                    \
-            struct tine_warning_options tine_options = {NULL};               \
-            TINE_SET_OPTIONS(__VA_ARGS__);                                   \
-            tine_await_warning(site, TINE_FIRST(__VA_ARGS__), tine_options); \
-        }                                                                    \
-        TINE_STATEMENT statement;                                            \
-        tine_judge_warnings(site);                                           \
-    } while (0)
-#define TINE_NO_WARNING(site, ...)   \
-    do {                             \
-        tine_forbid_warnings(site);  \
-        TINE_STATEMENT(__VA_ARGS__); \
-        tine_judge_warnings(site);   \
-    } while (0)
-
-TINE_API void tine_await_warning(tine_site site, const char *regex,
-                                 struct tine_warning_options options);
-TINE_API void tine_forbid_warnings(tine_site site);
-TINE_API void tine_judge_warnings(tine_site site);
 
 #endif

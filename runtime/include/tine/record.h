@@ -47,7 +47,19 @@ struct tine_record {
 #define TINE_RETAIN used
 #endif
 
-#define TINE_RECORD(kind, fields) TINE_RECORD_NUMBERED(__COUNTER__, kind, 0, 0, 0, fields)
+/* From version 22, clang's -pedantic objects to __COUNTER__. */
+#if defined(__clang__) && __clang_major__ >= 22
+#define TINE_ALLOW_COUNTER \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"")
+#define TINE_END_ALLOW_COUNTER _Pragma("clang diagnostic pop")
+#else
+#define TINE_ALLOW_COUNTER
+#define TINE_END_ALLOW_COUNTER
+#endif
+
+#define TINE_RECORD(kind, fields) TINE_RECORD_NEXT(kind, 0, 0, 0, fields)
+#define TINE_RECORD_NEXT(...) \
+    TINE_ALLOW_COUNTER TINE_RECORD_NUMBERED(__COUNTER__, __VA_ARGS__) TINE_END_ALLOW_COUNTER
 #define TINE_RECORD_NUMBERED(sequence, ...) \
     TINE_RECORD_NAMED(TINE_PASTE(tine_record_, sequence), sequence, __VA_ARGS__)
 #define TINE_RECORD_NAMED(name, sequence, kind, type_size, arithmetic, rows, fields) \

@@ -2,8 +2,7 @@
 #ifndef TINE_TIMING_H
 #define TINE_TIMING_H
 
-#include <tine/define.h>
-#include <tine/extend.h>
+#include <tine/internal/timing.h>
 
 /* A case's time is that of its whole body, unless it calls these: then only what lies between a
  * start and the next stop counts. The body's own ends stand in for a missing call. Outside a test's
@@ -13,13 +12,7 @@ TINE_API void tine_timer_stop(void);
 
 /* BENCHMARK("label") { ... } runs the block many times, and reports the time of one. The record
  * marks the file's tests `serial`, since any of them may call the function that holds the block. */
-#define TINE_BENCHMARK(label)                                                           \
-    for (uint64_t tine_rounds_left = __extension__({                                    \
-             TINE_MARK_FILE(serial);                                                    \
-             tine_benchmark_begin(TINE_SITE(TINE_ASSERTS, "BENCHMARK", #label), label); \
-         });                                                                            \
-         tine_rounds_left > 0 || (tine_rounds_left = tine_benchmark_next()) > 0;        \
-         tine_rounds_left--)
+#define TINE_BENCHMARK(label) TINE_ROUNDS(TINE_SITE(TINE_ASSERTS, "BENCHMARK", #label), label)
 
 /* Makes the compiler work out the value, and assume that all memory was read and changed. */
 #define TINE_KEEP_ALIVE(value)                                    \
@@ -29,18 +22,8 @@ TINE_API void tine_timer_stop(void);
     } while (0)
 
 #ifndef TINE_NO_SHORT_NAMES
-#define BENCHMARK TINE_BENCHMARK
-#define KEEP_ALIVE TINE_KEEP_ALIVE
+#define BENCHMARK(label) TINE_ROUNDS(TINE_SITE(TINE_ASSERTS, "BENCHMARK", #label), label)
+#define KEEP_ALIVE(value) TINE_KEEP_ALIVE(value)
 #endif
-
-#ifdef __cplusplus
-#define TINE_ALIVE_TYPE(value) const auto &
-#else
-#define TINE_ALIVE_TYPE(value) __typeof__((void)0, (value))
-#endif
-
-/* These serve BENCHMARK. Each returns how many rounds the next batch has, or 0 at the end. */
-TINE_API uint64_t tine_benchmark_begin(tine_site site, const char *label);
-TINE_API uint64_t tine_benchmark_next(void);
 
 #endif

@@ -6,6 +6,7 @@
 #define TINE_AUDIO_H
 
 #include <tine.h>
+#include <tine/internal/audio.h>
 
 struct tine_audio {
     float *samples; /* interleaved; 1 is full scale */
@@ -195,148 +196,26 @@ struct tine_block_options {
 #define EXPECT_RESPONSE_MASK(...) TINE_SOUND_MASK(EXPECT, #__VA_ARGS__, __VA_ARGS__)
 #define ASSERT_ANY_BLOCK_SIZE(...) TINE_SOUND_BLOCKS(ASSERT, #__VA_ARGS__, __VA_ARGS__)
 #define EXPECT_ANY_BLOCK_SIZE(...) TINE_SOUND_BLOCKS(EXPECT, #__VA_ARGS__, __VA_ARGS__)
-#define ASSERT_SOUNDS_LIKE TINE_ASSERT_SOUNDS_LIKE
-#define ASSERT_LEVEL_DB TINE_ASSERT_LEVEL_DB
-#define ASSERT_PEAK_DB TINE_ASSERT_PEAK_DB
-#define ASSERT_DURATION TINE_ASSERT_DURATION
-#define ASSERT_FUNDAMENTAL TINE_ASSERT_FUNDAMENTAL
-#define ASSERT_SILENT TINE_ASSERT_SILENT
-#define ASSERT_NO_CLIPPING TINE_ASSERT_NO_CLIPPING
-#define ASSERT_NO_NAN TINE_ASSERT_NO_NAN
-#define ASSERT_DIFFERENCE_BELOW_DB TINE_ASSERT_DIFFERENCE_BELOW_DB
-#define ASSERT_RESPONSE_DB TINE_ASSERT_RESPONSE_DB
-#define EXPECT_SOUNDS_LIKE TINE_EXPECT_SOUNDS_LIKE
-#define EXPECT_LEVEL_DB TINE_EXPECT_LEVEL_DB
-#define EXPECT_PEAK_DB TINE_EXPECT_PEAK_DB
-#define EXPECT_DURATION TINE_EXPECT_DURATION
-#define EXPECT_FUNDAMENTAL TINE_EXPECT_FUNDAMENTAL
-#define EXPECT_SILENT TINE_EXPECT_SILENT
-#define EXPECT_NO_CLIPPING TINE_EXPECT_NO_CLIPPING
-#define EXPECT_NO_NAN TINE_EXPECT_NO_NAN
-#define EXPECT_DIFFERENCE_BELOW_DB TINE_EXPECT_DIFFERENCE_BELOW_DB
-#define EXPECT_RESPONSE_DB TINE_EXPECT_RESPONSE_DB
+#define ASSERT_SOUNDS_LIKE(...) TINE_LIKENESS(TINE_ASSERTS, "ASSERT", #__VA_ARGS__, __VA_ARGS__)
+#define ASSERT_LEVEL_DB(...) TINE_SOUND_VALUE(ASSERT, _LEVEL_DB, #__VA_ARGS__, __VA_ARGS__)
+#define ASSERT_PEAK_DB(...) TINE_SOUND_VALUE(ASSERT, _PEAK_DB, #__VA_ARGS__, __VA_ARGS__)
+#define ASSERT_DURATION(...) TINE_SOUND_VALUE(ASSERT, _DURATION, #__VA_ARGS__, __VA_ARGS__)
+#define ASSERT_FUNDAMENTAL(...) TINE_SOUND_VALUE(ASSERT, _FUNDAMENTAL, #__VA_ARGS__, __VA_ARGS__)
+#define ASSERT_SILENT(...) TINE_SOUND_STATE(ASSERT, _SILENT, #__VA_ARGS__, __VA_ARGS__)
+#define ASSERT_NO_CLIPPING(...) TINE_SOUND_STATE(ASSERT, _NO_CLIPPING, #__VA_ARGS__, __VA_ARGS__)
+#define ASSERT_NO_NAN(...) TINE_SOUND_STATE(ASSERT, _NO_NAN, #__VA_ARGS__, __VA_ARGS__)
+#define ASSERT_DIFFERENCE_BELOW_DB(...) TINE_SOUND_DIFFERENCE(ASSERT, #__VA_ARGS__, __VA_ARGS__)
+#define ASSERT_RESPONSE_DB(...) TINE_SOUND_RESPONSE(ASSERT, #__VA_ARGS__, __VA_ARGS__)
+#define EXPECT_SOUNDS_LIKE(...) TINE_LIKENESS(TINE_EXPECTS, "EXPECT", #__VA_ARGS__, __VA_ARGS__)
+#define EXPECT_LEVEL_DB(...) TINE_SOUND_VALUE(EXPECT, _LEVEL_DB, #__VA_ARGS__, __VA_ARGS__)
+#define EXPECT_PEAK_DB(...) TINE_SOUND_VALUE(EXPECT, _PEAK_DB, #__VA_ARGS__, __VA_ARGS__)
+#define EXPECT_DURATION(...) TINE_SOUND_VALUE(EXPECT, _DURATION, #__VA_ARGS__, __VA_ARGS__)
+#define EXPECT_FUNDAMENTAL(...) TINE_SOUND_VALUE(EXPECT, _FUNDAMENTAL, #__VA_ARGS__, __VA_ARGS__)
+#define EXPECT_SILENT(...) TINE_SOUND_STATE(EXPECT, _SILENT, #__VA_ARGS__, __VA_ARGS__)
+#define EXPECT_NO_CLIPPING(...) TINE_SOUND_STATE(EXPECT, _NO_CLIPPING, #__VA_ARGS__, __VA_ARGS__)
+#define EXPECT_NO_NAN(...) TINE_SOUND_STATE(EXPECT, _NO_NAN, #__VA_ARGS__, __VA_ARGS__)
+#define EXPECT_DIFFERENCE_BELOW_DB(...) TINE_SOUND_DIFFERENCE(EXPECT, #__VA_ARGS__, __VA_ARGS__)
+#define EXPECT_RESPONSE_DB(...) TINE_SOUND_RESPONSE(EXPECT, #__VA_ARGS__, __VA_ARGS__)
 #endif
-
-/* The rest serves the macros above. */
-
-struct tine_sound {
-    const struct tine_audio *audio;
-    const char *path;
-};
-
-TINE_INLINE struct tine_sound tine_sound_in_memory(const struct tine_audio *tine_memory) {
-    struct tine_sound tine_made = {tine_memory, NULL};
-    return tine_made;
-}
-
-TINE_INLINE struct tine_sound tine_sound_in_file(const char *tine_file) {
-    struct tine_sound tine_made = {NULL, tine_file};
-    return tine_made;
-}
-
-#ifdef __cplusplus
-extern "C++" {
-TINE_INLINE tine_sound tine_sound_of(const tine_audio *tine_memory) {
-    return tine_sound_in_memory(tine_memory);
-}
-
-TINE_INLINE tine_sound tine_sound_of(const char *tine_file) {
-    return tine_sound_in_file(tine_file);
-}
-}
-#define TINE_SOUND(sound) tine_sound_of(sound)
-#else
-/* clang-format off */
-#define TINE_SOUND(sound)                 \
-    _Generic((sound),                     \
-        char *: tine_sound_in_file,       \
-        const char *: tine_sound_in_file, \
-        default: tine_sound_in_memory)(sound)
-/* clang-format on */
-#endif
-
-enum tine_property {
-    TINE_SOUND_LEVEL_DB,
-    TINE_SOUND_PEAK_DB,
-    TINE_SOUND_DURATION,
-    TINE_SOUND_FUNDAMENTAL,
-    TINE_SOUND_SILENT,
-    TINE_SOUND_NO_CLIPPING,
-    TINE_SOUND_NO_NAN
-};
-
-#define TINE_LIKENESS(mode, verb, text, sound, ...)                                     \
-    do {                                                                                \
-        struct tine_likeness_options tine_options = {                                   \
-            NULL, NULL, TINE_UNSET, TINE_UNSET, TINE_UNSET, TINE_UNSET, 0};             \
-        TINE_SET_OPTIONS(__VA_ARGS__);                                                  \
-        tine_sounds_like(TINE_SITE(mode, verb "_SOUNDS_LIKE", text), TINE_SOUND(sound), \
-                         TINE_FIRST(__VA_ARGS__), &tine_options);                       \
-    } while (0)
-
-#define TINE_WITH_PROPERTY_OPTIONS(call, ...)                                            \
-    do {                                                                                 \
-        struct tine_property_options tine_options = {TINE_UNSET, TINE_UNSET, TINE_UNSET, \
-                                                     TINE_UNSET, TINE_UNSET};            \
-        TINE_SET_OPTIONS(__VA_ARGS__);                                                   \
-        call;                                                                            \
-    } while (0)
-
-#define TINE_SOUND_VALUE(verb, name, text, sound, ...)                                      \
-    TINE_WITH_PROPERTY_OPTIONS(tine_sound_has(TINE_SITE(TINE_##verb##S, #verb #name, text), \
-                                              TINE_SOUND(sound), TINE_SOUND##name,          \
-                                              TINE_FIRST(__VA_ARGS__), &tine_options),      \
-                               __VA_ARGS__)
-
-#define TINE_SOUND_STATE(verb, name, text, ...)                                             \
-    TINE_WITH_PROPERTY_OPTIONS(tine_sound_has(TINE_SITE(TINE_##verb##S, #verb #name, text), \
-                                              TINE_SOUND(TINE_FIRST(__VA_ARGS__)),          \
-                                              TINE_SOUND##name, 0, &tine_options),          \
-                               __VA_ARGS__)
-
-#define TINE_SOUND_DIFFERENCE(verb, text, actual, expected, ...)                                \
-    TINE_WITH_PROPERTY_OPTIONS(                                                                 \
-        tine_sounds_differ_below(TINE_SITE(TINE_##verb##S, #verb "_DIFFERENCE_BELOW_DB", text), \
-                                 TINE_SOUND(actual), TINE_SOUND(expected),                      \
-                                 TINE_FIRST(__VA_ARGS__), &tine_options),                       \
-        __VA_ARGS__)
-
-#define TINE_SOUND_RESPONSE(verb, text, sound, hz, ...)                                     \
-    TINE_WITH_PROPERTY_OPTIONS(                                                             \
-        tine_sound_responds(TINE_SITE(TINE_##verb##S, #verb "_RESPONSE_DB", text),          \
-                            TINE_SOUND(sound), hz, TINE_FIRST(__VA_ARGS__), &tine_options), \
-        __VA_ARGS__)
-
-#define TINE_SOUND_MASK(verb, text, output, input, from_hz, ...)                      \
-    do {                                                                              \
-        struct tine_mask_options tine_options = {TINE_UNSET, TINE_UNSET, TINE_UNSET}; \
-        TINE_SET_OPTIONS(__VA_ARGS__);                                                \
-        tine_response_fits(TINE_SITE(TINE_##verb##S, #verb "_RESPONSE_MASK", text),   \
-                           TINE_SOUND(output), TINE_SOUND(input), from_hz,            \
-                           TINE_FIRST(__VA_ARGS__), &tine_options);                   \
-    } while (0)
-
-#define TINE_SOUND_BLOCKS(verb, text, processor, ...)                                          \
-    do {                                                                                       \
-        struct tine_block_options tine_options = {TINE_UNSET, TINE_UNSET};                     \
-        TINE_SET_OPTIONS(__VA_ARGS__);                                                         \
-        tine_blocks_agree(TINE_SITE(TINE_##verb##S, #verb "_ANY_BLOCK_SIZE", text), processor, \
-                          TINE_SOUND(TINE_FIRST(__VA_ARGS__)), &tine_options);                 \
-    } while (0)
-
-TINE_API void tine_sounds_like(tine_site site, struct tine_sound sound, const char *reference,
-                               const struct tine_likeness_options *options);
-TINE_API void tine_sound_has(tine_site site, struct tine_sound sound, enum tine_property property,
-                             double expected, const struct tine_property_options *options);
-TINE_API void tine_sounds_differ_below(tine_site site, struct tine_sound actual,
-                                       struct tine_sound expected, double db,
-                                       const struct tine_property_options *options);
-TINE_API void tine_sound_responds(tine_site site, struct tine_sound response, double hz, double db,
-                                  const struct tine_property_options *options);
-TINE_API void tine_response_fits(tine_site site, struct tine_sound output, struct tine_sound input,
-                                 double from_hz, double to_hz,
-                                 const struct tine_mask_options *options);
-TINE_API void tine_blocks_agree(tine_site site, const struct tine_processor *processor,
-                                struct tine_sound input, const struct tine_block_options *options);
 
 #endif

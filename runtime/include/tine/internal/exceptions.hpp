@@ -1,8 +1,8 @@
 /* Lends C++'s exceptions to the runtime, which is C. Include <tine.h>. */
-#ifndef TINE_EXCEPTIONS_HPP
-#define TINE_EXCEPTIONS_HPP
+#ifndef TINE_INTERNAL_EXCEPTIONS_HPP
+#define TINE_INTERNAL_EXCEPTIONS_HPP
 
-#include <tine/extend.h>
+#include <tine/internal/unwinder.h>
 
 extern "C++" {
 #include <cxxabi.h>

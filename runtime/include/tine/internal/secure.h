@@ -1,9 +1,9 @@
 /* Keeps the checks in a test from being turned off, by NDEBUG or by a later header. Include
  * <tine.h>. */
-#ifndef TINE_SECURE_H
-#define TINE_SECURE_H
+#ifndef TINE_INTERNAL_SECURE_H
+#define TINE_INTERNAL_SECURE_H
 
-#include <tine/macros.h>
+#include <tine/assert.h>
 
 /* Stands before each test and fixture. */
 #define TINE_SECURE_CHECKS TINE_RESTORE_ASSERT TINE_REQUIRE_OWN_NAMES
@@ -46,25 +46,29 @@ TINE_API TINE_NORETURN void __assert_fail(const char *condition, const char *fil
 #define TINE_RESTORE_ASSERT
 #endif
 
-/* The names that other headers also like to define. Each expands to itself with TINE_ before it. */
+/* The names that other headers also like to define must still expand to what they do here. */
 #ifdef TINE_NO_SHORT_NAMES
 #define TINE_REQUIRE_OWN_NAMES
 #else
 /* clang-format off */
-#define TINE_COMMON_NAMES(prefix)                                                            \
-    prefix##ASSERT prefix##ASSERT_EQ prefix##ASSERT_NE prefix##ASSERT_LT prefix##ASSERT_LE   \
-    prefix##ASSERT_GT prefix##ASSERT_GE prefix##ASSERT_NEAR prefix##EXPECT prefix##EXPECT_EQ \
-    prefix##EXPECT_NE
+#define TINE_SIZE_OF_COMMON_NAMES(unused)                                                    \
+    sizeof TINE_QUOTE(ASSERT(0) ASSERT_EQ(0, 0) ASSERT_NE(0, 0) ASSERT_LT(0, 0)              \
+                      ASSERT_LE(0, 0) ASSERT_GT(0, 0) ASSERT_GE(0, 0) ASSERT_NEAR(0, 0)      \
+                      EXPECT(0) EXPECT_EQ(0, 0) EXPECT_NE(0, 0))
 /* clang-format on */
+enum {
+    tine_size_of_own_names = TINE_EXPAND(TINE_SIZE_OF_COMMON_NAMES, ~)
+};
+
 #ifdef __cplusplus
 #define TINE_STATIC_ASSERT static_assert
 #else
 #define TINE_STATIC_ASSERT __extension__ _Static_assert
 #endif
-#define TINE_REQUIRE_OWN_NAMES                                                                 \
-    TINE_STATIC_ASSERT(                                                                        \
-        sizeof TINE_QUOTE(TINE_COMMON_NAMES()) == sizeof TINE_QUOTE(TINE_COMMON_NAMES(TINE_)), \
-        "a header after <tine.h> has redefined ASSERT, EXPECT or one of their kin; define "    \
+#define TINE_REQUIRE_OWN_NAMES                                                              \
+    TINE_STATIC_ASSERT(                                                                     \
+        TINE_EXPAND(TINE_SIZE_OF_COMMON_NAMES, ~) == tine_size_of_own_names,                \
+        "a header after <tine.h> has redefined ASSERT, EXPECT or one of their kin; define " \
         "TINE_NO_SHORT_NAMES, and write TINE_TEST and TINE_ASSERT");
 #endif
 

@@ -1,9 +1,10 @@
-/* An assertion's operand, with enough of its type to compare and print it. Include <tine.h>. */
-#ifndef TINE_VALUE_H
-#define TINE_VALUE_H
+/* An assertion's operand, with enough of its type to compare and print it. */
+#ifndef TINE_INTERNAL_VALUE_H
+#define TINE_INTERNAL_VALUE_H
 
 #include <tine/macros.h>
 
+/* Built suites hold these numbers, so a new kind goes at the end. */
 enum tine_value_kind {
     TINE_SIGNED,
     TINE_UNSIGNED,
@@ -11,10 +12,13 @@ enum tine_value_kind {
     TINE_DOUBLE,
     TINE_POINTER,
     TINE_STRING,
-    TINE_LONG_DOUBLE,  /* from here on `bits` points to a copy, which the comparison frees */
+    TINE_LONG_DOUBLE,  /* in these four `bits` points to a copy, which the comparison frees */
     TINE_SIZED_STRING, /* a struct tine_sized_string */
     TINE_SIGNED_128,
-    TINE_UNSIGNED_128
+    TINE_UNSIGNED_128,
+    TINE_BYTE_POINTER,  /* to `unsigned char` or the like, which may be text or not */
+    TINE_STRING_OBJECT, /* the text of a C++ string, which never stands for its address */
+    TINE_HALF           /* a _Float16 in an array; one by itself becomes a float */
 };
 
 /* Small enough to travel in registers. */
@@ -69,12 +73,22 @@ TINE_INLINE double tine_as_double(struct tine_value value) {
     return number;
 }
 
+#ifdef __cplusplus
+#define TINE_ADDRESS(pointer) reinterpret_cast<uintptr_t>(pointer)
+#else
+#define TINE_ADDRESS(pointer) ((uintptr_t)(pointer))
+#endif
+
+TINE_INLINE struct tine_value tine_byte_pointer(const volatile void *pointer) {
+    return tine_value_of(TINE_BYTE_POINTER, TINE_ADDRESS(pointer));
+}
+
 TINE_INLINE struct tine_value tine_pointer(const volatile void *pointer) {
-    return tine_value_of(TINE_POINTER, (uintptr_t)pointer);
+    return tine_value_of(TINE_POINTER, TINE_ADDRESS(pointer));
 }
 
 TINE_INLINE struct tine_value tine_string(const char *text) {
-    return tine_value_of(TINE_STRING, (uintptr_t)text);
+    return tine_value_of(TINE_STRING, TINE_ADDRESS(text));
 }
 
 TINE_INLINE struct tine_value tine_long_double(long double number) {
@@ -95,18 +109,52 @@ TINE_INLINE struct tine_value tine_unsigned_128(tine_uint128 number) {
 #define TINE_WRONG_ITEMS "Tine compares arrays of numbers or strings; for others use ASSERT_MEM_EQ"
 
 #ifdef __cplusplus
-#include <tine/value.hpp>
+#include <tine/internal/value.hpp>
 #else
-/* The conditional promotes small integers and bit-fields, and decays arrays. */
+/* The floating types that only some compilers have. Elsewhere, types that no operand has. */
 /* clang-format off */
+#ifdef __FLT16_MAX__
+__extension__ typedef _Float16 tine_float16;
+#else
+typedef struct tine_no_float16 *tine_float16;
+#endif
+#if defined(__FLT32_MAX__) && defined(__FLT64_MAX__) && !defined(__clang__)
+__extension__ typedef _Float32 tine_float32;
+__extension__ typedef _Float64 tine_float64;
+#else
+typedef struct tine_no_float32 *tine_float32;
+typedef struct tine_no_float64 *tine_float64;
+#endif
+
+/* `nullptr` is the one operand that a conditional cannot pair with 0. */
+#if __STDC_VERSION__ > 201710L && (__GNUC__ >= 13 || (defined(__clang__) && __clang_major__ >= 16))
+#define TINE_WITHOUT_NULLPTR(operand) \
+    _Generic(operand, __typeof__(nullptr): (void *)0, default: operand)
+#else
+#define TINE_WITHOUT_NULLPTR(operand) (operand)
+#endif
+
+/* The conditional promotes small integers and bit-fields, and decays arrays. */
 #define TINE_VALUE(operand)                                                                  \
-    __extension__ _Generic(1 ? (operand) : 0LL, /* Tine takes numbers, pointers, strings */  \
+    __extension__ _Generic(                                                                  \
+        1 ? TINE_WITHOUT_NULLPTR(operand) : 0LL, /* Tine takes numbers, pointers, strings */ \
         int: tine_signed, long: tine_signed, long long: tine_signed,                         \
         unsigned: tine_unsigned, unsigned long: tine_unsigned,                               \
         unsigned long long: tine_unsigned,                                                   \
         float: tine_float, double: tine_double, long double: tine_long_double,               \
         tine_int128: tine_signed_128, tine_uint128: tine_unsigned_128,                       \
+        tine_float16: tine_float, tine_float32: tine_float, tine_float64: tine_double,       \
+        unsigned char *: tine_byte_pointer, const unsigned char *: tine_byte_pointer,        \
+        signed char *: tine_byte_pointer, const signed char *: tine_byte_pointer,            \
+        volatile char *: tine_byte_pointer, const volatile char *: tine_byte_pointer,        \
         char *: tine_string, const char *: tine_string, default: tine_pointer)(operand)
+
+/* The operand is not evaluated. Numbers are kept from __typeof__, which refuses a bit-field. */
+#define TINE_IS_ARRAY(operand)                                                               \
+    TINE_DECAYS(__builtin_choose_expr(                                                       \
+        __builtin_classify_type(operand) == __builtin_classify_type(""), operand, 0))
+#define TINE_DECAYS(operand)                                                                 \
+    !__builtin_types_compatible_p(__typeof__(operand), __typeof__((void)0, operand))
 
 /* The kind of an array's item, which is not evaluated. */
 #define TINE_KIND_OR_NONE(item)                                                              \
@@ -117,6 +165,7 @@ TINE_INLINE struct tine_value tine_unsigned_128(tine_uint128 number) {
         unsigned long: TINE_UNSIGNED, unsigned long long: TINE_UNSIGNED,                     \
         float: TINE_FLOAT, double: TINE_DOUBLE, long double: TINE_LONG_DOUBLE,               \
         tine_int128: TINE_SIGNED_128, tine_uint128: TINE_UNSIGNED_128,                       \
+        tine_float16: TINE_HALF, tine_float32: TINE_FLOAT, tine_float64: TINE_DOUBLE,        \
         default: _Generic(&(item), char **: TINE_STRING, char *const *: TINE_STRING,         \
             const char **: TINE_STRING, const char *const *: TINE_STRING,                    \
             default: TINE_POINTER))
