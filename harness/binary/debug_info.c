@@ -113,6 +113,12 @@ static const char *file_of(Dwarf_Die *die, unsigned name) {
     return dwarf_filesrc(files, number, NULL, NULL);
 }
 
+/* gcc's -g1 names functions but gives them no types. */
+static bool has_types(Dwarf_Die *function, Dwarf_Die *unit) {
+    return dwarf_hasattr_integrate(function, DW_AT_prototyped) ||
+           !strstr(string_of(unit, DW_AT_producer), " -g1");
+}
+
 static void visit_function(Dwarf_Die *die, const struct search *search) {
     const char *name = string_of(die, DW_AT_name);
     Dwarf_Die unit;
@@ -129,6 +135,7 @@ static void visit_function(Dwarf_Die *die, const struct search *search) {
         .is_external = dwarf_hasattr_integrate(die, DW_AT_external),
         .is_method = dwarf_hasattr_integrate(die, DW_AT_object_pointer),
         .is_void_of_void = !returns_value(die) && !has_parameters(die),
+        .has_types = has_types(die, &unit),
     };
     const char *file = file_of(die, DW_AT_decl_file);
     function.place.file = file ? file : function.unit;

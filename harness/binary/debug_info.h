@@ -31,6 +31,7 @@ struct debug_function {
     bool is_external;
     bool is_method;
     bool is_void_of_void;
+    bool has_types; /* without them, every function looks like `void (void)` */
 };
 
 /* Visits the definition of each function whose name starts with `prefix`. */

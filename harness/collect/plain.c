@@ -156,7 +156,7 @@ static void judge_exported(struct survey *survey, const struct candidate *candid
                      "would be ignored; " NOT_TESTS_HINT,
                      name->qualified, name->own);
     } else {
-        if (!candidate->has_debug_info) {
+        if (!candidate->debug.has_types) {
             reading->untyped_test = name->qualified;
         }
         reading_add_test(reading,

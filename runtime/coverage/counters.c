@@ -107,6 +107,11 @@ bool counters_find(struct counters *out, const struct link_map *object) {
     return out->clang_dump || out->gcc_root || out->gcc_master;
 }
 
+bool counters_can_reset(const struct counters *counters) {
+    return libgcov_is_known(counters->gcc_root) &&
+           libgcov_is_known(counters->gcc_master ? counters->gcc_master->roots : NULL);
+}
+
 void counters_reset(const struct counters *counters) {
     if (counters->clang_reset) {
         counters->clang_reset();

@@ -20,6 +20,7 @@ struct counters {
 /* Returns false if the file has none, or has hidden them and is stripped too. */
 bool counters_find(struct counters *out, const struct link_map *object);
 
+bool counters_can_reset(const struct counters *counters);
 void counters_reset(const struct counters *counters);
 void counters_write(const struct counters *counters);
 

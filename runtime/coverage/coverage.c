@@ -80,6 +80,14 @@ bool coverage_survey(void) {
     return found.size > 0;
 }
 
+bool coverage_can_reset(void) {
+    bool can = true;
+    for (size_t i = 0; i < found.size / sizeof(struct counters); i++) {
+        can &= counters_can_reset((const struct counters *)found.bytes + i);
+    }
+    return can;
+}
+
 void coverage_note_exit(void) {
     is_written = true;
 }

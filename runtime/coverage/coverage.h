@@ -10,6 +10,9 @@
  * loaded, it only reads a few words. */
 bool coverage_survey(void);
 
+/* Whether a child can clear all the counters that the last survey found. */
+bool coverage_can_reset(void);
+
 /* Writes the counts; the process must end soon after. Later calls do nothing. */
 void coverage_write(void);
 

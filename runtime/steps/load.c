@@ -71,6 +71,10 @@ void load_module(uint64_t key, struct wire *step) {
     module->moved_to = wire_string(step);
     module->source_folders = *step;
     module_add(module);
-    coverage_survey();
+    if (coverage_survey() && !coverage_can_reset()) {
+        case_misuse("the coverage counters of %s have a layout that Tine does not know, so they "
+                    "would count wrongly; build it with another compiler, or without --coverage",
+                    shown);
+    }
     tine_before_constructors(); /* in case none of the objects had start-up code */
 }

@@ -51,6 +51,8 @@ PARAMS(struct sample, refused,
      "int main(void) { return 1; }\n", "", "has a `main`"},
     {.id = "result, no debug info", "int test_x(void) { return 1; }\n", "", "-g0",
      "no readable debug info"},
+    {.id = "result, no types", "int test_x(void) { return 1; }\n", "", "-g0 -g1",
+     "no readable debug info"},
     {.id = "bare assert, NDEBUG", LIBC_ASSERT "void test_a(void) { assert(1 == 2); }\n", "",
      "-DNDEBUG", "test_a.c:2: NDEBUG"},
     {.id = "assert.h last, NDEBUG", TINE LIBC_ASSERT "void test_a(void) { assert(1 == 2); }\n", "",
@@ -163,6 +165,17 @@ TEST(test_molds_stubs_are_not_tests, project) {
                   TINE "void test_b(void) {}\nTEST(test_rows, tmp_path) { test_b(); }\n",
                   .flags = "-fuse-ld=mold");
     ASSERT_SUMMARY(RUNNER(project), "2 passed");
+}
+
+TEST(test_counters_of_an_unknown_layout_are_refused, project) {
+    project_build(project, "test_a.so",
+                  "#include <sys/stat.h>\n"
+                  "static long unit[32] = {[4] = 1};\n"
+                  "void *__gcov_root[3] = {unit};\n"
+                  "void test_a(void) { mkdir(\"\", 0); }\n");
+    const struct run *result = RUNNER(project);
+    ASSERT_STATUS(result, 1);
+    ASSERT_OUTPUT(result, "a layout that Tine does not know");
 }
 
 TEST(test_counters_that_cannot_be_found_are_refused, project) {
