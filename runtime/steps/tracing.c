@@ -5,6 +5,7 @@
 #include "runtime/support/text.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <tine.h>
 
@@ -97,11 +98,13 @@ static const char *const spared[] = {"libtine", "libm.so", "libgcc_s.so", "libub
 /* These use the untraced functions for their own ends, such as `syscall` for a futex. */
 static const char *const language_libraries[] = {"libstdc++.so", "libc++", "libunwind.so"};
 
-#define DEFINE_TRACER(name, note)                                              \
-    static any_function *real_##name;                                          \
+/* The call comes first, since a test may pass a bad pointer on purpose. */
+#define DEFINE_TRACER(name, note) \
+    static any_function *real_##name; \
     static word trace_##name(word a, word b, word c, word d, word e, word f) { \
-        note;                                                                  \
-        return real_##name(a, b, c, d, e, f);                                  \
+        word result = real_##name(a, b, c, d, e, f); \
+        errno == EFAULT ? inputs_add_unknown() : (note); \
+        return result; \
     }
 TRACED(DEFINE_TRACER)
 

@@ -87,6 +87,15 @@ TEST(test_changed_follows_the_variables_that_a_library_reads, project) {
     ASSERT_SUMMARY(RUNNER(project, "--changed"), "1 failed");
 }
 
+TEST(test_a_followed_call_can_be_mocked_or_given_a_bad_pointer, project) {
+    project_build(project, "test_a.so", SOURCE(
+        static char *fake(const char *name) { return (char *)name; }
+        TEST(test_mock) { MOCK(getenv, fake); ASSERT_STR_EQ(getenv("A"), "A"); }
+        TEST(test_pointer) { ASSERT_EQ(access((char *)1, F_OK), -1); }
+    ));
+    ASSERT_SUMMARY(RUNNER(project), "2 passed");
+}
+
 TEST(test_a_golden_file_is_found_under_a_prefix_map, project) {
     project_write(project, "tests/test_a.c", SOURCE(TEST(test_a) { ASSERT_GOLDEN("a", "a.txt"); }));
     project_write(project, "tests/a.txt", "a");
