@@ -9,6 +9,7 @@
 
 /* Returns 0 or an errno. The test's own errno is kept, since it may assert on that next. */
 static int look_at(struct stat *status, const char *path, int flags) {
+    tine_depends_on(path);
     int saved_errno = errno;
     int error = fstatat(AT_FDCWD, path, status, flags) == 0 ? 0 : errno;
     errno = saved_errno;

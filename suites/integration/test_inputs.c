@@ -70,6 +70,13 @@ TEST(test_changed_leaves_out_only_what_is_known_and_unchanged, project, reader) 
     ASSERT_SUMMARY(RUNNER(project, "--changed"), "1 failed");
 }
 
+TEST(test_changed_follows_a_file_that_is_only_looked_for, project) {
+    project_build(project, "test_a.so", SOURCE(TEST(test_a) { ASSERT_NO_FILE("lock"); }));
+    ASSERT_SUMMARY(RUNNER(project), "1 passed");
+    project_write(project, "lock", "");
+    ASSERT_SUMMARY(RUNNER(project, "--changed"), "1 failed");
+}
+
 TEST(test_changed_follows_the_variables_that_a_library_reads, project) {
     project_build(
         project, "lib/libmode.so",
