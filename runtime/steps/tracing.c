@@ -99,12 +99,12 @@ static const char *const spared[] = {"libtine", "libm.so", "libgcc_s.so", "libub
 static const char *const language_libraries[] = {"libstdc++.so", "libc++", "libunwind.so"};
 
 /* The call comes first, since a test may pass a bad pointer on purpose. */
-#define DEFINE_TRACER(name, note) \
-    static any_function *real_##name; \
+#define DEFINE_TRACER(name, note)                                              \
+    static any_function *real_##name;                                          \
     static word trace_##name(word a, word b, word c, word d, word e, word f) { \
-        word result = real_##name(a, b, c, d, e, f); \
-        errno == EFAULT ? inputs_add_unknown() : (note); \
-        return result; \
+        word result = real_##name(a, b, c, d, e, f);                           \
+        errno == EFAULT ? inputs_add_unknown() : (note);                       \
+        return result;                                                         \
     }
 TRACED(DEFINE_TRACER)
 
