@@ -41,12 +41,12 @@ static const struct config *the_config(void) {
     return &config;
 }
 
-static void add_rows(enum entry_kind kind, const char *kind_name) {
+static void add_rows(bool has_answer, const char *kind_name) {
     const struct config *config = the_config();
     size_t rows = 0;
     for (size_t i = 0; i < config->entries.count; i++) {
         const struct entry *entry = &config->entries.items[i];
-        if (entry->kind == kind) {
+        if ((entry->kind != ENTRY_TRACK) == has_answer) {
             tine_add_row(entry->name, TINE_COPY_OF(entry));
             rows++;
         }
@@ -57,11 +57,11 @@ static void add_rows(enum entry_kind kind, const char *kind_name) {
 }
 
 PARAMS_FROM(const struct entry *, single_hit) {
-    add_rows(ENTRY_SINGLE_HIT, "single_hit");
+    add_rows(true, "single_hit");
 }
 
 PARAMS_FROM(const struct entry *, track) {
-    add_rows(ENTRY_TRACK, "track");
+    add_rows(false, "track");
 }
 
 static struct trial run_entry(const struct entry *entry, const char *folder) {

@@ -79,6 +79,12 @@ static const struct reading good[] = {
     {COLUMNS, "1 a 2\r2 b 3\r", "<1 a level=2><2 b level=3>"},
     {COLUMNS ", 'separator': ',', 'header': true", "t,drum,level\n'1', 'open hat' ,\n",
      "<1 open hat>"},
+    {COLUMNS ", 'separator': ','", "1,808;a;b,2\n1.5,c,3", "<1 808;a;b level=2><1.5 c level=3>"},
+    {"'columns': [['time'], ['labels', 'time', 'end']]", "0.5\n60\t1\t2\t\n3\n",
+     "<0.5 (no label)><1 60 end=2><3 (no label)>"},
+    {"'json_lines': true", "{'time': 2, 'a': 1}\r\n\r\n 1 \n{'time': 3}",
+     "<1 (no label)><2 (no label) a=1><3 (no label)>"},
+    {"'json_lines': true", "", ""},
 };
 
 START_TEST(reads_each_spelling) {
@@ -106,6 +112,12 @@ static const struct reading bad[] = {
     {COLUMNS ", 'header': true", "1 a 2", ":1: expected a header"},
     {COLUMNS ", 'header': true", "level labels time\n1 a 2", ":1: 'level' is column 1 here"},
     {COLUMNS, "#N/A a 2", ":1: the time '#N/A' is not a number"},
+    {COLUMNS ", 'separator': ','", "0,5;kick;0,81", "'0,5;kick;0,81' seem to have decimal commas"},
+    {COLUMNS ", 'separator': ','", "0,5\topen hat\t0,8\n-1,5e-3\ta\t1", "decimal commas"},
+    {"'columns': ['time', 'labels'], 'separator': ','", "0,5 kick\n1,25 hat", "decimal commas"},
+    {"'columns': [['time'], ['labels', 'time', 'end']]", "1\n60 1", ":2: 2 fields"},
+    {"'json_lines': true", "1\n{'time': 2", ":2: '}' expected"},
+    {"'json_lines': true", "0.5 0.8", ":1: expected the end of the line"},
 };
 
 START_TEST(names_the_place_of_each_fault) {

@@ -27,7 +27,7 @@ static struct events sorted(struct event *items, size_t count) {
     if (count > 0) {
         qsort(items, count, sizeof *items, compare_events);
     }
-    return (struct events){items, count, ""};
+    return (struct events){.items = items, .count = count, .remainder = ""};
 }
 
 /* "k1000 s2000:7" is a kick at 1000 ms, and a snare at 2000 ms whose level is 7. */

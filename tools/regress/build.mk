@@ -18,6 +18,7 @@ $(BUILD)/bin/tine-regress: $(call objects,tools/regress/cli/*.c) $(REGRESS_CORE)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $(filter %.o,$^) $(REGRESS_CORE) $(REGRESS_LIBS)
 
-$(BUILD)/units/check_regress_events $(BUILD)/units/check_regress_pairing: $(REGRESS_CORE)
-$(BUILD)/units/check_regress_%: UNIT_LIBS = $(call libs,jansson) -lm
+$(BUILD)/units/check_regress_events $(BUILD)/units/check_regress_pairing: $(REGRESS_CORE) $(AUDIO_CORE)
+$(BUILD)/units/check_regress_%: UNIT_LIBS = $(call libs,jansson) $(AUDIO_LIBS)
 $(REGRESSION_SUITE): $(REGRESS_CORE) $(AUDIO_CORE) $(SUPPORT)
+$(BUILD)/suites/integration/test_regress_outputs.so: INTEGRATION_LIBS = $(call libs,sndfile) -lm

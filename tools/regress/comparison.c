@@ -2,6 +2,7 @@
 
 #include "runtime/support/parallel.h"
 #include "runtime/support/text.h"
+#include "tools/regress/documents.h"
 #include "tools/regress/sounds.h"
 
 enum {
@@ -50,47 +51,70 @@ static off_t first_difference(FILE *before, FILE *after) {
     }
 }
 
-/* Returns a problem. `*difference` is NULL if the files are the same. */
-static const char *compare_bytes(struct arena *arena, const char **difference,
-                                 const char *before_path, const char *after_path) {
+static struct file_diff compare_bytes(struct arena *arena, const char *before_path,
+                                      const char *after_path) {
     FILE *before = fopen(before_path, "rbe");
     if (!before) {
-        return input_system_problem(arena, before_path);
+        return (struct file_diff){.problem = input_system_problem(arena, before_path)};
     }
     FILE *after = fopen(after_path, "rbe");
     off_t offset = after ? first_difference(before, after) : -1;
-    const char *problem = NULL;
+    struct file_diff diff = {0};
     if (!after || ferror(before) || ferror(after)) {
-        problem = input_system_problem(arena, ferror(before) ? before_path : after_path);
+        diff.problem = input_system_problem(arena, ferror(before) ? before_path : after_path);
+    } else if (offset >= 0) {
+        diff.change = arena_format(arena, "differs from byte %lld", (long long)offset + 1);
     }
     fclose(before);
     if (after) {
         fclose(after);
     }
-    *difference =
-        offset < 0 ? NULL : arena_format(arena, "differs from byte %lld", (long long)offset + 1);
-    return problem;
+    return diff;
 }
 
-static void compare_file(struct comparison *comparison, const char *name, const char *before,
-                         const char *after) {
-    struct arena *arena = &comparison->arena;
-    const char *difference = NULL;
-    const char *problem = compare_bytes(arena, &difference, before, after);
-    if (difference && sounds_has_name(name)) {
-        problem = sounds_compare(arena, &difference, before, after);
+static struct file_diff compare_contents(struct arena *arena, const struct rule *rule,
+                                         const char *before, const char *after) {
+    struct file_diff bytes = compare_bytes(arena, before, after);
+    if (!bytes.change || rule->method == METHOD_BYTES) {
+        return bytes;
     }
-    if (problem) {
-        add_finding(comparison, VERDICT_UNUSABLE, "%s", problem);
-    } else if (difference) {
-        add_finding(comparison, VERDICT_CHANGED, "%s: %s", name, difference);
+    if (rule->method == METHOD_NONE) {
+        return (struct file_diff){.note = "differs, and is not compared"};
+    }
+    if (rule->method == METHOD_SOUND || rule->method == METHOD_SAMPLES) {
+        return sounds_compare(arena, rule, before, after);
+    }
+    /* A run need not have held the file to be JSON, so one that is not is no damage. */
+    struct file_diff values = documents_compare(arena, rule, before, after);
+    if (values.problem) {
+        return (struct file_diff){.change =
+                                      arena_format(arena, "%s; %s", bytes.change, values.problem)};
+    }
+    return values;
+}
+
+struct output_file {
+    const char *path;
+    struct rule rule;
+};
+
+static void compare_file(struct comparison *comparison, const char *name,
+                         const struct output_file *before, const struct output_file *after) {
+    struct file_diff diff =
+        compare_contents(&comparison->arena, &after->rule, before->path, after->path);
+    if (diff.problem) {
+        add_finding(comparison, VERDICT_UNUSABLE, "%s", diff.problem);
+    } else if (diff.change) {
+        add_finding(comparison, VERDICT_CHANGED, "%s: %s", name, diff.change);
+    } else if (diff.note) {
+        add_finding(comparison, VERDICT_UNCHANGED, "%s: %s", name, diff.note);
     }
 }
 
-/* The outputs that are compared as whole files, by name. */
+/* The outputs that are compared as whole files. */
 struct file_set {
     string_list names;
-    struct map paths;
+    struct map by_name;
 };
 
 static struct file_set file_set_of(struct arena *arena, const struct outputs *outputs,
@@ -100,8 +124,11 @@ static struct file_set file_set_of(struct arena *arena, const struct outputs *ou
         const char *output = outputs->config->outputs.items[i];
         if (!(without_events && outputs_hold_events(outputs, output))) {
             const char *name = outputs_name(arena, outputs, output);
+            struct output_file *file = ARENA_NEW(arena, struct output_file);
+            file->path = outputs_path(arena, outputs, output);
+            file->rule = outputs_rule(arena, outputs, output);
             LIST_ADD(arena, &files.names, name);
-            map_set(arena, &files.paths, name, (void *)outputs_path(arena, outputs, output));
+            map_set(arena, &files.by_name, name, file);
         }
     }
     return files;
@@ -114,15 +141,15 @@ static void compare_files(struct comparison *comparison, const struct outputs *b
     struct file_set after = file_set_of(arena, after_outputs, comparison->format != NULL);
     for (size_t i = 0; i < before.names.count; i++) {
         const char *name = before.names.items[i];
-        const char *after_path = map_get(&after.paths, name);
-        if (after_path) {
-            compare_file(comparison, name, map_get(&before.paths, name), after_path);
+        const struct output_file *after_file = map_get(&after.by_name, name);
+        if (after_file) {
+            compare_file(comparison, name, map_get(&before.by_name, name), after_file);
         } else {
             add_finding(comparison, VERDICT_CHANGED, "%s: is no longer an output", name);
         }
     }
     for (size_t i = 0; i < after.names.count; i++) {
-        if (!map_get(&before.paths, after.names.items[i])) {
+        if (!map_get(&before.by_name, after.names.items[i])) {
             add_finding(comparison, VERDICT_CHANGED, "%s: is a new output", after.names.items[i]);
         }
     }
@@ -135,6 +162,13 @@ static void compare_events(struct comparison *comparison, const struct side *bef
         events_diff(&comparison->arena, &before->events, &after->events, comparison->format);
     if (comparison->events.changes.count > 0) {
         worsen(comparison, VERDICT_CHANGED);
+    }
+    struct labels was = before->events.header;
+    struct labels is = after->events.header;
+    if (was.count > 0 && is.count > 0 && labels_order(was, is) != 0) {
+        add_finding(comparison, VERDICT_CHANGED, "the header names other columns: %.200s -> %.200s",
+                    labels_join(&comparison->arena, was, ", "),
+                    labels_join(&comparison->arena, is, ", "));
     }
     if (!text_equal(before->events.remainder, after->events.remainder)) {
         add_finding(comparison, VERDICT_CHANGED, "beside the events: %.200s -> %.200s",

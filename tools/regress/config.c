@@ -94,20 +94,11 @@ static void parse_command(struct config *config, const struct fields *fields) {
     }
 }
 
-static bool promises(const struct config *config, const char *output) {
-    for (size_t i = 0; i < config->outputs.count; i++) {
-        if (text_equal(config->outputs.items[i], output)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* The optional key's value, which must be one of the outputs. */
 static const char *parse_output_name(const struct config *config, const struct fields *fields,
                                      const char *key, const char *fallback) {
     const char *output = fields_string(fields, key, fallback);
-    if (output && !promises(config, output)) {
+    if (output && !string_list_has(config->outputs, output)) {
         fields_reject(fields, key, "'%s' is not among the \"outputs\"", output);
     }
     return output;
@@ -130,7 +121,7 @@ static void parse_outputs(struct config *config, const struct fields *fields) {
 }
 
 static const char *likely_event_output(const struct config *config) {
-    if (promises(config, "events.json")) {
+    if (string_list_has(config->outputs, "events.json")) {
         return "events.json";
     }
     for (size_t i = 0; i < config->outputs.count; i++) {
@@ -141,14 +132,31 @@ static const char *likely_event_output(const struct config *config) {
     return NULL;
 }
 
-static void parse_columns(struct event_format *format, const struct fields *fields) {
-    format->columns = fields_strings(fields, "columns");
+static void add_layout(struct event_format *format, const struct fields *fields, const char *key,
+                       json_t *list) {
+    string_list columns = fields_strings_in(fields, key, list);
     size_t times = 0;
-    for (size_t i = 0; i < format->columns.count; i++) {
-        times += text_equal(format->columns.items[i], format->time_key);
+    for (size_t i = 0; i < columns.count; i++) {
+        times += text_equal(columns.items[i], format->time_key);
     }
-    if (fields_get(fields, "columns") && times != 1) {
-        fields_reject(fields, "columns", "exactly one must be \"%s\"", format->time_key);
+    if (times != 1) {
+        fields_reject(fields, key, "exactly one must be \"%s\"", format->time_key);
+    }
+    if (event_format_layout(format, columns.count)) {
+        fields_reject(fields, key, "an earlier list has %zu columns too", columns.count);
+    }
+    LIST_ADD(fields->arena, &format->layouts, columns);
+}
+
+static void parse_columns(struct event_format *format, const struct fields *fields) {
+    json_t *columns = fields_get(fields, "columns");
+    if (json_is_array(json_array_get(columns, 0))) {
+        for (size_t i = 0; i < json_array_size(columns); i++) {
+            add_layout(format, fields, arena_format(fields->arena, "columns[%zu]", i),
+                       json_array_get(columns, i));
+        }
+    } else if (columns) {
+        add_layout(format, fields, "columns", columns);
     }
     const char *separator = fields_string(fields, "separator", "");
     if (strlen(separator) > 1) {
@@ -166,15 +174,47 @@ static void parse_event_format(struct event_format *format, const struct fields 
     format->ignored = fields_strings(fields, "ignore");
     format->window = fields_number(fields, "window", format->window);
     format->time_tolerance = fields_number(fields, "time_tolerance", format->time_tolerance);
-    format->feature_tolerance =
-        fields_number(fields, "feature_tolerance", format->feature_tolerance);
+    struct tolerance *tolerance = &format->feature_tolerance;
+    tolerance->relative = fields_number(fields, "feature_tolerance", tolerance->relative);
+    tolerance->absolute = fields_number(fields, "feature_absolute_tolerance", 0);
     parse_columns(format, fields);
+}
+
+static void parse_syntax(struct event_format *format, const struct fields *fields,
+                         const char *output) {
+    bool lines = fields_flag(fields, "json_lines");
+    if (lines && (format->layouts.count > 0 || format->list_key)) {
+        fields_reject(fields, "json_lines", "does not go with \"columns\" or \"list\"");
+    }
+    if (format->layouts.count > 0) {
+        format->syntax = SYNTAX_COLUMNS;
+    } else if (lines || (!format->list_key && rule_for_name(output).method == METHOD_JSON_LINES)) {
+        format->syntax = SYNTAX_JSON_LINES;
+    }
+    format->allow_empty = fields_flag(fields, "allow_empty");
+    if (format->allow_empty && format->syntax == SYNTAX_JSON) {
+        fields_reject(fields, "allow_empty", "is for columns and JSON Lines; JSON says []");
+    }
 }
 
 static void parse_events(struct config *config, const struct fields *outer) {
     static const char *const known[] = {
-        "file",   "list",   "time",           "labels",    "features",          "ignore", "columns",
-        "header", "window", "time_tolerance", "separator", "feature_tolerance", NULL,
+        "file",
+        "list",
+        "time",
+        "labels",
+        "features",
+        "ignore",
+        "json_lines",
+        "columns",
+        "separator",
+        "header",
+        "allow_empty",
+        "window",
+        "time_tolerance",
+        "feature_tolerance",
+        "feature_absolute_tolerance",
+        NULL,
     };
     json_t *events = fields_get(outer, "events");
     config->events = event_format_default;
@@ -188,8 +228,31 @@ static void parse_events(struct config *config, const struct fields *outer) {
     config->event_output = parse_output_name(config, &fields, "file", only);
     if (!config->event_output) {
         fields_reject(&fields, "file", "is missing; say which output holds the events");
+        return;
     }
     parse_event_format(&config->events, &fields);
+    parse_syntax(&config->events, &fields, config->event_output);
+}
+
+static void parse_rules(struct config *config, const struct fields *outer) {
+    json_t *rules = fields_get(outer, "compare");
+    if (!rules) {
+        return;
+    }
+    struct fields fields = fields_enter(outer, "compare", rules);
+    const char *output = NULL;
+    json_t *value = NULL;
+    json_object_foreach(rules, output, value) {
+        if (!string_list_has(config->outputs, output)) {
+            fields_reject(&fields, output, "is not among the \"outputs\"");
+        } else if (config->event_output && text_equal(output, config->event_output)) {
+            fields_reject(&fields, output,
+                          "is the event file; set \"events\" to false, or name another file there");
+        }
+        struct rule *rule = ARENA_NEW(outer->arena, struct rule);
+        *rule = rule_parse(&fields, output);
+        map_set(outer->arena, &config->rules, output, rule);
+    }
 }
 
 static struct labels parse_expected(const struct fields *fields) {
@@ -217,14 +280,19 @@ static struct entry parse_entry(const struct config *config, const struct fields
     if (text_equal(kind, "single_hit")) {
         entry.kind = ENTRY_SINGLE_HIT;
         entry.expected = parse_expected(fields);
-        if (!config->event_output) {
-            fields_reject(fields, "kind",
-                          "a single_hit needs an output with events; see \"events\"");
-        }
+    } else if (text_equal(kind, "no_hit")) {
+        entry.kind = ENTRY_NO_HIT;
     } else if (!text_equal(kind, "track")) {
-        fields_reject(fields, "kind", "must be \"track\" or \"single_hit\", not \"%s\"", kind);
-    } else if (fields_get(fields, "expect")) {
-        fields_reject(fields, "expect", "a track has no known answer; is this a single_hit?");
+        fields_reject(fields, "kind", "must be \"track\", \"single_hit\" or \"no_hit\", not \"%s\"",
+                      kind);
+    }
+    if (entry.kind != ENTRY_TRACK && !config->event_output) {
+        fields_reject(fields, "kind", "a %s needs an output with events; see \"events\"", kind);
+    }
+    if (entry.kind != ENTRY_SINGLE_HIT && fields_get(fields, "expect")) {
+        fields_reject(fields, "expect", "a %s; is this a single_hit?",
+                      entry.kind == ENTRY_TRACK ? "track has no known answer"
+                                                : "no_hit has no labels");
     }
     return entry;
 }
@@ -250,8 +318,8 @@ static void parse_entries(struct config *config, const struct fields *outer) {
 
 void config_parse(struct config *config, const struct fields *fields) {
     static const char *const known[] = {
-        "version", "description", "command",  "outputs", "stdout", "events",
-        "timeout", "archive",     "baseline", "entries", NULL,
+        "version", "description", "command", "outputs",  "stdout",  "events",
+        "compare", "timeout",     "archive", "baseline", "entries", NULL,
     };
     *config = (struct config){.document = json_incref(fields->object), .folder = "."};
     if (fields_number(fields, "version", CONFIG_VERSION) != CONFIG_VERSION) {
@@ -261,6 +329,7 @@ void config_parse(struct config *config, const struct fields *fields) {
     parse_command(config, fields);
     parse_outputs(config, fields);
     parse_events(config, fields);
+    parse_rules(config, fields);
     config->timeout = fields_number(fields, "timeout", DEFAULT_TIMEOUT);
     if (config->timeout == 0) {
         fields_reject(fields, "timeout", "must be more than 0 seconds");
@@ -281,6 +350,18 @@ static const char *anchor_paths(struct arena *arena, struct config *config, cons
     return NULL;
 }
 
+/* An archive may hold such a config, and must still open. */
+static void require_columns(const struct config *config, const struct fields *fields) {
+    const struct event_format *format = &config->events;
+    if (config->event_output && (format->header || format->separator) &&
+        format->syntax != SYNTAX_COLUMNS && !text_ends_with(config->event_output, ".json")) {
+        fields_reject(fields, "events.columns",
+                      "is missing, and \"%s\" needs it; name the columns in their order, such as "
+                      "[\"time\", \"labels\"]",
+                      format->header ? "header" : "separator");
+    }
+}
+
 const char *config_load(struct arena *arena, struct config *config, const char *path) {
     *config = (struct config){0};
     json_t *document = NULL;
@@ -288,6 +369,7 @@ const char *config_load(struct arena *arena, struct config *config, const char *
     if (json_is_object(document)) {
         struct fields fields = {arena, &problem, document, arena_format(arena, "%s: ", path)};
         config_parse(config, &fields);
+        require_columns(config, &fields);
     } else if (!problem) {
         problem = arena_format(arena, "%s: must be an object, in { }", path);
     }

@@ -4,11 +4,12 @@
 
 #include "runtime/support/map.h"
 #include "tools/regress/events/events.h"
-#include "tools/regress/fields.h"
+#include "tools/regress/rule.h"
 
 enum entry_kind {
     ENTRY_TRACK,      /* no known answer: compared with an earlier run */
     ENTRY_SINGLE_HIT, /* one event, with known labels */
+    ENTRY_NO_HIT,     /* no event at all */
 };
 
 struct entry {
@@ -27,6 +28,7 @@ struct config {
     const char *stdout_output; /* the output that receives stdout, or NULL */
     const char *event_output;  /* the output that holds the events, or NULL */
     struct event_format events;
+    struct map rules; /* of the outputs that have one under "compare" */
     double timeout;
 
     const char *archive;  /* where runs are kept */

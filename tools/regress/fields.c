@@ -87,7 +87,10 @@ double fields_number(const struct fields *fields, const char *key, double fallba
 }
 
 string_list fields_strings(const struct fields *fields, const char *key) {
-    const json_t *list = fields_get(fields, key);
+    return fields_strings_in(fields, key, fields_get(fields, key));
+}
+
+string_list fields_strings_in(const struct fields *fields, const char *key, const json_t *list) {
     string_list strings = {0};
     if (list && !json_is_array(list)) {
         fields_reject(fields, key, "must be a list of strings, such as [\"one\", \"two\"]");

@@ -38,6 +38,9 @@ double fields_number(const struct fields *fields, const char *key, double fallba
 /* Empty if the key is absent. */
 string_list fields_strings(const struct fields *fields, const char *key);
 
+/* The same of a list that lies deeper; `key` names its place. */
+string_list fields_strings_in(const struct fields *fields, const char *key, const json_t *list);
+
 /* Not empty. */
 json_t *fields_required_list(const struct fields *fields, const char *key);
 

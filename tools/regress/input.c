@@ -9,6 +9,15 @@ enum {
     LARGEST_TEXT = 1 << 30
 };
 
+bool string_list_has(string_list list, const char *text) {
+    for (size_t i = 0; i < list.count; i++) {
+        if (text_equal(list.items[i], text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const char *input_system_problem(struct arena *arena, const char *place) {
     return arena_format(arena, "%s: %s", place, strerror(errno));
 }
@@ -32,6 +41,39 @@ const char *input_read_json(struct arena *arena, json_t **document, const char *
     *document = problem ? NULL : json_loadb(text.bytes, text.size, JSON_REJECT_DUPLICATES, &error);
     if (!problem && !*document) {
         problem = arena_format(arena, "%s:%d:%d: %s", path, error.line, error.column, error.text);
+    }
+    buffer_dispose(&text);
+    return problem;
+}
+
+char *input_next_line(char **rest) {
+    char *line = *rest;
+    if (*line == '\0') {
+        return NULL;
+    }
+    char *end = line + strcspn(line, "\r\n");
+    *rest = end + (text_starts_with(end, "\r\n") ? 2 : *end != '\0');
+    *end = '\0';
+    return line;
+}
+
+const char *input_read_json_lines(struct arena *arena, json_t **list, const char *path) {
+    struct buffer text = {0};
+    const char *problem = input_read_text(arena, &text, path);
+    *list = json_array();
+    char *rest = buffer_string(&text);
+    size_t number = 1;
+    for (char *line; !problem && (line = input_next_line(&rest)); number++) {
+        if (line[strspn(line, " \t")] == '\0') {
+            continue;
+        }
+        json_error_t error;
+        json_t *value = json_loads(line, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
+        if (!value) {
+            problem = arena_format(arena, "%s:%zu: %s", path, number, error.text);
+        } else if (json_array_append_new(*list, value) != 0) {
+            memory_exhausted();
+        }
     }
     buffer_dispose(&text);
     return problem;

@@ -9,8 +9,11 @@
 #include "runtime/support/buffer.h"
 
 #include <jansson.h>
+#include <stdbool.h>
 
 typedef LIST(const char *) string_list;
+
+bool string_list_has(string_list list, const char *text);
 
 /* "place: " and the text of errno. */
 const char *input_system_problem(struct arena *arena, const char *place);
@@ -21,6 +24,12 @@ const char *input_read_text(struct arena *arena, struct buffer *text, const char
 
 /* Returns a problem. The caller releases `*document`. */
 const char *input_read_json(struct arena *arena, json_t **document, const char *path);
+
+/* The same for one value on each line, which it gives as a list. */
+const char *input_read_json_lines(struct arena *arena, json_t **list, const char *path);
+
+/* Cuts the next line off `*rest`, whichever way it ends. NULL when there is none. */
+char *input_next_line(char **rest);
 
 /* `path` itself if it is absolute. */
 const char *input_path_from(struct arena *arena, const char *folder, const char *path);

@@ -24,7 +24,25 @@ bool outputs_hold_events(const struct outputs *outputs, const char *output) {
     return outputs->config->event_output && text_equal(output, outputs->config->event_output);
 }
 
-static const char *file_fault(const char *path, struct timespec since) {
+struct rule outputs_rule(struct arena *arena, const struct outputs *outputs, const char *output) {
+    const struct rule *rule = map_get(&outputs->config->rules, output);
+    return rule ? *rule : rule_for_name(outputs_name(arena, outputs, output));
+}
+
+/* In a file of lines, a program that found nothing looks like one that failed to write. */
+static const char *fault_if_empty(const struct outputs *outputs, const char *output) {
+    const struct event_format *format = &outputs->config->events;
+    if (!outputs_hold_events(outputs, output) || format->syntax == SYNTAX_JSON) {
+        return "is empty";
+    }
+    if (format->allow_empty || outputs->entry->kind == ENTRY_NO_HIT) {
+        return NULL;
+    }
+    return "is empty; if that means no events, make the entry a \"no_hit\", or set "
+           "\"allow_empty\": true under \"events\"";
+}
+
+static const char *file_fault(const char *path, struct timespec since, const char *if_empty) {
     struct stat file;
     if (lstat(path, &file) != 0) {
         return errno == ENOENT ? "is missing" : strerror(errno);
@@ -35,8 +53,8 @@ static const char *file_fault(const char *path, struct timespec since) {
     if (clock_is_later(since, file.st_mtim)) {
         return "is stale: it was last written before the program started";
     }
-    if (file.st_size == 0) {
-        return "is empty";
+    if (file.st_size == 0 && if_empty) {
+        return if_empty;
     }
     return access(path, R_OK) == 0 ? NULL : strerror(errno);
 }
@@ -45,20 +63,21 @@ static const char *read_output(struct arena *arena, struct events *events,
                                const struct outputs *outputs, const char *output,
                                struct timespec since) {
     const char *path = outputs_path(arena, outputs, output);
-    const char *fault = file_fault(path, since);
+    const char *fault = file_fault(path, since, fault_if_empty(outputs, output));
     if (fault) {
         return arena_format(arena, "%s: %s", path, fault);
     }
     if (outputs_hold_events(outputs, output)) {
         return events_read(arena, events, path, &outputs->config->events);
     }
-    if (text_ends_with(path, ".json")) {
+    enum method method = outputs_rule(arena, outputs, output).method;
+    if (method == METHOD_JSON) {
         json_t *document = NULL;
         const char *problem = input_read_json(arena, &document, path);
         json_decref(document);
         return problem;
     }
-    return sounds_has_name(path) ? sounds_check(arena, path) : NULL;
+    return method == METHOD_SOUND || method == METHOD_SAMPLES ? sounds_check(arena, path) : NULL;
 }
 
 const char *outputs_read(struct arena *arena, struct events *events, const struct outputs *outputs,
@@ -85,6 +104,11 @@ static const char *describe_events(struct arena *arena, const struct events *eve
 
 const char *outputs_check_answer(struct arena *arena, const struct entry *entry,
                                  const struct events *events) {
+    if (entry->kind == ENTRY_NO_HIT) {
+        return events->count == 0 ? NULL
+                                  : arena_format(arena, "expected no event, found %s",
+                                                 describe_events(arena, events));
+    }
     if (entry->kind == ENTRY_TRACK ||
         (events->count == 1 && labels_order(events->items[0].labels, entry->expected) == 0)) {
         return NULL;

@@ -18,14 +18,17 @@ const char *outputs_path(struct arena *arena, const struct outputs *outputs, con
 
 bool outputs_hold_events(const struct outputs *outputs, const char *output);
 
+/* For an output that holds no events. */
+struct rule outputs_rule(struct arena *arena, const struct outputs *outputs, const char *output);
+
 /* Returns a problem unless each promised output is a file of its own, written at `since` or later,
- * not empty, and readable as what it is. `events` is empty if no output holds any. */
+ * not empty without leave, and readable as what it is. `events` is empty if no output holds any. */
 const char *outputs_read(struct arena *arena, struct events *events, const struct outputs *outputs,
                          struct timespec since);
 
 #define AT_ANY_TIME ((struct timespec){0})
 
-/* Returns a problem if the entry is a single hit and the events are not just that hit. */
+/* Returns a problem if the entry has a known answer, and the events are not that. */
 const char *outputs_check_answer(struct arena *arena, const struct entry *entry,
                                  const struct events *events);
 

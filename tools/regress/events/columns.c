@@ -48,65 +48,102 @@ static void add_field(struct event_reader *reader, const char *column, const cha
     }
 }
 
-static const char *add_line(struct event_reader *reader, char *line) {
-    const struct event_format *format = reader->format;
-    double time = 0;
-    size_t count = 0;
-    for (const char *field; (field = next_field(&line, format->separator)); count++) {
-        if (count >= format->columns.count) {
-            continue;
-        }
-        if (!text_equal(format->columns.items[count], format->time_key)) {
-            add_field(reader, format->columns.items[count], field);
-        } else if (!parse_number(&time, field)) {
-            return arena_format(reader->arena,
-                                "the time '%.40s' is not a number; see \"separator\" and "
-                                "\"header\" under \"events\" in the config",
-                                field);
-        }
+/* A line, cut into fields. */
+struct row {
+    struct buffer text;
+    struct buffer pointers;
+    const char **fields;
+    size_t count;
+    const string_list *columns; /* NULL if the config has none for so many fields */
+};
+
+static void split(struct row *row, const struct event_format *format, const char *line,
+                  char separator) {
+    row->text.size = row->pointers.size = 0;
+    buffer_add_string(&row->text, line);
+    char *rest = buffer_string(&row->text);
+    for (const char *field; (field = next_field(&rest, separator));) {
+        buffer_add(&row->pointers, &field, sizeof field);
     }
-    if (count != format->columns.count) {
-        return arena_format(reader->arena, "%zu fields, but the config names %zu columns", count,
-                            format->columns.count);
+    row->fields = (void *)row->pointers.bytes;
+    row->count = row->pointers.size / sizeof *row->fields;
+    row->columns = event_format_layout(format, row->count);
+}
+
+static const char *time_field(const struct row *row, const struct event_format *format) {
+    size_t place = 0;
+    while (!text_equal(row->columns->items[place], format->time_key)) {
+        place++;
+    }
+    return row->fields[place];
+}
+
+static const char *add_row(struct event_reader *reader, const struct row *row) {
+    const struct event_format *format = reader->format;
+    if (!row->columns) {
+        return arena_format(reader->arena,
+                            "%zu fields, but the config names %zu columns; see \"separator\", or "
+                            "give \"columns\" a list for each length of row",
+                            row->count, format->layouts.items[0].count);
+    }
+    double time = 0;
+    if (!parse_number(&time, time_field(row, format))) {
+        return arena_format(reader->arena,
+                            "the time '%.40s' is not a number; see \"separator\" and "
+                            "\"header\" under \"events\" in the config",
+                            time_field(row, format));
+    }
+    for (size_t i = 0; i < row->count; i++) {
+        if (!text_equal(row->columns->items[i], format->time_key)) {
+            add_field(reader, row->columns->items[i], row->fields[i]);
+        }
     }
     reader_add_event(reader, time);
     return NULL;
 }
 
-/* Cuts the next line off `*rest`, whichever way it ends. NULL when there is none. */
-static char *next_line(char **rest) {
-    char *line = *rest;
-    if (*line == '\0') {
-        return NULL;
-    }
-    char *end = line + strcspn(line, "\r\n");
-    *rest = end + (text_starts_with(end, "\r\n") ? 2 : *end != '\0');
-    *end = '\0';
-    return line;
-}
-
-static bool is_named_elsewhere(string_list columns, const char *name, size_t place) {
-    bool named = false;
-    for (size_t i = 0; i < columns.count; i++) {
-        named |= text_equal(columns.items[i], name);
-    }
-    return named && !(place < columns.count && text_equal(columns.items[place], name));
-}
-
-/* Unchecked, a missing header would cost the first event, and moved columns would be misread. */
-static const char *check_header(struct event_reader *reader, char *line) {
-    double number = 0;
-    size_t place = 0;
-    for (const char *field; (field = next_field(&line, reader->format->separator)); place++) {
+/* Unchecked, a missing header would cost the first event, and moved columns would be misread. Names
+ * that the config does not know are kept, to be compared with those of another run. */
+static const char *add_header(struct event_reader *reader, const struct row *row) {
+    string_list columns = row->columns ? *row->columns : reader->format->layouts.items[0];
+    for (size_t i = 0; i < row->count; i++) {
+        const char *field = row->fields[i];
+        const char *column = i < columns.count ? columns.items[i] : "no column";
+        double number = 0;
         if (parse_number(&number, field)) {
             return "expected a header, as the config says, but this line holds numbers";
         }
-        if (is_named_elsewhere(reader->format->columns, field, place)) {
+        if (string_list_has(columns, field) && !text_equal(column, field)) {
             return arena_format(reader->arena, "'%s' is column %zu here, but not in the config",
-                                field, place + 1);
+                                field, i + 1);
+        }
+        if (!reader_ignores(reader, column)) {
+            reader_add_label(reader, arena_format(reader->arena, "'%s' as %s", field, column));
         }
     }
+    reader->header = reader_take_labels(reader);
     return NULL;
+}
+
+static bool has_decimal_comma(const char *field) {
+    static const char digits[] = "0123456789";
+    const char *comma = field + strspn(field, "+-") + strspn(field + strspn(field, "+-"), digits);
+    double fraction = 0;
+    return comma > field && *comma == ',' && strspn(comma + 1, digits) > 0 &&
+           parse_number(&fraction, comma + 1);
+}
+
+/* Whether the line is also a row under another separator, with a time such as 0,5. */
+static bool reads_with_decimal_comma(struct row *row, const struct event_format *format,
+                                     const char *line) {
+    static const char separators[] = {';', '\t', '|', '\0'};
+    for (size_t i = 0; i < COUNT_OF(separators); i++) {
+        split(row, format, line, separators[i]);
+        if (row->columns && has_decimal_comma(time_field(row, format))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* The blank after a comment's '#' tells it from a value such as #N/A. */
@@ -115,19 +152,41 @@ static bool is_blank_or_comment(const char *line) {
     return line[0] == '\0' || (line[0] == '#' && strchr(blanks, line[1]));
 }
 
-const char *reader_read_columns(struct event_reader *reader) {
+static const char *read_rows(struct event_reader *reader, struct row *row) {
+    const struct event_format *format = reader->format;
     char *rest = reader->text.bytes;
-    bool header_due = reader->format->header;
-    size_t number = 1;
-    for (char *line; (line = next_line(&rest)); number++) {
+    bool header_due = format->header;
+    bool commas_are_decimal = format->separator == ','; /* in every row so far */
+    const char *first_row = NULL;
+    const char *fault = NULL;
+    size_t number = 0;
+    for (char *line; !fault && (line = input_next_line(&rest));) {
+        number++;
         if (is_blank_or_comment(line)) {
             continue;
         }
-        const char *fault = header_due ? check_header(reader, line) : add_line(reader, line);
-        header_due = false;
-        if (fault) {
-            return arena_format(reader->arena, "%s:%zu: %s", reader->path, number, fault);
+        if (!header_due) {
+            first_row = first_row ? first_row : line;
+            commas_are_decimal = commas_are_decimal && reads_with_decimal_comma(row, format, line);
         }
+        split(row, format, line, format->separator);
+        fault = header_due ? add_header(reader, row) : add_row(reader, row);
+        header_due = false;
     }
-    return NULL;
+    if (first_row && commas_are_decimal) {
+        return arena_format(reader->arena,
+                            "%s: rows such as '%.60s' seem to have decimal commas, but "
+                            "\"separator\" is \",\"; have the program write decimal points, as "
+                            "under LC_ALL=C",
+                            reader->path, first_row);
+    }
+    return fault ? arena_format(reader->arena, "%s:%zu: %s", reader->path, number, fault) : NULL;
+}
+
+const char *reader_read_columns(struct event_reader *reader) {
+    struct row row = {0};
+    const char *problem = read_rows(reader, &row);
+    buffer_dispose(&row.text);
+    buffer_dispose(&row.pointers);
+    return problem;
 }

@@ -15,18 +15,17 @@ static bool is_relabelled(struct event_pair pair) {
 }
 
 static bool values_agree(const struct feature *before, const struct feature *after,
-                         double tolerance) {
+                         struct tolerance tolerance) {
     if (before->text || after->text) {
         return before->text && after->text && text_equal(before->text, after->text);
     }
-    return fabs(after->number - before->number) <=
-           tolerance * fmax(fabs(before->number), fabs(after->number));
+    return tolerance_allows(tolerance, before->number, after->number);
 }
 
 /* A walk over the features of a pair that stops at each one that moved. */
 struct feature_walk {
     struct event_pair pair;
-    double tolerance;
+    struct tolerance tolerance;
     size_t before_at;
     size_t after_at;
     const struct feature *before; /* NULL if the feature is new */
@@ -137,7 +136,8 @@ static void add_value(struct buffer *text, const struct feature *feature) {
     }
 }
 
-static void add_moved_features(struct buffer *text, struct event_pair pair, double tolerance) {
+static void add_moved_features(struct buffer *text, struct event_pair pair,
+                               struct tolerance tolerance) {
     struct feature_walk walk = {.pair = pair, .tolerance = tolerance};
     while (next_moved_feature(&walk)) {
         buffer_format(text, ", %s ", walk.before ? walk.before->name : walk.after->name);

@@ -11,8 +11,17 @@ const struct event_format event_format_default = {
     .features_key = "features",
     .window = 0.025,
     .time_tolerance = 1e-9,
-    .feature_tolerance = 1e-9,
+    .feature_tolerance.relative = 1e-9,
 };
+
+const string_list *event_format_layout(const struct event_format *format, size_t fields) {
+    for (size_t i = 0; i < format->layouts.count; i++) {
+        if (format->layouts.items[i].count == fields) {
+            return &format->layouts.items[i];
+        }
+    }
+    return NULL;
+}
 
 #define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
 
@@ -34,14 +43,18 @@ int labels_order(struct labels left, struct labels right) {
     return order;
 }
 
-const char *labels_text(struct arena *arena, struct labels labels) {
+const char *labels_join(struct arena *arena, struct labels labels, const char *separator) {
     struct buffer text = {0};
     for (size_t i = 0; i < labels.count; i++) {
-        buffer_format(&text, "%s%s", i > 0 ? "+" : "", labels.names[i]);
+        buffer_format(&text, "%s%s", i > 0 ? separator : "", labels.names[i]);
     }
-    const char *copy = arena_string(arena, labels.count > 0 ? buffer_string(&text) : "(no label)");
+    const char *copy = arena_string(arena, buffer_string(&text));
     buffer_dispose(&text);
     return copy;
+}
+
+const char *labels_text(struct arena *arena, struct labels labels) {
+    return labels.count > 0 ? labels_join(arena, labels, "+") : "(no label)";
 }
 
 static int feature_order(const struct feature *left, const struct feature *right) {
@@ -91,8 +104,8 @@ const char *events_read(struct arena *arena, struct events *events, const char *
     struct event_reader reader = {.arena = arena, .format = format, .path = path, .remainder = ""};
     const char *problem = input_read_text(arena, &reader.text, path);
     if (!problem) {
-        problem =
-            format->columns.count > 0 ? reader_read_columns(&reader) : reader_read_json(&reader);
+        problem = format->syntax == SYNTAX_COLUMNS ? reader_read_columns(&reader)
+                                                   : reader_read_json(&reader);
     }
     *events = reader_finish(&reader);
     sort_events(events);

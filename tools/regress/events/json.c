@@ -1,4 +1,4 @@
-/* Events as JSON: a list of objects, alone or under a key. */
+/* Events as JSON: a list of objects, alone or under a key; or one object on each line. */
 #include "runtime/support/text.h"
 #include "tools/regress/events/reader.h"
 
@@ -7,6 +7,8 @@
 enum {
     PARSE_FLAGS = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_DECODE_ANY,
 };
+
+static const char spaces[] = " \t\r\n";
 
 /* The same text for equal values. */
 static const char *canonical_text(struct arena *arena, const json_t *value) {
@@ -132,7 +134,7 @@ static const char *parse_value(struct event_reader *reader, json_t **value, cons
 
 /* Moves past any blanks, and then past `mark` if it is next. */
 static bool accept(const char **at, char mark) {
-    *at += strspn(*at, " \t\r\n");
+    *at += strspn(*at, spaces);
     if (**at != mark) {
         return false;
     }
@@ -140,26 +142,46 @@ static bool accept(const char **at, char mark) {
     return true;
 }
 
+static const char *read_event(struct event_reader *reader, const char **at) {
+    json_t *event = NULL;
+    const char *problem = parse_value(reader, &event, at);
+    problem = problem ? problem : add_event(reader, event);
+    json_decref(event);
+    return problem;
+}
+
 /* One event at a time, because a tree of the whole file is ten times its size. */
 static const char *read_bare_list(struct event_reader *reader, const char **at) {
     if (!accept(at, '[')) {
-        return syntax_problem(reader, *at,
-                              "expected a list of events; \"events\" in the config can name the "
-                              "key that holds it, another file, or be false");
+        return syntax_problem(
+            reader, *at,
+            "expected a list of events; \"events\" in the config can name the "
+            "key that holds it, \"json_lines\", \"columns\" or another file, or be false");
     }
     if (accept(at, ']')) {
         return NULL;
     }
     do {
-        json_t *event = NULL;
-        const char *problem = parse_value(reader, &event, at);
-        problem = problem ? problem : add_event(reader, event);
-        json_decref(event);
+        const char *problem = read_event(reader, at);
         if (problem) {
             return problem;
         }
     } while (accept(at, ','));
     return accept(at, ']') ? NULL : syntax_problem(reader, *at, "expected ',' or ']'");
+}
+
+static const char *read_lines(struct event_reader *reader, const char **at) {
+    for (*at += strspn(*at, spaces); **at; *at += strspn(*at, spaces)) {
+        const char *problem = read_event(reader, at);
+        if (problem) {
+            return problem;
+        }
+        *at += strspn(*at, " \t");
+        if (!strchr("\r\n", **at)) {
+            return syntax_problem(reader, *at, "expected the end of the line");
+        }
+    }
+    return NULL;
 }
 
 static const char *add_list_in(struct event_reader *reader, json_t *document) {
@@ -191,6 +213,9 @@ static const char *read_keyed_list(struct event_reader *reader, const char **at)
 
 const char *reader_read_json(struct event_reader *reader) {
     const char *at = reader->text.bytes;
+    if (reader->format->syntax == SYNTAX_JSON_LINES) {
+        return read_lines(reader, &at);
+    }
     const char *problem =
         reader->format->list_key ? read_keyed_list(reader, &at) : read_bare_list(reader, &at);
     if (!problem && !accept(&at, '\0')) {

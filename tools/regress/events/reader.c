@@ -14,12 +14,7 @@ static const char *intern(struct event_reader *reader, const char *name) {
 }
 
 bool reader_ignores(const struct event_reader *reader, const char *name) {
-    for (size_t i = 0; i < reader->format->ignored.count; i++) {
-        if (text_equal(name, reader->format->ignored.items[i])) {
-            return true;
-        }
-    }
-    return false;
+    return string_list_has(reader->format->ignored, name);
 }
 
 void reader_add_label(struct event_reader *reader, const char *label) {
@@ -44,15 +39,20 @@ static int compare_feature_names(const void *left, const void *right) {
     return strcmp(((const struct feature *)left)->name, ((const struct feature *)right)->name);
 }
 
+struct labels reader_take_labels(struct event_reader *reader) {
+    struct labels labels = {.count = reader->labels.size / sizeof *labels.names};
+    labels.names = take(reader->arena, &reader->labels);
+    labels_sort(labels);
+    return labels;
+}
+
 void reader_add_event(struct event_reader *reader, double time) {
     struct event event = {
         .time = time,
-        .labels.count = reader->labels.size / sizeof *event.labels.names,
+        .labels = reader_take_labels(reader),
         .feature_count = reader->features.size / sizeof *event.features,
     };
-    event.labels.names = take(reader->arena, &reader->labels);
     event.features = take(reader->arena, &reader->features);
-    labels_sort(event.labels);
     if (event.feature_count > 1) {
         qsort(event.features, event.feature_count, sizeof *event.features, compare_feature_names);
     }
@@ -63,5 +63,6 @@ struct events reader_finish(struct event_reader *reader) {
     buffer_dispose(&reader->text);
     buffer_dispose(&reader->labels);
     buffer_dispose(&reader->features);
-    return (struct events){reader->events.items, reader->events.count, reader->remainder};
+    return (struct events){reader->events.items, reader->events.count, reader->remainder,
+                           reader->header};
 }

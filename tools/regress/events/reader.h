@@ -11,6 +11,7 @@ struct event_reader {
     const char *path;
     struct buffer text;
     const char *remainder;
+    struct labels header;
 
     struct map names;       /* each label and feature name is stored once */
     struct buffer labels;   /* of the event being read */
@@ -27,6 +28,9 @@ bool reader_ignores(const struct event_reader *reader, const char *name);
 /* These copy their text. */
 void reader_add_label(struct event_reader *reader, const char *label);
 void reader_add_feature(struct event_reader *reader, struct feature feature);
+
+/* The labels added since the last event, sorted. */
+struct labels reader_take_labels(struct event_reader *reader);
 
 /* Makes an event of the labels and features added since the last one. */
 void reader_add_event(struct event_reader *reader, double time);
