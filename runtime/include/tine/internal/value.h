@@ -111,19 +111,12 @@ TINE_INLINE struct tine_value tine_unsigned_128(tine_uint128 number) {
 #ifdef __cplusplus
 #include <tine/internal/value.hpp>
 #else
-/* The floating types that only some compilers have. Elsewhere, types that no operand has. */
+/* Where the compiler lacks _Float16, a type that no operand has. */
 /* clang-format off */
 #ifdef __FLT16_MAX__
 __extension__ typedef _Float16 tine_float16;
 #else
 typedef struct tine_no_float16 *tine_float16;
-#endif
-#if defined(__FLT32_MAX__) && defined(__FLT64_MAX__) && !defined(__clang__)
-__extension__ typedef _Float32 tine_float32;
-__extension__ typedef _Float64 tine_float64;
-#else
-typedef struct tine_no_float32 *tine_float32;
-typedef struct tine_no_float64 *tine_float64;
 #endif
 
 /* `nullptr` is the one operand that a conditional cannot pair with 0. */
@@ -134,19 +127,16 @@ typedef struct tine_no_float64 *tine_float64;
 #define TINE_WITHOUT_NULLPTR(operand) (operand)
 #endif
 
-/* The conditional promotes small integers and bit-fields, and decays arrays. */
+/* The conditional widens integers and bit-fields to `long long`, and decays arrays. */
 #define TINE_VALUE(operand)                                                                  \
     __extension__ _Generic(                                                                  \
         1 ? TINE_WITHOUT_NULLPTR(operand) : 0LL, /* Tine takes numbers, pointers, strings */ \
-        int: tine_signed, long: tine_signed, long long: tine_signed,                         \
-        unsigned: tine_unsigned, unsigned long: tine_unsigned,                               \
-        unsigned long long: tine_unsigned,                                                   \
-        float: tine_float, double: tine_double, long double: tine_long_double,               \
+        long long: tine_signed, unsigned long long: tine_unsigned,                           \
         tine_int128: tine_signed_128, tine_uint128: tine_unsigned_128,                       \
-        tine_float16: tine_float, tine_float32: tine_float, tine_float64: tine_double,       \
+        tine_float16: tine_float, float: tine_float, double: tine_double,                    \
+        long double: tine_long_double,                                                       \
         unsigned char *: tine_byte_pointer, const unsigned char *: tine_byte_pointer,        \
         signed char *: tine_byte_pointer, const signed char *: tine_byte_pointer,            \
-        volatile char *: tine_byte_pointer, const volatile char *: tine_byte_pointer,        \
         char *: tine_string, const char *: tine_string, default: tine_pointer)(operand)
 
 /* The operand is not evaluated. Numbers are kept from __typeof__, which refuses a bit-field. */
@@ -165,7 +155,7 @@ typedef struct tine_no_float64 *tine_float64;
         unsigned long: TINE_UNSIGNED, unsigned long long: TINE_UNSIGNED,                     \
         float: TINE_FLOAT, double: TINE_DOUBLE, long double: TINE_LONG_DOUBLE,               \
         tine_int128: TINE_SIGNED_128, tine_uint128: TINE_UNSIGNED_128,                       \
-        tine_float16: TINE_HALF, tine_float32: TINE_FLOAT, tine_float64: TINE_DOUBLE,        \
+        tine_float16: TINE_HALF,                                                             \
         default: _Generic(&(item), char **: TINE_STRING, char *const *: TINE_STRING,         \
             const char **: TINE_STRING, const char *const *: TINE_STRING,                    \
             default: TINE_POINTER))
