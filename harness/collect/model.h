@@ -64,8 +64,8 @@ struct table {
 };
 
 /* A case of a program, as its `main` listed it. */
-struct turn {
-    const struct round *round; /* NULL for any other test */
+struct listed_case {
+    const struct series *series; /* NULL for any other test */
     size_t index;
     double timeout; /* 0 for none; below 0 for the default */
     bool has_own_timeout;
@@ -81,7 +81,7 @@ struct test {
     const char *arguments; /* as typed */
     marker_list markers;   /* nearest first */
     const struct recipe *recipe;
-    struct turn turn;
+    struct listed_case listed;
 };
 
 struct function_address {
@@ -146,20 +146,19 @@ struct recipe {
 };
 
 /* Cases of a program between which its `main` has nothing to do. */
-struct round {
+struct series {
     const char *name;
     uint64_t number; /* from 1 */
     uint64_t fingerprint;
     size_t count;
-    bool is_in_process;   /* its cases ask to run in the process of `main` */
-    struct recipe recipe; /* empty, and its own */
+    bool is_divisible;
 };
 
 struct program {
     uint64_t main;
-    LIST(struct round *) rounds;
-    bool is_in_process; /* all of its rounds are */
-    bool is_parallel;   /* its cases may run side by side */
+    LIST(struct series *) series;
+    bool is_divisible;    /* among several runs of `main` at once */
+    struct recipe recipe; /* empty, and its own */
 };
 
 struct test_case {

@@ -4,8 +4,10 @@
 #include "harness/judge/backtrace.h"
 #include "harness/judge/inputs.h"
 #include "runtime/protocol/signals.h"
+#include "runtime/support/clock.h"
 #include "runtime/support/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 
@@ -26,7 +28,8 @@ struct entry {
 };
 
 bool report_is_quiet(const struct report *report) {
-    return (report->flags & ~(REPORT_ASSERTED | REPORT_SERVING)) == REPORT_COMPLETED &&
+    return (report->flags & ~(REPORT_ASSERTED | REPORT_SERVING | REPORT_TAKES_TURNS)) ==
+               REPORT_COMPLETED &&
            report->status == 0 && report->leftovers == 0 &&
            report->journal.size + report->out.size + report->err.size == 0;
 }
@@ -61,6 +64,18 @@ static bool take_entry(struct entry *entry, struct wire *journal) {
     return !in.broken;
 }
 
+static void add_fate(struct details *details, const struct report *report, double timeout);
+
+static void add_childs_end(struct details *details, const struct entry *entry, struct report report,
+                           double timeout) {
+    char *rest = NULL;
+    report.flags = (uint32_t)strtoul(entry->text.bytes, &rest, 10);
+    report.status = (int)strtol(rest, NULL, 10);
+    report.phase = entry->header.phase;
+    report.subject = entry->subject;
+    add_fate(details, &report, timeout);
+}
+
 static void add_entry(struct details *details, const struct entry *entry,
                       const struct report_context *context) {
     struct arena *arena = &details->arena;
@@ -88,7 +103,11 @@ static void read_journal(struct details *details, const struct report *report,
                          const struct report_context *context) {
     struct wire journal = wire_over(report->journal.bytes, report->journal.size);
     for (struct entry entry; take_entry(&entry, &journal);) {
-        add_entry(details, &entry, context);
+        if (entry.header.kind == ENTRY_END) {
+            add_childs_end(details, &entry, *report, context->timeout);
+        } else {
+            add_entry(details, &entry, context);
+        }
     }
     if (journal.next != journal.end && !details_first_failure(details)) {
         details_add(details, TINE_MISUSE, report->phase, report->subject,
@@ -222,7 +241,7 @@ static void use_names_of_tests(struct details *details, struct tine_finding *fin
 void findings_read(struct details *details, const struct report *report,
                    const struct report_context *context) {
     read_journal(details, report, context);
-    add_fate(details, report, context->timeout);
+    add_fate(details, report, clock_seconds((int64_t)report->limit_ns));
     if (report->flags & REPORT_FAILED && !details_first_failure(details)) {
         details_add(details, TINE_MISUSE, TINE_BODY, "", "failed, but the message was lost");
     }

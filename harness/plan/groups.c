@@ -27,6 +27,7 @@ struct stage_notes {
     bool is_kept_together; /* no other group comes between those under it */
     bool is_linked;
     struct entry *open; /* the latest directly under it */
+    struct entry *main; /* the one of its program's cases */
     struct entry *last; /* in the order, of all that are under it */
 };
 
@@ -158,19 +159,22 @@ static bool can_go_ahead(const struct grouping *grouping, const struct job *job)
 }
 
 static void add_job(struct grouping *grouping, const struct job *job, double notable_seconds) {
-    bool is_one_process =
-        grouping->planner->settings->isolation == ISOLATE_SUITE || job->traits->shares_process;
+    bool is_of_program = job->traits->is_of_program;
+    bool is_one_process = grouping->planner->settings->isolation == ISOLATE_SUITE || is_of_program;
     if (notable_seconds > 0 && !is_one_process && can_go_ahead(grouping, job)) {
         LIST_ADD(&grouping->scratch, &grouping->long_cases, {job, notable_seconds});
         return;
     }
     struct stage_notes *notes = &grouping->notes[job->setup->stage->index];
-    if (!notes->open || !can_join(grouping, notes->open, job)) {
-        notes->open = new_entry(grouping, job->setup->stage);
-        notes->open->group.is_one_process = is_one_process;
+    struct entry **entry = is_of_program ? &notes->main : &notes->open;
+    if (!*entry || !can_join(grouping, *entry, job)) {
+        *entry = new_entry(grouping, job->setup->stage);
+        (*entry)->group.is_one_process = is_one_process;
+        (*entry)->group.is_divisible =
+            is_of_program ? job->setup->suite->program->is_divisible : !is_one_process;
     }
-    append(&notes->open->group, job);
-    grouping->latest = notes->open;
+    append(&(*entry)->group, job);
+    grouping->latest = *entry;
 }
 
 /* The duration from which a case is started ahead of its turn; 0 if the order must be kept. */
@@ -203,7 +207,7 @@ static void list_long_cases(struct plan *plan, const struct grouping *grouping) 
     for (size_t i = 0; i < grouping->long_cases.count; i++) {
         const struct job *job = grouping->long_cases.items[i].job;
         struct group *group = ARENA_NEW(lasting, struct group);
-        group->stage = job->setup->stage;
+        *group = (struct group){.stage = job->setup->stage, .is_divisible = true};
         append(group, job);
         LIST_ADD(lasting, &plan->groups, group);
     }
@@ -225,17 +229,6 @@ static void link_builds(struct grouping *grouping, const struct stage *stage) {
     }
 }
 
-static size_t count_later_rounds(const struct entry *entry) {
-    const struct stage *stage = entry->group.stage;
-    size_t count = 0;
-    for (const struct entry *later = entry->next;
-         stage->resource->round && later && later->group.stage->parent == stage->parent;
-         later = later->next) {
-        count++;
-    }
-    return count;
-}
-
 void groups_make(struct plan *plan, struct planner *planner, const double *seconds) {
     struct grouping grouping = {.planner = planner, .tail = &grouping.head};
     survey_stages(&grouping);
@@ -247,10 +240,7 @@ void groups_make(struct plan *plan, struct planner *planner, const double *secon
         }
     }
     list_long_cases(plan, &grouping);
-    size_t later_rounds = 0;
     for (struct entry *entry = grouping.head.next; entry; entry = entry->next) {
-        later_rounds = later_rounds > 0 ? later_rounds - 1 : count_later_rounds(entry);
-        entry->group.later_rounds = later_rounds;
         link_builds(&grouping, entry->group.stage);
         LIST_ADD(lasting, &plan->groups, &entry->group);
     }

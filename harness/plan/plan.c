@@ -49,11 +49,10 @@ static struct job job_for(struct planner *planner, const struct tine_case *test)
         return job;
     }
     struct setup *setup = setup_for(planner, job.test);
-    allow_time(planner, setup, job.traits->timeout);
-    /* The time that a framework gives a test does not bind `main` and its fixtures. */
-    if (job.test->test->turn.round) {
-        allow_time(planner, setup, traits_default_timeout(planner->settings));
-    }
+    /* The time that a framework gives a test does not bind the loading of its program. */
+    allow_time(planner, setup,
+               job.traits->is_of_program ? traits_default_timeout(planner->settings)
+                                         : job.traits->timeout);
     job.setup = setup;
     return job;
 }

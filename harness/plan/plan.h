@@ -16,10 +16,8 @@ struct resource {
     const struct module *module;
     const struct table *table;     /* for a PARAMS_FROM */
     const struct fixture *fixture; /* for a fixture */
-    const struct round *round;     /* for a round of a program */
     bool is_loading;               /* of the module */
-    bool runs_main;
-    struct tine_text step; /* as the host takes it */
+    struct tine_text step;         /* as the host takes it */
     resource_list needs;
     const struct module *home; /* the innermost module that has a part in it */
     bool is_varied;            /* it depends on a row of a table */
@@ -63,9 +61,9 @@ struct group {
     const struct stage *stage;
     LIST(const struct job *) jobs;
     bool is_serial;
-    bool is_one_process; /* all of it goes in one batch, to one worker */
+    bool is_one_process; /* each of its batches goes to one worker */
+    bool is_divisible;   /* it may run in several lanes at once */
     string_list locks;
-    size_t later_rounds; /* of the same program; they follow it, and cannot start before it */
 };
 
 struct plan {

@@ -9,8 +9,7 @@ struct home {
     const struct module *module;
     uint32_t flavour;
     const struct resource *loading;
-    const struct resource *main; /* see programs.h */
-    resource_list once;          /* what is built once here, each after what it needs */
+    resource_list once; /* what is built once here, each after what it needs */
 };
 
 /* Zeroed but for its settings, it is ready. The plan holds only constant pointers, so whatever is

@@ -1,6 +1,5 @@
 #include "harness/plan/resources.h"
 
-#include "harness/plan/programs.h"
 #include "harness/plan/steps.h"
 
 uint32_t flavour_of(const struct module *module) {
@@ -171,9 +170,6 @@ static struct setup *new_setup(struct planner *planner, const struct test_case *
             setup->by_need[i] = resource_for_fixture(&draft, i);
             resources_add(lasting, &setup->resources, setup->by_need[i]);
         }
-    }
-    if (test->test->turn.round) {
-        programs_add_resources(planner, setup, test->test->turn.round);
     }
     return setup;
 }

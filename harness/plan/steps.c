@@ -14,7 +14,7 @@ static uint64_t key_of_need(const struct setup *setup, size_t need) {
 }
 
 static void put_stand_in(struct buffer *out, const struct module *module) {
-    size_t begun = wire_begin(out, STEP_STAND_IN);
+    size_t begun = wire_begin(out, STEP_ADAPTER);
     wire_put_number(out, key_of_module(module));
     wire_put_string(out, module->stand_in);
     for (size_t i = 0; i < module->displaced.count; i++) {
@@ -32,12 +32,12 @@ static void put_program(struct buffer *out, const struct module *module) {
     wire_put_string(out, module->shown);
     wire_put_string(out, module->path);
     size_t entries = 0;
-    for (size_t i = 0; i < program->rounds.count; i++) {
-        entries += 1 + program->rounds.items[i]->count;
+    for (size_t i = 0; i < program->series.count; i++) {
+        entries += 1 + program->series.items[i]->count;
     }
     wire_put_number(out, entries);
-    for (size_t i = 0; i < program->rounds.count; i++) {
-        wire_put_number(out, program->rounds.items[i]->fingerprint);
+    for (size_t i = 0; i < program->series.count; i++) {
+        wire_put_number(out, program->series.items[i]->fingerprint);
     }
     wire_end(out, begun);
 }
@@ -118,8 +118,9 @@ void steps_put_case(struct buffer *out, const struct job *job) {
         }
     }
     const struct test *test = job->test->test;
-    if (test->turn.round) {
-        goal_put(out, STEP_TURN, (struct goal){test->turn.round->number, test->turn.index});
+    if (test->listed.series) {
+        program_case_put(out,
+                         (struct program_case){test->listed.series->number, test->listed.index});
         return;
     }
     size_t begun = begin_call(out, STEP_TEST, 0, test->suite, test->address, "");

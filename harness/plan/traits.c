@@ -96,35 +96,31 @@ static const struct traits *read_traits(struct traits_memo *memo, const struct s
     return traits;
 }
 
-static double timeout_of_turn(const struct settings *settings, const struct test *test) {
-    const struct turn *turn = &test->turn;
-    bool is_overridden = settings->forced_timeout > 0 && !turn->has_own_timeout;
-    return turn->timeout < 0 || is_overridden ? traits_default_timeout(settings)
-                                              : traits_allowance(settings, turn->timeout);
+static double timeout_of_listed(const struct settings *settings, const struct test *test) {
+    const struct listed_case *listed = &test->listed;
+    bool is_overridden = settings->forced_timeout > 0 && !listed->has_own_timeout;
+    return listed->timeout < 0 || is_overridden ? traits_default_timeout(settings)
+                                                : traits_allowance(settings, listed->timeout);
 }
 
 /* A program's markers are its framework's labels. Here they only select, whatever they are called.
  */
-static const struct traits *
-traits_of_turn(struct traits_memo *memo, const struct settings *settings, const struct test *test) {
-    double timeout = timeout_of_turn(settings, test);
-    if (test->turn.round != memo->round || timeout != memo->of_round->timeout) {
+static const struct traits *traits_of_listed(struct traits_memo *memo,
+                                             const struct settings *settings,
+                                             const struct test *test) {
+    double timeout = timeout_of_listed(settings, test);
+    if (!memo->of_program || timeout != memo->of_program->timeout) {
         struct traits *traits = ARENA_NEW(lasting, struct traits);
-        traits->timeout = timeout;
-        traits->shares_process = test->suite->program->is_in_process;
-        if (!test->suite->program->is_parallel) {
-            LIST_ADD(lasting, &traits->locks, test->suite->path);
-        }
-        memo->round = test->turn.round;
-        memo->of_round = traits;
+        *traits = (struct traits){.timeout = timeout, .is_of_program = true};
+        memo->of_program = traits;
     }
-    return memo->of_round;
+    return memo->of_program;
 }
 
 const struct traits *traits_of(struct traits_memo *memo, const struct settings *settings,
                                const struct tine_case *test) {
-    if (case_from_public(test)->test->turn.round) {
-        return traits_of_turn(memo, settings, case_from_public(test)->test);
+    if (case_from_public(test)->test->listed.series) {
+        return traits_of_listed(memo, settings, case_from_public(test)->test);
     }
     if (!memo->of_markers || memo->markers.items != test->markers ||
         memo->markers.count != test->marker_count) {

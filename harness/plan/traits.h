@@ -11,7 +11,7 @@ struct traits {
     const char *xfail_reason; /* NULL unless it must fail */
     const char *xfail_match;  /* or NULL */
     bool is_serial;
-    bool shares_process; /* as under --isolate=suite */
+    bool is_of_program;
     string_list locks;
 };
 
@@ -20,8 +20,7 @@ struct traits_memo {
     struct map missing_programs; /* from a name to the reason to skip, or "" */
     marker_list markers;
     const struct traits *of_markers;
-    const struct round *round;
-    const struct traits *of_round;
+    const struct traits *of_program;
 };
 
 const struct traits *traits_of(struct traits_memo *memo, const struct settings *settings,

@@ -42,7 +42,7 @@ static void run_gdb(const char *const *words) {
 /* A program's test need not be named as its function is. */
 static const char *location_of(const struct test *test) {
     struct tine_place place = test->origin.place;
-    if (test->turn.round) {
+    if (test->listed.series) {
         return arena_format(lasting, "'%s':%d", place.file, place.line);
     }
     return test->is_plain ? test->name : arena_format(lasting, TINE_TEST_PREFIX "%s", test->name);

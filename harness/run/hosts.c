@@ -4,6 +4,8 @@
 #include "harness/run/pause.h"
 #include "harness/tmp.h"
 
+#include "harness/plan/traits.h"
+#include "harness/run/orders.h"
 #include "runtime/support/subprocess.h"
 #include <errno.h>
 #include <string.h>
@@ -27,6 +29,9 @@ void hosts_configure(const struct settings *given, const struct tine_run *run) {
                 (run->keep_output ? RUN_KEEP_OUTPUT : 0) |
                 (run->measure_waits ? RUN_MEASURE_WAITS : 0) |
                 (settings->update_refs ? RUN_UPDATE_REFS : 0) | (settings->gdb ? RUN_DEBUGGER : 0);
+    if (settings_option("isolate")) {
+        run_flags |= settings->isolation == ISOLATE_SUITE ? RUN_CASES_TOGETHER : RUN_CASES_APART;
+    }
 }
 
 static bool on_message(void *owner, struct message *message) {
@@ -62,6 +67,8 @@ static void configure(const struct host *host, const struct launch *launch) {
     struct buffer message = {0};
     size_t begun = wire_begin(&message, MESSAGE_CONFIGURE);
     wire_put_number(&message, run_flags | launch->run_flags);
+    wire_put_number(&message,
+                    orders_time_limit(settings->gdb ? 0 : traits_default_timeout(settings)));
     wire_put_string(&message, tmp_root(settings));
     wire_put_string(&message, launch->valgrind_log);
     for (size_t i = 0; i < launch->undoings.count; i++) {

@@ -154,13 +154,15 @@ static struct lane *idle_lane(struct lanes *lanes, const struct stage_run *stage
 /* An even share of all that is left; a lane gives back what it cannot start soon. */
 static size_t batch_size(const struct lane *lane) {
     const struct lanes *lanes = lane->lanes;
-    bool is_one_process = lane->group->planned->is_one_process;
-    if (lane->group->head->is_suspect || (lanes->settings->no_capture && !is_one_process)) {
+    const struct group *group = lane->group->planned;
+    if (lane->group->head->is_suspect || (lanes->settings->no_capture && !group->is_one_process)) {
         return 1;
     }
     size_t jobs = (size_t)lanes->settings->jobs;
-    size_t share = (lanes->queue->waiting + lanes->in_flight + jobs - 1) / jobs;
-    return is_one_process ? SIZE_MAX : MIN(share, lane->limit);
+    if (group->is_one_process) {
+        return group->is_divisible ? (group->jobs.count + jobs - 1) / jobs : SIZE_MAX;
+    }
+    return MIN((lanes->queue->waiting + lanes->in_flight + jobs - 1) / jobs, lane->limit);
 }
 
 static void add_order(struct lane *lane, struct buffer *batch, struct arena *scratch,
@@ -181,7 +183,7 @@ static void send_batch(struct lane *lane) {
     struct lanes *lanes = lane->lanes;
     struct group_run *group = lane->group;
     size_t size = batch_size(lane);
-    bool is_locked = group->planned->locks.count > 0 || stages_rebuilt_fixture(lane->stage);
+    bool is_locked = group->planned->locks.count > 0 || stages_exclusive(lane->stage);
     uint32_t flags =
         (group->planned->is_one_process ? BATCH_ONE_PROCESS : 0) | (is_locked ? BATCH_LOCKED : 0);
     size_t begun = orders_begin_batch(&lanes->batch, flags, results_failures_left(lanes->results));
@@ -232,14 +234,13 @@ static bool share_a_lock(const struct group *left, const struct group *right) {
 }
 
 bool lanes_exclude(const struct lanes *lanes, const struct group *group) {
-    const struct stage_run *rebuilt =
-        stages_rebuilt_fixture(stages_find(lanes->stages, group->stage));
+    const struct stage_run *exclusive = stages_exclusive(stages_find(lanes->stages, group->stage));
     for (size_t i = 0; i < lanes->all.count; i++) {
         const struct lane *lane = lanes->all.items[i];
         const struct group *running = is_busy(lane) ? lane->group->planned : NULL;
         if (running && (running->is_serial || share_a_lock(running, group) ||
-                        (running == group && group->is_one_process) ||
-                        (rebuilt && rebuilt == stages_rebuilt_fixture(lane->stage)))) {
+                        (running == group && !group->is_divisible) ||
+                        (exclusive && exclusive == stages_exclusive(lane->stage)))) {
             return true;
         }
     }

@@ -5,6 +5,10 @@
 
 static uint64_t serials_given;
 
+uint64_t orders_time_limit(double timeout) {
+    return timeout > 0 ? (uint64_t)(timeout * SECOND) + 1 : 0;
+}
+
 size_t orders_begin_batch(struct buffer *out, uint32_t flags, size_t failures_left) {
     size_t begun = wire_begin(out, MESSAGE_BATCH);
     wire_put_number(out, flags);
@@ -16,7 +20,7 @@ static size_t begin_order(struct buffer *out, const char *name, double timeout, 
     size_t begun = wire_begin(out, MESSAGE_ORDER);
     wire_put_number(out, ++serials_given);
     wire_put_string(out, name);
-    wire_put_number(out, timeout > 0 ? (uint64_t)(timeout * SECOND) + 1 : 0);
+    wire_put_number(out, orders_time_limit(timeout));
     wire_put_number(out, flags);
     return begun;
 }

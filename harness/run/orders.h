@@ -16,4 +16,7 @@ uint64_t orders_put_job(struct buffer *out, const struct job *job, const resourc
 uint64_t orders_put_resources(struct buffer *out, const struct resource *const *resources,
                               size_t count, double timeout, uint32_t flags);
 
+/* A timeout as the host takes it. */
+uint64_t orders_time_limit(double timeout);
+
 #endif

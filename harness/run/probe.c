@@ -1,9 +1,8 @@
 #include "harness/run/probe.h"
 
-#include "harness/collect/rounds.h"
+#include "harness/collect/listing.h"
 #include "harness/collect/rows.h"
 #include "harness/judge/findings.h"
-#include "harness/plan/programs.h"
 #include "harness/plan/resources.h"
 #include "harness/report/events.h"
 #include "harness/run/hosts.h"
@@ -111,7 +110,7 @@ static void judge_listing(struct module *suite, const struct details *details, b
         module_error(suite, failure->place,
                      "cannot list the tests of %s by running its main: %s%s%s", suite->shown,
                      failure->text.bytes, details->err.size > 0 ? "\n" : "", details->err.bytes);
-    } else if (suite->program->rounds.count == 0) {
+    } else if (suite->program->series.count == 0) {
         module_error(suite, NOWHERE, "the main of %s never starts a runner", suite->shown);
     } else if (!has_cases) {
         module_warn(suite, NOWHERE, "the main of %s starts a runner that has no tests to run",
@@ -121,11 +120,14 @@ static void judge_listing(struct module *suite, const struct details *details, b
 
 void probe_program(const struct settings *settings, struct module *suite) {
     struct planner planner = {.settings = settings};
-    const struct home *home = home_of(&planner, suite, flavour_of(suite));
-    const struct resource *const resources[] = {home->loading, resource_for_main(&planner, home)};
+    struct buffer step = {0};
+    program_case_put(&step, (struct program_case){0});
+    const struct resource *const resources[] = {
+        home_of(&planner, suite, flavour_of(suite))->loading,
+        resource_new(&planner, (struct resource){.name = suite->shown, .module = suite}, &step)};
     struct details *details = run_probe(settings, resources, COUNT_OF(resources));
     size_t other_tests = suite->tests.count;
-    rounds_read(suite, settings, &details->listed);
+    listing_read(suite, settings, &details->listed);
     judge_listing(suite, details, suite->tests.count > other_tests);
     details_free(details);
 }

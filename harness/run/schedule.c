@@ -4,7 +4,6 @@
 #include "harness/run/lanes.h"
 #include "harness/run/results.h"
 #include "harness/run/stages.h"
-#include "harness/run/turns.h"
 
 enum {
     /* How many waiting groups to look past. It bounds the stages that are alive at once. */
@@ -52,10 +51,6 @@ static bool advance(struct schedule *schedule, struct group_run *group) {
     if (!access.node) {
         return false;
     }
-    if (turns_take(stage, access.node)) {
-        turns_run(&schedule->queue, group, stage);
-        return true;
-    }
     return lanes_run(&schedule->lanes, group, access.node);
 }
 
@@ -71,7 +66,6 @@ static void dispatch(struct schedule *schedule) {
             break;
         }
         passed += group->head != NULL;
-        i += group->head ? group->planned->later_rounds : 0;
     }
     lanes_close_idle(&schedule->lanes);
 }

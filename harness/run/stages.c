@@ -37,7 +37,7 @@ double stages_deadline(const struct stages *stages, double timeout) {
 }
 
 static bool is_busy(enum stage_state state) {
-    return state == STAGE_STARTING || state == STAGE_IN_TURN || state == STAGE_ENDING;
+    return state == STAGE_STARTING || state == STAGE_ENDING;
 }
 
 static void set_state(struct stage_run *stage, enum stage_state state) {
@@ -51,41 +51,6 @@ static struct details *details_of(struct stage_run *stage) {
         stage->details = details_keep(details_new());
     }
     return stage->details;
-}
-
-/* A round has no process of its own. It borrows that of its parent, which runs `main`. */
-static bool is_round(const struct stage_run *stage) {
-    return stage->planned->resource->round != NULL;
-}
-
-static void proceed(struct stage_run *stage, uint64_t round, size_t turn) {
-    struct buffer message = {0};
-    goal_put(&message, MESSAGE_PROCEED, (struct goal){round, turn});
-    node_send(stage->node, &message);
-    buffer_dispose(&message);
-}
-
-static void borrow_main(struct stage_run *stage) {
-    stage->node = stage->parent->node;
-    stage->node->owner = stage;
-    stage->serial = stage->parent->serial;
-    set_state(stage, STAGE_STARTING);
-    proceed(stage, stage->planned->resource->round->number, 0);
-}
-
-static void return_main(struct stage_run *stage) {
-    stage->node->owner = stage->parent;
-    stage->node = NULL;
-}
-
-/* If `main` dies in a round, it is started again for the rounds after that. */
-static void lose_main(struct stage_run *stage) {
-    stage->parent->node = NULL;
-    set_state(stage->parent, STAGE_UNSTARTED);
-}
-
-static bool is_lent(const struct stage_run *stage) {
-    return stage->state == STAGE_READY && stage->node->owner != stage;
 }
 
 /* A build that is never started may end before its turn. */
@@ -103,11 +68,7 @@ static void settle(struct stage_run *stage) {
     }
     if (stage->state == STAGE_READY) {
         set_state(stage, STAGE_ENDING);
-        if (is_round(stage)) {
-            proceed(stage, ROUND_UNDECIDED, 0);
-        } else {
-            node_release(stage->node);
-        }
+        node_release(stage->node);
         return;
     }
     set_state(stage, STAGE_ENDED);
@@ -131,8 +92,8 @@ static void warn_of_rebuilding(const struct stage_run *stage) {
     stage->all->has_warned[resource->index] = true;
     events_notify(
         TINE_NOTICE_WARNING, resource->module->shown,
-        "%s '%s' leaves threads running (or closes descriptors that it did not open), and "
-        "a fork does not carry them, so it is rebuilt in each case's own process",
+        "%s '%s' leaves what a fork does not carry (a thread, a timer, a file that cannot be "
+        "reopened, or a closed descriptor of Tine's), so it is rebuilt in each case's own process",
         resource->fixture ? "fixture" : "loading", resource->name);
 }
 
@@ -183,11 +144,8 @@ static bool on_message(void *owner, struct message *message) {
     if (!report_is_quiet(&report)) {
         read_report(stage, &report);
     }
-    if (is_round(stage) && !(report.flags & REPORT_SERVING)) {
-        lose_main(stage);
-    } else if (is_round(stage) && (stage->state == STAGE_ENDING || has_news(stage))) {
-        return_main(stage);
-    } else if (stage->state == STAGE_STARTING && report.flags & REPORT_SERVING) {
+    if (stage->state == STAGE_STARTING && report.flags & REPORT_SERVING) {
+        stage->takes_turns = report.flags & REPORT_TAKES_TURNS;
         set_state(stage, STAGE_READY);
         settle(stage);
         return true;
@@ -203,9 +161,6 @@ static bool on_message(void *owner, struct message *message) {
 static void on_end(void *owner) {
     struct stage_run *stage = owner;
     stage->node = NULL;
-    if (is_round(stage)) {
-        lose_main(stage);
-    }
     if (!events_are_stopped()) {
         details_add(details_of(stage), TINE_CRASH,
                     stage->state == STAGE_STARTING ? TINE_SETUP : TINE_TEARDOWN,
@@ -217,25 +172,6 @@ static void on_end(void *owner) {
 }
 
 static const struct node_handler handler = {.on_message = on_message, .on_end = on_end};
-
-void stages_begin_turn(struct stage_run *stage, size_t turn, const struct node_handler *listener,
-                       void *owner) {
-    stage->node->handler = listener;
-    stage->node->owner = owner;
-    set_state(stage, STAGE_IN_TURN);
-    proceed(stage, stage->planned->resource->round->number, turn);
-}
-
-void stages_end_turn(struct stage_run *stage, bool has_main) {
-    stage->node->handler = &handler;
-    stage->node->owner = stage;
-    set_state(stage, has_main ? STAGE_READY : STAGE_UNSTARTED);
-    if (!has_main) {
-        node_close(stage->node);
-        stage->node = NULL;
-        lose_main(stage);
-    }
-}
 
 static void start(struct stage_run *stage, struct node *parent) {
     const struct resource *resource = stage->planned->resource;
@@ -249,9 +185,8 @@ static void start(struct stage_run *stage, struct node *parent) {
     }
     struct buffer batch = {0};
     size_t begun = orders_begin_batch(&batch, 0, 0);
-    stage->serial =
-        orders_put_resources(&batch, &resource, 1, stages_deadline(stage->all, resource->timeout),
-                             resource->runs_main ? ORDER_RUNS_MAIN : 0);
+    stage->serial = orders_put_resources(&batch, &resource, 1,
+                                         stages_deadline(stage->all, resource->timeout), 0);
     wire_end(&batch, begun);
     node_send(stage->node, &batch);
     buffer_dispose(&batch);
@@ -296,10 +231,6 @@ struct access stages_reach(struct stage_run *stage) {
     if (stage->state == STAGE_UNSTARTED && outer.node) {
         if (is_bypassed(stage)) {
             set_state(stage, STAGE_BYPASSED);
-        } else if (is_round(stage) && is_lent(stage->parent)) {
-            return (struct access){0};
-        } else if (is_round(stage)) {
-            borrow_main(stage);
         } else {
             start(stage, outer.node);
         }
@@ -310,7 +241,7 @@ struct access stages_reach(struct stage_run *stage) {
 void stages_call_off(const struct stages *stages) {
     for (size_t i = 0; i < stages->results->plan->stages.count; i++) {
         const struct stage_run *stage = &stages->items[i];
-        if (stage->state == STAGE_STARTING || stage->state == STAGE_IN_TURN) {
+        if (stage->state == STAGE_STARTING) {
             node_release(stage->node);
         }
     }
@@ -342,10 +273,10 @@ resource_list stages_rebuilt(struct arena *arena, const struct stage_run *stage,
     return rebuilt;
 }
 
-const struct stage_run *stages_rebuilt_fixture(const struct stage_run *stage) {
+const struct stage_run *stages_exclusive(const struct stage_run *stage) {
     const struct stage_run *outermost = NULL;
     for (; stage; stage = stage->parent) {
-        if (stage->is_per_case && stage->planned->resource->fixture) {
+        if (stage->takes_turns || (stage->is_per_case && stage->planned->resource->fixture)) {
             outermost = stage;
         }
     }

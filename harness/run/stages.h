@@ -10,7 +10,6 @@ enum stage_state {
     STAGE_UNSTARTED,
     STAGE_STARTING,
     STAGE_READY,
-    STAGE_IN_TURN,  /* a round is running one of its cases itself */
     STAGE_BYPASSED, /* its resource failed or is per case, so its parent serves in its place */
     STAGE_DEAD,     /* it died while it was in use */
     STAGE_ENDING,
@@ -30,6 +29,7 @@ struct stage_run {
     struct details *details;
     uint64_t serial;
     const struct details *failure;
+    bool takes_turns; /* it holds a file that only one case can use at a time */
     bool is_per_case; /* a fork cannot carry its resource */
 };
 
@@ -57,12 +57,6 @@ struct access stages_reach(struct stage_run *stage);
 /* One job or stage directly under `stage` is done. */
 void stages_leave(struct stage_run *stage);
 
-/* Has a round that is ready run one of its cases itself. Until that ends, `listener` gets its
- * messages. Without its `main` then, the round starts again for any cases that are left. */
-void stages_begin_turn(struct stage_run *stage, size_t turn, const struct node_handler *listener,
-                       void *owner);
-void stages_end_turn(struct stage_run *stage, bool has_main);
-
 /* Calls off every setup in progress. */
 void stages_call_off(const struct stages *stages);
 
@@ -73,8 +67,9 @@ const struct details *stages_obstacle(const struct stage_run *stage, const struc
 resource_list stages_rebuilt(struct arena *arena, const struct stage_run *stage,
                              const struct job *job);
 
-/* The outermost stage at or above this one whose fixture each case builds for itself, or NULL. */
-const struct stage_run *stages_rebuilt_fixture(const struct stage_run *stage);
+/* The outermost stage at or above this one whose cases must take turns, or NULL. They do where each
+ * builds a wide fixture for itself, or one holds a file that they cannot use at once. */
+const struct stage_run *stages_exclusive(const struct stage_run *stage);
 
 /* The timeout to give the host: none under a debugger. */
 double stages_deadline(const struct stages *stages, double timeout);

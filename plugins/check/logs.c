@@ -227,7 +227,11 @@ static void write_log(FILE *file, const struct log_format *format, const struct 
 static _Noreturn void fail_to_write(const char *path) {
     char message[BUFSIZ];
     snprintf(message, sizeof message, "cannot write the log %s: %s", path, strerror(errno));
-    tine_program_fail("", 0, message);
+    tine_adapter_fail("", 0, message);
+}
+
+bool logs_are_wanted(SRunner *runner) {
+    return srunner_has_log(runner) || srunner_has_xml(runner) || srunner_has_tap(runner);
 }
 
 void logs_open(struct logs *logs, SRunner *runner, enum print_output mode) {
@@ -241,7 +245,7 @@ void logs_open(struct logs *logs, SRunner *runner, enum print_output mode) {
         .began = clock_now(),
         .first_result = runner->results.count,
     };
-    for (size_t kind = 0; kind < LOG_KIND_COUNT && !tine_program_is_listing(); kind++) {
+    for (size_t kind = 0; kind < LOG_KIND_COUNT && !tine_adapter_is_listing(); kind++) {
         const char *path = logs->paths[kind];
         if (path) {
             logs->files[kind] = text_equal(path, "-") ? stdout : fopen(path, "we");

@@ -19,6 +19,9 @@ struct logs {
     LIST(size_t) suites_run; /* indices in the runner */
 };
 
+/* Whether the runner writes its results to a file. */
+bool logs_are_wanted(SRunner *runner);
+
 /* Makes the files, so that none is left over from an earlier run. In a listing there are none. */
 void logs_open(struct logs *logs, SRunner *runner, enum print_output mode);
 

@@ -5,8 +5,8 @@
 #include "runtime/support/arena.h"
 
 #include <stdbool.h>
+#include <tine/adapter.h>
 #include <tine/check/check.h>
-#include <tine/program.h>
 
 /* One call of tcase_add_test() or the like. */
 struct added_test {

@@ -1,6 +1,6 @@
 /* srunner_run() and its kin, where Tine takes over from a suite's main. */
 #include "plugins/check/logs.h"
-#include "plugins/check/round.h"
+#include "plugins/check/series.h"
 #include "runtime/support/text.h"
 
 #include <stdlib.h>
@@ -24,17 +24,17 @@ static bool keeps_tcase(const struct filter *filter, const TCase *tcase) {
            !(filter->excluded_tags && model_tags_meet(filter->excluded_tags, tcase->tags));
 }
 
-static void add_suite(struct check_round *round, size_t index, const struct filter *filter) {
-    const Suite *suite = round->runner->suites.items[index];
+static void add_suite(struct check_series *series, size_t index, const struct filter *filter) {
+    const Suite *suite = series->runner->suites.items[index];
     for (size_t i = 0; i < suite->tcases.count; i++) {
         const TCase *tcase = suite->tcases.items[i];
         if (!keeps_tcase(filter, tcase)) {
             continue;
         }
-        if (round->owner || (tcase->unchecked.count > 0 && round->turns.count > 0)) {
-            round_run(round);
+        if (series->owner || (tcase->unchecked.count > 0 && series->cases.count > 0)) {
+            series_run(series);
         }
-        round_add(round, index, tcase);
+        series_add(series, index, tcase);
     }
 }
 
@@ -60,14 +60,14 @@ void srunner_run_tagged(SRunner *runner, const char *suite, const char *tcase,
     };
     struct logs logs;
     logs_open(&logs, runner, mode);
-    struct check_round round = {.runner = runner, .is_in_process = forking == CK_NOFORK};
+    struct check_series series = {.runner = runner, .is_in_process = forking == CK_NOFORK};
     for (size_t i = 0; i < runner->suites.count; i++) {
         if (keeps_suite(&filter, runner->suites.items[i])) {
             logs_add_suite(&logs, i);
-            add_suite(&round, i, &filter);
+            add_suite(&series, i, &filter);
         }
     }
-    round_run(&round);
+    series_run(&series);
     logs_close(&logs);
 }
 

@@ -53,7 +53,7 @@ static void note(int fd, void *can_be_given) {
     struct inherited_file file = {fd, use_of(fd, position, status.st_size), position};
     buffer_add(&noted, &file, sizeof file);
     if (file.use != USE_INPUT) {
-        case_flag(0);
+        case_flag(REPORT_TAKES_TURNS);
     } else if (close(open_again(fd)) != 0) {
         *(bool *)can_be_given = false;
     }

@@ -39,12 +39,16 @@ struct escape {
 static struct escape *escape;
 static const struct tine_unwinder *unwinder;
 
+void case_adopt_thread(void) {
+    own_thread = pthread_self();
+    own_errno = &errno;
+}
+
 void case_adopt_process(void) {
     own_process = getpid();
-    /* A fork by a keeper keeps these, and would have to fault in more of libc to ask again. */
-    if (!own_errno || escape) {
-        own_thread = pthread_self();
-        own_errno = &errno;
+    /* A fork keeps these, and would have to fault in more of libc to ask again. */
+    if (!own_errno) {
+        case_adopt_thread();
     }
     escape = NULL;
     current.flags = 0;
@@ -71,7 +75,9 @@ pid_t case_calling_process(void) {
 
 struct escape *case_swap_escape(struct escape *other) {
     struct escape *earlier = escape;
-    escape = other;
+    if (other != earlier) { /* a keeper pays for each page that it writes between two forks */
+        escape = other;
+    }
     return earlier;
 }
 

@@ -25,6 +25,9 @@ extern struct running_case current;
 /* A new worker calls this once. */
 void case_adopt_process(void);
 
+/* So does one that may have been forked by another thread than the first. */
+void case_adopt_thread(void);
+
 /* A worker that will run many cases calls this, to spare each a few system calls. */
 void case_expect_many(void);
 

@@ -7,7 +7,8 @@
 #include <sys/types.h>
 
 struct run_options {
-    uint32_t flags; /* enum run_flags */
+    uint32_t flags;          /* enum run_flags */
+    int64_t default_timeout; /* nanoseconds; 0 for none */
     const char *tmp_root;
     const char *valgrind_log;
     pid_t runner;

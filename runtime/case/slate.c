@@ -34,6 +34,8 @@ void slate_reset(uint32_t first, uint32_t limit) {
     atomic_store(&slate->claim, ((struct claim){first + 1, limit}));
     atomic_store(&slate->first_unread, first);
     atomic_store(&slate->request, REQUEST_NONE);
+    atomic_store(&slate->attempt, 0);
+    atomic_store(&slate->time_limit, ORDERS_LIMIT);
     slate_clear_case();
 }
 
@@ -43,15 +45,16 @@ void slate_clear_case(void) {
     atomic_store(&slate->holds_output, false);
     atomic_store(&slate->is_ending, false);
     atomic_store(&slate->is_overdue, false);
+    atomic_store(&slate->sharers, 0);
     slate->phase = TINE_LOADING;
     slate->tally_number = 0;
     slate->has_ending = false;
     slate->subject[0] = '\0';
 }
 
-void slate_restart(void) {
-    slate->slots[0] = (struct slot){0};
-    atomic_store(&slate->claim, ((struct claim){1, 2}));
+void slate_limit_time(int64_t limit) {
+    atomic_store(&slate->time_limit, limit);
+    atomic_fetch_add(&slate->clock_starts, 1);
 }
 
 bool slate_is_intact(void) {
@@ -92,6 +95,10 @@ void slate_seal(uint32_t index, struct slot slot) {
 bool slate_unseal(struct slot *slot, uint32_t index) {
     *slot = *slot_of(index);
     return slot->seal == seal_of(slot, index);
+}
+
+void slate_void(uint32_t index) {
+    slot_of(index)->seal = ~seal_of(slot_of(index), index);
 }
 
 bool slate_is_full(uint32_t index) {

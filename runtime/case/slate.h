@@ -9,9 +9,14 @@
 #include "runtime/protocol/messages.h"
 
 #include <stdatomic.h>
-#include <tine/program.h>
+#include <tine/adapter.h>
 
 enum {
+    ORDERS_LIMIT = -1,
+
+    /* Time for a case's child to end by itself, and to report a failed assertion if it has one. */
+    LEFTOVER_GRACE_MS = 100,
+
     SLATE_SLOTS = 4096,
     JOURNAL_CAPACITY = 1 << 20,
     SUBJECT_CAPACITY = 200,
@@ -25,7 +30,6 @@ enum slate_request {
     REQUEST_NONE,
     REQUEST_REPORT,       /* the current case is over */
     REQUEST_DEBUGGER,     /* tell the runner that it may attach one */
-    REQUEST_RESUME,       /* a stage is setting up again */
     REQUEST_TAKE_JOURNAL, /* empty the journal, and keep its entries for the report */
     /* These are for the case to read its own output. */
     REQUEST_START_RECORDING,
@@ -72,6 +76,13 @@ struct slate {
     atomic_bool holds_output; /* the keeper has read some from the current case */
     atomic_bool is_ending;    /* the case has failed where it could not be unwound */
     atomic_bool is_overdue;
+    atomic_uint sharers; /* how many of the next orders fail with the current case, if it does */
+
+    /* For a worker that runs a program's `main`. */
+    atomic_int attempt;         /* its child that runs the current case, or 0 */
+    atomic_uint clock_starts;   /* the keeper counts the time anew whenever this changes */
+    _Atomic int64_t time_limit; /* nanoseconds, or ORDERS_LIMIT */
+
     uint32_t phase;
     uint32_t tally_number; /* for a case of a program, its entry from 1; else 0 */
     bool has_ending;
@@ -92,8 +103,8 @@ int slate_open(void);
 void slate_reset(uint32_t first, uint32_t limit);
 void slate_clear_case(void);
 
-/* Takes a stage back to its first order. */
-void slate_restart(void);
+/* Has the keeper allow that time from now on, to whatever the worker does. */
+void slate_limit_time(int64_t limit);
 
 bool slate_is_intact(void);
 uint32_t slate_first_order(void);
@@ -106,6 +117,9 @@ uint32_t slate_close(void);
 
 void slate_seal(uint32_t index, struct slot slot);
 bool slate_unseal(struct slot *slot, uint32_t index);
+
+/* Takes a completion record back, since more is to come for that order. */
+void slate_void(uint32_t index);
 
 /* Whether the worker would overwrite an unread slot if it went on after `index`. */
 bool slate_is_full(uint32_t index);

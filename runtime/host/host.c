@@ -35,6 +35,7 @@ static int configure(void) {
         return -1;
     }
     run_options.flags = (uint32_t)wire_number(&message.body);
+    run_options.default_timeout = (int64_t)wire_number(&message.body);
     run_options.tmp_root = wire_string(&message.body);
     run_options.valgrind_log = wire_string(&message.body);
     run_options.runner = getppid();
@@ -70,7 +71,6 @@ int tine_host_main(void) {
     coverage_survey();
     stage_serve(HOST_SOCKET);
     /* Keepers end by themselves once the runner hangs up; searching for strays is slow. */
-    stage_await_keepers();
     reaper_end_all(0);
     tidy_up_if_abandoned();
     _exit(0);

@@ -1,24 +1,21 @@
 #include "runtime/host/keeper.h"
 
-#include "runtime/case/case.h"
+#include "runtime/attempt/inherited_files.h"
+#include "runtime/attempt/worker.h"
 #include "runtime/case/run_options.h"
 #include "runtime/case/slate.h"
-#include "runtime/coverage/coverage.h"
 #include "runtime/host/reporting.h"
+#include "runtime/host/stage.h"
 #include "runtime/host/watch.h"
 #include "runtime/platform/process.h"
 #include "runtime/platform/reaper.h"
 #include "runtime/platform/wakeups.h"
+#include "runtime/steps/steps.h"
 #include "runtime/support/clock.h"
 
 #include <errno.h>
 #include <sys/param.h>
 #include <unistd.h>
-
-enum {
-    /* Preparing to rewind costs about a third of a fork, so it stops for a while where it fails. */
-    LONGEST_REWIND_PAUSE = 64
-};
 
 void keeper_refuse(int socket, int cause) {
     struct buffer out = {0};
@@ -60,18 +57,18 @@ static int set_up(struct keeper *keeper) {
 }
 
 /* In the new worker: leave the case nothing of the keeper's, and a process group of its own. */
-static _Noreturn void become_worker(const struct keeper *keeper) {
-    const struct worker worker = {
-        .mode = keeper->mode,
+static bool prepare_worker(const void *context) {
+    const struct keeper *keeper = context;
+    bool has_several = keeper->batch.flags & BATCH_ONE_PROCESS;
+    worker_adopt(&(struct worker){
         .batch = &keeper->batch,
-        .first = keeper->reported,
         .reports_each = keeper->is_careful,
-        .socket = keeper->socket,
-        .output_watch =
-            keeper->mode == WORKER_IN_TURN ? output_watch(&keeper->out, &keeper->err) : -1,
-    };
+        .output_watch = has_several ? output_watch(&keeper->out, &keeper->err) : NO_OUTPUT_YET,
+    });
     process_close(keeper->signals);
-    if (worker.mode != WORKER_STAGE) {
+    if (keeper->is_stage) {
+        stage_adopt(keeper->socket);
+    } else {
         process_close(keeper->socket);
     }
     if (keeper->out.pipe >= 0) {
@@ -79,49 +76,30 @@ static _Noreturn void become_worker(const struct keeper *keeper) {
         process_close(keeper->err.pipe);
     }
     bool has_own_handler = keeper->on_child.sa_handler != SIG_DFL;
-    if (placement_release(&keeper->placement) != 0 ||
-        (has_own_handler && sigaction(SIGCHLD, &keeper->on_child, NULL) != 0) ||
+    if ((has_own_handler && sigaction(SIGCHLD, &keeper->on_child, NULL) != 0) ||
         process_stand_apart(&keeper->mask) != 0) {
         _exit(TINE_EXIT_INTERNAL);
     }
-    worker_main(&worker);
+    return inherited_files_take_up();
 }
 
-static enum worker_mode choose_mode(struct keeper *keeper) {
-    const struct batch *batch = &keeper->batch;
-    if (keeper->is_stage) {
-        return WORKER_STAGE;
-    }
-    if (batch->flags & BATCH_ONE_PROCESS) {
-        return WORKER_IN_TURN;
-    }
-    if (!(run_options.flags & RUN_MAY_REWIND) || batch->count - keeper->reported < 2 ||
-        batch_order(batch, keeper->reported).flags & ORDER_CALLS_SYSTEM || coverage_survey()) {
-        return WORKER_SINGLE;
-    }
-    if (keeper->forks_until_rewind > 0) {
-        keeper->forks_until_rewind--;
-        return WORKER_SINGLE;
-    }
-    return WORKER_REWINDING;
-}
-
-static void pace_rewinding(struct keeper *keeper, uint32_t cases_run) {
-    keeper->forks_until_rewind = cases_run > 1 ? 0 : keeper->rewind_pause;
-    keeper->rewind_pause =
-        cases_run > 1 ? 0 : MIN(2 * keeper->rewind_pause + 1, LONGEST_REWIND_PAUSE);
+static void run_steps(void) {
+    (void)steps_run(); /* the slate tells how they went */
 }
 
 static void run_worker(struct keeper *keeper) {
-    uint32_t first = keeper->reported;
-    keeper->mode = choose_mode(keeper);
-    slate_reset(first, keeper->batch.count);
-    placement_settle(&keeper->placement, keeper->mode == WORKER_SINGLE);
+    const struct attempts attempts = {
+        .first = keeper->reported,
+        .end = keeper->batch.count,
+        .batch = &keeper->batch,
+        .share_state = keeper->is_stage || keeper->batch.flags & BATCH_ONE_PROCESS,
+        .prepare = prepare_worker,
+        .context = keeper,
+        .run = keeper->is_stage ? stage_main : run_steps,
+    };
+    slate_reset(attempts.first, attempts.end);
     int64_t began = clock_now();
-    keeper->worker = case_fork();
-    if (keeper->worker == 0) {
-        become_worker(keeper);
-    }
+    keeper->worker = attempts_start(&keeper->history, &attempts);
     if (keeper->worker < 0) {
         reporting_not_started(keeper, errno);
         return;
@@ -129,9 +107,7 @@ static void run_worker(struct keeper *keeper) {
     int64_t took = clock_now() - began;
     keeper->fork_time = keeper->fork_time > 0 ? MIN(keeper->fork_time, took) : took;
     watch_worker(keeper);
-    if (keeper->mode == WORKER_REWINDING) {
-        pace_rewinding(keeper, keeper->reported - first);
-    }
+    attempts_note_end(&keeper->history, keeper->reported - attempts.first);
 }
 
 static void run_batch(struct keeper *keeper) {

@@ -6,10 +6,9 @@
 #ifndef RUNTIME_HOST_KEEPER_H
 #define RUNTIME_HOST_KEEPER_H
 
+#include "runtime/attempt/attempt.h"
 #include "runtime/case/batch.h"
 #include "runtime/host/output.h"
-#include "runtime/host/worker.h"
-#include "runtime/platform/placement.h"
 
 #include <signal.h>
 
@@ -30,11 +29,8 @@ struct keeper {
     bool is_careful; /* shared memory was damaged, so workers must report each case by itself */
 
     pid_t worker;
-    enum worker_mode mode;
-    struct placement placement;
+    struct attempt_history history;
     int64_t fork_time; /* the shortest so far */
-    uint32_t rewind_pause;
-    uint32_t forks_until_rewind;
 
     /* The stage's signal state, which its workers get back. */
     sigset_t mask;

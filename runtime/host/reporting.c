@@ -13,7 +13,7 @@ enum {
     LARGEST_JOURNAL = 256 << 20,
     /* What a worker may say of itself; the other flags are the keeper's. */
     WORKER_FLAGS = REPORT_FAILED | REPORT_ASSERTED | REPORT_USED_TMP | REPORT_JOURNAL_FULL |
-                   REPORT_FAILURES_CUT | REPORT_UNSHAREABLE
+                   REPORT_FAILURES_CUT | REPORT_UNSHAREABLE | REPORT_TAKES_TURNS
 };
 
 void reporting_flush(struct keeper *keeper) {
@@ -92,6 +92,14 @@ static struct tine_text take_output(struct output *output, bool is_wanted) {
     return is_wanted ? text : (struct tine_text){"", 0};
 }
 
+static void post_for_sharers(struct keeper *keeper, const struct report *report) {
+    uint32_t sharers = atomic_load(&slate->sharers);
+    for (; sharers > 0 && keeper->reported < keeper->batch.count; sharers--) {
+        slate_claim(keeper->reported);
+        post(keeper, report);
+    }
+}
+
 void reporting_current(struct keeper *keeper, struct report report) {
     report.subject = "";
     report.phase = TINE_BODY;
@@ -108,6 +116,9 @@ void reporting_current(struct keeper *keeper, struct report report) {
     report.out = take_output(&keeper->out, wants_output);
     report.err = take_output(&keeper->err, wants_output);
     post(keeper, &report);
+    if (has_failed && !(report.flags & REPORT_DAMAGED)) {
+        post_for_sharers(keeper, &report);
+    }
 
     keeper->taken_journal.size = 0;
     slate_clear_case();
@@ -133,8 +144,8 @@ static void post_number(struct keeper *keeper, enum message_type type, uint64_t 
     wire_end(&keeper->outbox, begun);
 }
 
-void reporting_ask_for_debugger(struct keeper *keeper) {
-    post_number(keeper, MESSAGE_DEBUG, (uint64_t)keeper->worker);
+void reporting_ask_for_debugger(struct keeper *keeper, pid_t pid) {
+    post_number(keeper, MESSAGE_DEBUG, (uint64_t)pid);
     reporting_flush(keeper);
 }
 

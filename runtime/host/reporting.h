@@ -19,7 +19,7 @@ void reporting_discard(struct keeper *keeper);
 
 void reporting_not_started(struct keeper *keeper, int cause);
 
-void reporting_ask_for_debugger(struct keeper *keeper);
+void reporting_ask_for_debugger(struct keeper *keeper, pid_t pid);
 
 /* Moves the journal's entries out of the slate. */
 void reporting_take_journal(struct keeper *keeper);

@@ -1,7 +1,12 @@
 #include "runtime/host/stage.h"
 
+#include "runtime/attempt/inherited_files.h"
+#include "runtime/attempt/worker.h"
 #include "runtime/case/case.h"
+#include "runtime/checkers/checkers.h"
 #include "runtime/host/keeper.h"
+#include "runtime/platform/process.h"
+#include "runtime/steps/steps.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,11 +16,13 @@
 #include <unistd.h>
 
 enum {
-    ROUND_MS = 250 /* between looks at the keepers */
+    LOOK_MS = 250 /* between looks at the keepers */
 };
 
 /* Waited for by pid, since a fixture may have children of its own here. */
 static struct buffer keepers;
+
+static int connection;
 
 /* A test may have stopped its parent, which is the keeper; nothing else would wake that. */
 static bool has_ended(pid_t keeper, int options) {
@@ -39,10 +46,6 @@ static void reap_keepers(int options) {
     keepers.size = living * sizeof *pids;
 }
 
-void stage_await_keepers(void) {
-    reap_keepers(0);
-}
-
 static void start_keeper(int own_socket, int its_socket, bool is_stage) {
     pid_t pid = case_fork();
     if (pid == 0) {
@@ -60,7 +63,7 @@ static void start_keeper(int own_socket, int its_socket, bool is_stage) {
 
 static bool await_request(struct message *message, int *fd, struct buffer *storage, int socket) {
     struct pollfd source = {socket, POLLIN, 0};
-    while (keepers.size > 0 && TEMP_FAILURE_RETRY(poll(&source, 1, ROUND_MS)) == 0) {
+    while (keepers.size > 0 && TEMP_FAILURE_RETRY(poll(&source, 1, LOOK_MS)) == 0) {
         reap_keepers(WNOHANG);
     }
     return wire_receive(message, fd, storage, socket);
@@ -76,20 +79,66 @@ static void fill_closed_streams(void) {
     }
 }
 
-struct goal stage_serve(int socket) {
+void stage_serve(int socket) {
     fill_closed_streams();
     static struct buffer storage;
     struct message message;
     int fd = -1;
     while (await_request(&message, &fd, &storage, socket)) {
-        if (message.type == MESSAGE_PROCEED) {
-            return goal_get(&message.body);
-        }
         /* A descriptor that found no room here is closed, and the runner sees that. */
         if (fd >= 0) {
             start_keeper(socket, fd, message.type == MESSAGE_START_STAGE);
         }
         reap_keepers(WNOHANG);
     }
-    return (struct goal){ROUND_NO_MORE, 0};
+    reap_keepers(0);
+}
+
+void stage_adopt(int socket) {
+    connection = socket;
+}
+
+static ino_t inode_of(int fd) {
+    struct stat status;
+    return fstat(fd, &status) == 0 ? status.st_ino : 0;
+}
+
+/* A thread that has just been joined may be listed a moment longer. */
+static bool has_more_threads_than(size_t count) {
+    for (int look = 0; look < 5 && process_count_threads() > count; look++) {
+        usleep(1000);
+    }
+    return process_count_threads() > count;
+}
+
+static bool set_up(void) {
+    size_t threads = process_count_threads();
+    ino_t socket = inode_of(connection);
+    if (!steps_run()) {
+        return false;
+    }
+    if (has_more_threads_than(threads) || inode_of(connection) != socket || process_has_timers() ||
+        !inherited_files_note()) {
+        atomic_fetch_or(&slate->flags, REPORT_UNSHAREABLE);
+        return false;
+    }
+    checkers_conclude(current.phase, false);
+    return !case_has_failed();
+}
+
+/* Its set-up and its teardown count as two orders. */
+void stage_main(void) {
+    if (set_up()) {
+        checkers_collect();
+        worker_seal();
+        worker_claim_next(true);
+        worker_begin(1);
+        case_enter(TINE_TEARDOWN, current.order.name);
+        stage_serve(connection);
+        inherited_files_catch_up();
+    }
+    case_tear_down();
+    checkers_collect();
+    worker_seal();
+    worker_exit();
 }

@@ -1,16 +1,14 @@
-/* A stage holds a loaded file or a wide fixture, and forks the processes that use it. */
+/* A stage is a worker that holds a loaded file or a wide fixture, and forks those who use it. */
 #ifndef RUNTIME_HOST_STAGE_H
 #define RUNTIME_HOST_STAGE_H
 
-#include "runtime/protocol/messages.h"
+/* In a new worker that is to be a stage, with its connection to the runner. */
+void stage_adopt(int socket);
 
-#include <sys/types.h>
+/* Carries out the current order, serves, tears down and exits. */
+_Noreturn void stage_main(void);
 
-/* Forks a keeper for each request, until the runner has no more or tells a `main` to proceed.
- * Returns where to, or ROUND_NO_MORE. */
-struct goal stage_serve(int socket);
-
-/* Waits until those keepers have ended. */
-void stage_await_keepers(void);
+/* Forks a keeper for each request until the runner has no more, and waits for them to end. */
+void stage_serve(int socket);
 
 #endif

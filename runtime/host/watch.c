@@ -30,8 +30,6 @@ enum {
     LAST_TICK_MS = 1,
     /* Often enough that a worker with very quick cases does not fill the slate and wait. */
     DRAINING_TICK_MS = 1,
-    /* Time for a child to end by itself, and to report a failed assertion if it has one. */
-    LEFTOVER_GRACE_MS = 100,
     /* Small writes are left to gather for a moment, so that each does not wake us. */
     GATHER_MS = 1,
     LARGE_OUTPUT = 16 << 10
@@ -46,6 +44,7 @@ struct watch {
     bool is_paused;
 
     uint32_t timed_order;
+    unsigned clock_starts;
     int64_t looked_at;
     int64_t spent;
     bool is_nearly_due;
@@ -53,13 +52,18 @@ struct watch {
     uint32_t flags;
 };
 
-static void signal_worker(const struct watch *watch, int signal) {
-    pid_t worker = watch->keeper->worker;
-    if (worker > 1 && !watch->has_exited) {
-        /* It is our child and not reaped, so the worst case is that it is dead already. Only the
-         * main thread can say where the case is, but others may outlive it. */
-        (void)(signal == SIGNAL_OVERDUE ? process_signal_main_thread(worker, signal)
-                                        : kill(worker, signal));
+/* The process in which the current case runs. Nothing on the slate is taken on trust. */
+static pid_t process_of_case(const struct keeper *keeper) {
+    pid_t attempt = atomic_load(&slate->attempt);
+    return attempt > 1 && process_parent_of(attempt) == keeper->worker ? attempt : keeper->worker;
+}
+
+static void send_signal(const struct watch *watch, pid_t pid, int signal) {
+    if (pid > 1 && !watch->has_exited) {
+        /* It is not reaped, so the worst case is that it is dead already. Only the main thread can
+         * say where the case is, but others may outlive it. */
+        (void)(signal == SIGNAL_OVERDUE ? process_signal_main_thread(pid, signal)
+                                        : kill(pid, signal));
     }
 }
 
@@ -68,7 +72,7 @@ static bool is_serving(const struct watch *watch) {
 }
 
 static _Noreturn void call_off(struct watch *watch) {
-    signal_worker(watch, SIGKILL);
+    send_signal(watch, watch->keeper->worker, SIGKILL);
     reaper_end_all(0);
     reporting_catch_up(watch->keeper);
     reporting_flush(watch->keeper);
@@ -90,9 +94,11 @@ static void read_signals(struct keeper *keeper) {
 /* A new worker may not have its group yet; then the next look tries again. */
 static void pass_pause_on(struct watch *watch) {
     const struct keeper *keeper = watch->keeper;
+    int signal = keeper->is_paused ? SIGTSTP : SIGCONT;
     if (watch->is_paused != keeper->is_paused && keeper->worker > 1 &&
-        kill(-keeper->worker, keeper->is_paused ? SIGTSTP : SIGCONT) == 0) {
+        kill(-keeper->worker, signal) == 0) {
         watch->is_paused = keeper->is_paused;
+        (void)kill(-process_of_case(keeper), signal);
     }
 }
 
@@ -165,23 +171,23 @@ static void answer_worker(struct watch *watch) {
     }
     if (request == REQUEST_REPORT && reporting_is_due(keeper)) {
         reporting_current(keeper, (struct report){.flags = keeper->is_stage ? REPORT_SERVING : 0});
-    } else if (request == REQUEST_RESUME && keeper->is_stage) {
-        keeper->reported = 0;
-        slate_restart();
     } else if (request == REQUEST_TAKE_JOURNAL) {
         reporting_take_journal(keeper);
     } else if (request == REQUEST_DEBUGGER && run_options.flags & RUN_DEBUGGER) {
-        reporting_ask_for_debugger(keeper);
+        reporting_ask_for_debugger(keeper, process_of_case(keeper));
     } else if (request >= REQUEST_START_RECORDING) {
-        output_serve(&keeper->out, STREAM_OUT, request, keeper->worker);
-        output_serve(&keeper->err, STREAM_ERR, request, keeper->worker);
+        output_serve(&keeper->out, STREAM_OUT, request, process_of_case(keeper));
+        output_serve(&keeper->err, STREAM_ERR, request, process_of_case(keeper));
     }
     slate_answer();
 }
 
 static void count_time(struct watch *watch) {
     int64_t now = clock_now();
-    if (watch->timed_order != watch->keeper->reported) {
+    unsigned clock_starts = atomic_load(&slate->clock_starts);
+    if (watch->timed_order != watch->keeper->reported ||
+        (watch->clock_starts != clock_starts && watch->flags == 0)) {
+        watch->clock_starts = clock_starts;
         watch->timed_order = watch->keeper->reported;
         watch->spent = 0;
         watch->kill_at = 0;
@@ -191,22 +197,39 @@ static void count_time(struct watch *watch) {
     watch->looked_at = now;
 }
 
+static int64_t time_limit(const struct watch *watch) {
+    int64_t limit = atomic_load(&slate->time_limit);
+    return limit < 0 ? batch_order(&watch->keeper->batch, watch->timed_order).timeout : limit;
+}
+
+/* A worker that has a child run the case lives on, and tells itself how that ended. */
+static void stop_case(struct watch *watch, enum report_flags why) {
+    pid_t pid = process_of_case(watch->keeper);
+    if (pid == watch->keeper->worker) {
+        watch->flags |= why;
+        slate_close();
+    }
+    if (why == REPORT_TIMED_OUT) {
+        atomic_store(&slate->is_overdue, true);
+        send_signal(watch, pid, SIGNAL_OVERDUE);
+        send_signal(watch, pid, SIGCONT);
+    } else {
+        send_signal(watch, pid, SIGKILL);
+    }
+}
+
 static void keep_deadline(struct watch *watch) {
-    int64_t timeout = batch_order(&watch->keeper->batch, watch->timed_order).timeout;
-    watch->is_nearly_due = timeout > 0 && timeout - watch->spent < LONG_TICK_MS * MILLISECOND;
+    int64_t limit = time_limit(watch);
+    watch->is_nearly_due = limit > 0 && limit - watch->spent < LONG_TICK_MS * MILLISECOND;
     if (watch->kill_at == 0 && atomic_load(&slate->is_ending) &&
         !(run_options.flags & RUN_DEBUGGER)) {
         watch->kill_at = watch->spent + ENDING_GRACE;
-    } else if (watch->kill_at == 0 && timeout > 0 && watch->spent > timeout) {
-        watch->flags |= REPORT_TIMED_OUT;
+    } else if (watch->kill_at == 0 && limit > 0 && watch->spent > limit) {
         watch->kill_at = watch->spent + TRACE_GRACE;
-        slate_close();
-        atomic_store(&slate->is_overdue, true);
-        signal_worker(watch, SIGNAL_OVERDUE);
-        signal_worker(watch, SIGCONT);
+        stop_case(watch, REPORT_TIMED_OUT);
     } else if (watch->kill_at > 0 && watch->spent > watch->kill_at) {
-        watch->flags |= REPORT_CUT_SHORT;
-        signal_worker(watch, SIGKILL);
+        watch->kill_at = watch->spent + ENDING_GRACE;
+        stop_case(watch, REPORT_CUT_SHORT);
     }
 }
 
@@ -233,14 +256,15 @@ static void share_work(struct watch *watch) {
 
 static void report_end(struct watch *watch) {
     struct keeper *keeper = watch->keeper;
-    struct report report = {.flags = watch->flags, .status = watch->status};
+    struct report report = {
+        .flags = watch->flags, .status = watch->status, .limit_ns = (uint64_t)time_limit(watch)};
     report.leftovers = reaper_end_all(watch->flags != 0 ? 0 : LEFTOVER_GRACE_MS);
     output_restore(&keeper->out);
     output_restore(&keeper->err);
 
     bool is_damaged = watch->flags & REPORT_DAMAGED || !reporting_catch_up(keeper) ||
                       (!reporting_is_due(keeper) && keeper->reported == slate_first_order());
-    bool runs_many = keeper->mode == WORKER_REWINDING || keeper->mode == WORKER_IN_TURN;
+    bool runs_many = keeper->history.method != ATTEMPT_ALONE && !keeper->is_stage;
     if (is_damaged && runs_many && !keeper->is_careful) {
         /* Any of the unreported cases may have done it. Run them again so as to know which. */
         keeper->is_careful = true;
@@ -254,13 +278,15 @@ static void report_end(struct watch *watch) {
 }
 
 void watch_worker(struct keeper *keeper) {
-    struct watch watch = {
-        .keeper = keeper, .timed_order = keeper->reported, .looked_at = clock_now()};
+    struct watch watch = {.keeper = keeper,
+                          .timed_order = keeper->reported,
+                          .clock_starts = slate->clock_starts,
+                          .looked_at = clock_now()};
     while (!watch.has_exited) {
         await_news(&watch);
         if (!reporting_catch_up(keeper)) {
             watch.flags |= REPORT_DAMAGED;
-            signal_worker(&watch, SIGKILL);
+            send_signal(&watch, keeper->worker, SIGKILL);
         } else if (!watch.has_exited) {
             answer_worker(&watch);
             count_time(&watch);

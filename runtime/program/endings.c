@@ -5,7 +5,6 @@
 #include "runtime/case/journal.h"
 #include "runtime/checkers/checkers.h"
 #include "runtime/platform/process.h"
-#include "runtime/program/nested.h"
 #include "runtime/program/tally.h"
 #include "runtime/protocol/signals.h"
 
@@ -14,8 +13,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
-#include <sys/wait.h>
 #include <tine.h>
 
 enum {
@@ -40,11 +37,7 @@ static void let_signal_through(int signal) {
     }
 }
 
-void tine_program_expect(const struct tine_ending *ending) {
-    if (nested_is_running()) {
-        nested_expect(ending);
-        return;
-    }
+void tine_adapter_expect(const struct tine_ending *ending) {
     slate->ending = *ending;
     slate->has_ending = true;
     if (ending->signal != 0) {
@@ -52,8 +45,8 @@ void tine_program_expect(const struct tine_ending *ending) {
     }
 }
 
-void tine_program_leave(int status) {
-    if (!slate || !case_is_own_process() || nested_is_running()) {
+void tine_adapter_leave(int status) {
+    if (!slate || !case_is_own_process()) {
         exit(status);
     }
     if (case_has_failed()) {
@@ -91,18 +84,11 @@ void ending_check_return(void) {
     slate->has_ending = false;
 }
 
-bool ending_matches(const struct tine_ending *ending, int status) {
-    if (ending->signal != 0) {
-        return WIFSIGNALED(status) && WTERMSIG(status) == ending->signal;
-    }
-    return WIFEXITED(status) && WEXITSTATUS(status) == MAX(ending->exit_status, 0);
-}
-
 static bool has_ended_well(const struct report *report) {
     uint32_t flags = report->flags | atomic_load(&slate->flags);
     return ending_is_expected() &&
            !(flags & (REPORT_FAILED | REPORT_TIMED_OUT | REPORT_CUT_SHORT)) &&
-           ending_matches(&slate->ending, report->status);
+           tine_ending_matches(&slate->ending, report->status);
 }
 
 static void explain(const struct report *report) {

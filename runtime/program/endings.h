@@ -4,10 +4,7 @@
 
 #include "runtime/protocol/messages.h"
 
-#include <tine/program.h>
-
-/* Whether a status from waitpid is that ending, or is 0 where none is expected. */
-bool ending_matches(const struct tine_ending *ending, int status);
+#include <tine/adapter.h>
 
 /* Whether the running case should end its process. */
 bool ending_is_expected(void);
@@ -15,8 +12,8 @@ bool ending_is_expected(void);
 /* In the worker, once a case has returned: fails it if it should not have, and enters its fate. */
 void ending_check_return(void);
 
-/* In the keeper, before the journal is taken: turns the ending that was expected into a pass, and
- * enters any other in the tally. */
+/* In the parent of a case's process, once that has ended: turns the ending that was expected into a
+ * pass, and enters any other in the tally. */
 void ending_judge(struct report *report);
 
 #endif

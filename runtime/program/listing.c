@@ -10,11 +10,11 @@ enum {
     LONGEST_FIELD = 2000
 };
 
-uint64_t listing_fingerprint(const struct tine_round *round) {
-    uint64_t hash = round->is_in_process;
-    for (size_t i = 0; i < round->count; i++) {
+uint64_t listing_fingerprint(const struct tine_series *series) {
+    uint64_t hash = series->is_in_process;
+    for (size_t i = 0; i < series->count; i++) {
         struct tine_description test;
-        round->describe(round->context, i, &test);
+        series->describe(series->context, i, &test);
         hash = hash_string(hash_string(hash, test.groups[0]), test.groups[1]);
         hash = hash_string(hash + (uint64_t)test.row, test.name);
     }
@@ -51,17 +51,17 @@ static void add_heading(struct buffer *line, struct tine_description *latest,
     send_line(line);
 }
 
-void listing_add(const struct tine_round *round) {
+void listing_add(const struct tine_series *series) {
     struct buffer line = {0};
-    buffer_add_char(&line, LISTED_ROUND);
-    add_text(&line, round->name);
-    buffer_format(&line, "%" PRIu64 "\t%d", listing_fingerprint(round), round->is_in_process);
+    buffer_add_char(&line, LISTED_SERIES);
+    add_text(&line, series->name);
+    buffer_format(&line, "%" PRIu64 "\t%d", listing_fingerprint(series), series->is_divisible);
     send_line(&line);
 
     struct tine_description latest = {0};
-    for (size_t i = 0; i < round->count; i++) {
+    for (size_t i = 0; i < series->count; i++) {
         struct tine_description test;
-        round->describe(round->context, i, &test);
+        series->describe(series->context, i, &test);
         add_heading(&line, &latest, &test);
         buffer_format(&line, "%c%d\t", LISTED_CASE, test.place.line);
         text_add_visible_line(&line, test.name, strnlen(test.name, LONGEST_FIELD));

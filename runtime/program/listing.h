@@ -2,11 +2,11 @@
 #ifndef RUNTIME_PROGRAM_LISTING_H
 #define RUNTIME_PROGRAM_LISTING_H
 
-#include <tine/program.h>
+#include <tine/adapter.h>
 
-void listing_add(const struct tine_round *round);
+void listing_add(const struct tine_series *series);
 
-/* Tells whether a round has the cases that it was listed with. */
-uint64_t listing_fingerprint(const struct tine_round *round);
+/* Tells whether a series has the cases that it was listed with. */
+uint64_t listing_fingerprint(const struct tine_series *series);
 
 #endif

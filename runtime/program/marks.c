@@ -1,24 +1,20 @@
 /* The assertions of another framework. */
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
-#include "runtime/program/nested.h"
 #include "runtime/program/tally.h"
 
 #include <tine.h>
 
-void tine_program_mark(const char *file, int line) {
+void tine_adapter_mark(const char *file, int line) {
     tally_mark((struct tine_place){file, line});
 }
 
-void tine_program_pass(const char *file, int line) {
+void tine_adapter_pass(const char *file, int line) {
     tine_count_assertion();
     tally_mark((struct tine_place){file, line});
 }
 
-void tine_program_fail(const char *file, int line, const char *message) {
-    if (nested_is_running()) {
-        nested_fail((struct tine_place){file, line}, message);
-    }
+void tine_adapter_fail(const char *file, int line, const char *message) {
     struct trace trace = {0};
     trace_capture(&trace);
     struct entry entry = {.kind = TINE_ASSERTION, .place = {file, line}, .trace = &trace};

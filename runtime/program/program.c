@@ -2,12 +2,11 @@
 
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
-#include "runtime/case/modules.h"
+#include "runtime/case/run_options.h"
 #include "runtime/case/scope.h"
 #include "runtime/checkers/checkers.h"
 #include "runtime/program/endings.h"
 #include "runtime/program/exits.h"
-#include "runtime/program/streams.h"
 #include "runtime/program/tally.h"
 
 #include <errno.h>
@@ -27,8 +26,7 @@ struct program program;
 static pthread_t main_thread;
 static int exit_status;
 
-void program_open(struct wire *step) {
-    const struct module *suite = module_by_key(wire_number(step));
+void program_open(const struct module *suite, struct wire *step) {
     exits_prepare(suite->object);
     program.main = (int (*)(int, char **, char **))(void *)(suite->base + wire_number(step));
     program.shown = wire_string(step);
@@ -40,7 +38,7 @@ void program_open(struct wire *step) {
     program.fingerprints = *step;
 }
 
-bool tine_program_is_listing(void) {
+bool tine_adapter_is_listing(void) {
     return current.order.flags & ORDER_LISTS;
 }
 
@@ -79,12 +77,12 @@ static void call_main(void *unused) {
     if (!arguments[0]) {
         memory_exhausted();
     }
-    if (tine_program_is_listing()) {
+    if (tine_adapter_is_listing()) {
         silence_output();
     }
-    streams_note_originals();
     exits_catch(catch_exit);
     main_thread = pthread_self();
+    slate_limit_time(run_options.default_timeout);
     program_enter_main(TINE_SETUP);
     errno = 0;
     exit(program.main(1, arguments, environ));

@@ -1,16 +1,14 @@
-/* A suite that has its own `main`. <tine/program.h> is the side that its framework sees.
- *
- * `main` runs in one of three places: in a lane, to be listed; in a stage, which forks the lanes of
- * each round in turn; or, where its cases ask for that, in the one worker that runs them all. */
+/* A program is a suite with a `main` of its own. <tine/adapter.h> is the side that its adapter
+ * sees. One worker runs `main`, and goes through its batch from inside it. */
 #ifndef RUNTIME_PROGRAM_PROGRAM_H
 #define RUNTIME_PROGRAM_PROGRAM_H
 
-#include "runtime/protocol/wire.h"
+#include "runtime/case/modules.h"
 
 enum program_state {
     PROGRAM_UNSTARTED,
     PROGRAM_IN_MAIN,
-    PROGRAM_IN_ROUND,
+    PROGRAM_IN_SERIES,
     PROGRAM_ENDED
 };
 
@@ -20,13 +18,13 @@ struct program {
     const char *path;
     const char *shown;
     const char *subject;      /* of what goes wrong in `main` */
-    struct wire fingerprints; /* of the rounds that are still to come, as they were listed */
+    struct wire fingerprints; /* of the series that are still to come, as they were listed */
 };
 
 extern struct program program;
 
 /* Carries out a STEP_PROGRAM. */
-void program_open(struct wire *step);
+void program_open(const struct module *suite, struct wire *step);
 
 /* Calls `main`, and returns once that has returned, called exit() or failed. */
 void program_run_main(void);

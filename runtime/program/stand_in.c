@@ -1,7 +1,6 @@
 #include "runtime/program/stand_in.h"
 
 #include "runtime/case/case.h"
-#include "runtime/case/modules.h"
 #include "runtime/platform/got.h"
 #include "runtime/platform/processor.h"
 
@@ -30,8 +29,7 @@ static void redirect_direct_calls(const struct link_map *stand_in, char *base, s
     }
 }
 
-void stand_in_install(struct wire *step) {
-    const struct module *suite = module_by_key(wire_number(step));
+void stand_in_install(const struct module *suite, struct wire *step) {
     const char *path = wire_string(step);
     const struct link_map *stand_in = object_open(path);
     if (!stand_in) {

@@ -1,10 +1,10 @@
-/* Makes a suite that was linked with its framework's own library use one of Tine's instead. */
+/* Puts an adapter's functions in the place of the framework's functions of the same names. */
 #ifndef RUNTIME_PROGRAM_STAND_IN_H
 #define RUNTIME_PROGRAM_STAND_IN_H
 
-#include "runtime/protocol/wire.h"
+#include "runtime/case/modules.h"
 
-/* Carries out a STEP_STAND_IN. */
-void stand_in_install(struct wire *step);
+/* Carries out a STEP_ADAPTER. */
+void stand_in_install(const struct module *suite, struct wire *step);
 
 #endif

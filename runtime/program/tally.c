@@ -62,12 +62,6 @@ void tally_enter(enum tine_phase phase) {
                                                      : &unread_mark;
 }
 
-struct tine_place *tally_send_marks(struct tine_place *target) {
-    struct tine_place *earlier = mark;
-    mark = target;
-    return earlier;
-}
-
 void tally_mark(struct tine_place place) {
     *mark = place;
 }
@@ -116,7 +110,7 @@ void tally_conclude(enum tine_fate fate, int status) {
     mark = &unread_mark;
 }
 
-struct tine_place tally_usable_place(struct tine_place place) {
+struct tine_place tine_adapter_usable_place(struct tine_place place) {
     static const char *latest_usable;
     if (!place.file || (place.file != latest_usable && !trace_is_code((uintptr_t)place.file))) {
         return (struct tine_place){"", 0};
@@ -127,8 +121,8 @@ struct tine_place tally_usable_place(struct tine_place place) {
 
 struct tine_place tally_last_mark(void) {
     const struct tally_entry *entry = entry_in_hand();
-    return tally_usable_place(entry ? entry->marks[slate->phase == TINE_BODY]
-                                    : (struct tine_place){0});
+    return tine_adapter_usable_place(entry ? entry->marks[slate->phase == TINE_BODY]
+                                           : (struct tine_place){0});
 }
 
 int64_t tally_elapsed(void) {
@@ -142,7 +136,7 @@ struct tine_account tally_read(size_t entry) {
     return (struct tine_account){
         .fate = read->fate,
         .phase = read->phase,
-        .place = tally_usable_place(read->marks[read->phase == TINE_BODY]),
+        .place = tine_adapter_usable_place(read->marks[read->phase == TINE_BODY]),
         .message = has_message ? messages->text + read->message : "Failed; Tine's report says why",
         .status = read->status,
         .nanoseconds = read->timed,

@@ -1,12 +1,12 @@
 /* How each case of a program went. The tally is shared by every process under the stage that
  * opened it, so `main` reads there what workers and keepers wrote, and loses nothing if it has to
- * be started again. Each round has an entry of its own, and then one for each of its cases. */
+ * be started again. Each series has an entry of its own, and then one for each of its cases. */
 #ifndef RUNTIME_PROGRAM_TALLY_H
 #define RUNTIME_PROGRAM_TALLY_H
 
 #include "runtime/protocol/messages.h"
 
-#include <tine/program.h>
+#include <tine/adapter.h>
 
 /* Returns 0, or -1 with errno set. */
 int tally_open(size_t entries);
@@ -17,12 +17,6 @@ void tally_begin(size_t entry);
 /* Marks are kept apart for the body and for its fixtures. */
 void tally_enter(enum tine_phase phase);
 void tally_mark(struct tine_place place);
-
-/* Has marks written to `target` instead. Returns where they went before. */
-struct tine_place *tally_send_marks(struct tine_place *target);
-
-/* Blanks a mark whose file's name lay in a library that only the case had loaded. */
-struct tine_place tally_usable_place(struct tine_place place);
 
 /* Each of these leaves an earlier failure standing, and does nothing outside a program. */
 void tally_fail(struct tine_place place, const char *message);

@@ -24,6 +24,7 @@ void report_put(struct buffer *out, const struct report *report) {
         wire_put_number(out, (uint32_t)report->status);
         wire_put_number(out, report->phase);
         wire_put_number(out, report->leftovers);
+        wire_put_number(out, report->limit_ns);
         wire_put_string(out, report->subject);
         wire_put_bytes(out, report->journal.bytes, report->journal.size);
         wire_put_bytes(out, report->out.bytes, report->out.size);
@@ -45,6 +46,7 @@ bool report_get(struct report *report, struct wire *in) {
         uint64_t phase = wire_number(in);
         report->phase = phase <= TINE_TEARDOWN ? (enum tine_phase)phase : TINE_BODY;
         report->leftovers = (uint32_t)wire_number(in);
+        report->limit_ns = wire_number(in);
         report->subject = wire_string(in);
         report->journal = wire_bytes(in);
         report->out = wire_bytes(in);
@@ -53,17 +55,17 @@ bool report_get(struct report *report, struct wire *in) {
     return !in->broken;
 }
 
-void goal_put(struct buffer *out, enum message_type type, struct goal goal) {
-    size_t begun = wire_begin(out, type);
-    wire_put_number(out, goal.round);
-    wire_put_number(out, goal.turn);
+void program_case_put(struct buffer *out, struct program_case wanted) {
+    size_t begun = wire_begin(out, STEP_PROGRAM_CASE);
+    wire_put_number(out, wanted.series);
+    wire_put_number(out, wanted.index);
     wire_end(out, begun);
 }
 
-struct goal goal_get(struct wire *in) {
-    struct goal goal = {.round = wire_number(in)};
-    goal.turn = wire_number(in);
-    return goal;
+struct program_case program_case_get(struct wire *in) {
+    struct program_case wanted = {.series = wire_number(in)};
+    wanted.index = wire_number(in);
+    return wanted;
 }
 
 uint64_t file_identity(const struct stat *status) {

@@ -24,13 +24,12 @@ enum {
 #define SIGNAL_DEBUGGER_GONE SIGURG
 
 enum message_type {
-    /* To the host, first: run_flags, the temporary folder, valgrind's log, strings for putenv(). */
+    /* To the host, first: run_flags, the default timeout in ns, the temporary folder, valgrind's
+     * log, strings for putenv(). */
     MESSAGE_CONFIGURE = 1,
     /* To the host or a stage, with the new process's socket. Nothing follows. */
     MESSAGE_START_LANE,
     MESSAGE_START_STAGE,
-    /* To a stage that runs a `main`: struct goal. It reports again when it has got there. */
-    MESSAGE_PROCEED,
     /* To a lane or a new stage: batch_flags, how many failures end it (0: none do), orders. */
     MESSAGE_BATCH,
     /* To the runner, one for each order in turn: struct report. A stage's second is its teardown.
@@ -46,32 +45,27 @@ enum message_type {
     STEP_LOAD,    /* key, path, name to show, file_identity, moved from, to, source folders... */
     STEP_TABLE,   /* key, module's key, record's address, name */
     STEP_FIXTURE, /* key, module's key, function's address, name, arguments... */
-    /* For a suite that has its own `main`. These have no key. */
-    STEP_STAND_IN, /* module's key, library's path, then names and addresses that it displaces */
-    STEP_PROGRAM,  /* module's key, main's address, name, path, tally's size, fingerprints... */
-    STEP_MAIN,
-    STEP_TURN, /* struct goal */
+    /* For a program. The key is that of its module. */
+    STEP_ADAPTER,      /* key, library's path, then names and addresses that it displaces */
+    STEP_PROGRAM,      /* key, main's address, name, path, tally's size, fingerprints... */
+    STEP_PROGRAM_CASE, /* struct program_case */
+
     /* The last step of any other case. */
     STEP_TEST /* 0, module's key, function's address, "", arguments... */
 };
 
-/* A program's rounds count from 1. */
-#define ROUND_UNDECIDED UINT64_C(0)
-#define ROUND_NO_MORE UINT64_MAX
-
-/* Where a `main` is to go: with a later round, through the setup of that; with the round that it
- * is in, through that case; with ROUND_UNDECIDED, through the teardown. */
-struct goal {
-    uint64_t round;
-    size_t turn;
+/* A program's series count from 1. Its listing asks for series 0. */
+struct program_case {
+    uint64_t series;
+    size_t index;
 };
 
-void goal_put(struct buffer *out, enum message_type type, struct goal goal);
-struct goal goal_get(struct wire *in);
+void program_case_put(struct buffer *out, struct program_case wanted);
+struct program_case program_case_get(struct wire *in);
 
 /* A program's listing: each entry is one of these letters, then fields with tabs between them. */
 enum listed_kind {
-    LISTED_ROUND = 'R',   /* name, fingerprint, whether it is in process */
+    LISTED_SERIES = 'R',  /* name, fingerprint, whether it is divisible */
     LISTED_HEADING = 'H', /* two groups, labels, file, timeout in ns, whether that is its own */
     LISTED_CASE = 'C'     /* line, name */
 };
@@ -101,18 +95,19 @@ enum run_flags {
     RUN_VALGRIND = 1 << 5,
     RUN_DEBUGGER = 1 << 6,
     RUN_MEASURE_WAITS = 1 << 7,
-    RUN_IS_PLAIN = 1 << 8 /* no sanitizer, valgrind or debugger */
+    RUN_CASES_APART = 1 << 12,    /* --isolate says so, even to a framework that shares a process */
+    RUN_CASES_TOGETHER = 1 << 13, /* --isolate=suite */
+    RUN_IS_PLAIN = 1 << 8         /* no sanitizer, valgrind or debugger */
 };
 
 enum batch_flags {
-    BATCH_ONE_PROCESS = 1 << 0, /* --isolate=suite */
+    BATCH_ONE_PROCESS = 1 << 0, /* --isolate=suite, or a program's `main` */
     BATCH_LOCKED = 1 << 1       /* no other lane could start its orders, so none is given back */
 };
 
 enum order_flags {
     ORDER_EXPECTS_FAILURE = 1 << 0,
     ORDER_LISTS = 1 << 1,       /* it is run at collection, for its ENTRY_LISTED entries */
-    ORDER_RUNS_MAIN = 1 << 7,   /* it is a stage's, which reports at each round */
     ORDER_CALLS_SYSTEM = 1 << 2 /* it is known to, so there is no point in rewinding */
 };
 
@@ -128,6 +123,7 @@ enum report_flags {
     REPORT_DAMAGED = 1 << 8,      /* the shared memory was overwritten */
     REPORT_SERVING = 1 << 9,      /* a stage is ready */
     REPORT_NOT_STARTED = 1 << 10, /* `status` is an errno */
+    REPORT_TAKES_TURNS = 1 << 12, /* a stage holds a file that only one case can use at a time */
     REPORT_FAILURES_CUT = 1 << 11 /* some were among what the full journal lost */
 };
 
@@ -139,6 +135,7 @@ struct report {
     uint64_t timed_ns;
     uint64_t waited_ns;
     uint64_t elapsed_ns;
+    uint64_t limit_ns; /* that was in force at its end */
     const char *subject;
     struct tine_text journal;
     struct tine_text out;
@@ -159,6 +156,7 @@ struct entry_header {
 
 enum {
     ENTRY_INPUT = TINE_FINDING_KIND_COUNT, /* the absolute path of a file that was read */
+    ENTRY_END, /* how a child that ran the case went wrong: "report_flags status" */
     ENTRY_LISTED
 };
 

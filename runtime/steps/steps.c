@@ -1,17 +1,15 @@
 #include "runtime/steps/steps.h"
 
+#include "runtime/attempt/body.h"
 #include "runtime/case/case.h"
 #include "runtime/case/modules.h"
-#include "runtime/case/run_options.h"
 #include "runtime/case/scope.h"
 #include "runtime/program/program.h"
-#include "runtime/program/rounds.h"
+#include "runtime/program/series.h"
 #include "runtime/program/stand_in.h"
 #include "runtime/steps/builtins.h"
-#include "runtime/steps/debugger.h"
 #include "runtime/steps/load.h"
 #include "runtime/steps/tables.h"
-#include "runtime/timing/timing.h"
 
 #include <tine.h>
 
@@ -99,19 +97,6 @@ static void call_body(void *context) {
     }
 }
 
-bool step_call_body(void (*function)(void *), void *argument) {
-    if (run_options.flags & RUN_DEBUGGER) {
-        debugger_await();
-    }
-    case_enter(TINE_BODY, "");
-    tine_asserted = 0;
-    timer_begin_body();
-    bool has_returned = case_call(function, argument);
-    tine_timer_stop();
-    benchmark_end_body(has_returned);
-    return has_returned;
-}
-
 static void run_test(struct wire *in) {
     struct body body = {.function = read_address(in)};
     case_enter(TINE_SETUP, wire_string(in));
@@ -119,35 +104,32 @@ static void run_test(struct wire *in) {
     if (in->next < in->end) {
         body.arguments_end = read_arguments(arguments, in);
     }
-    step_call_body(call_body, &body);
-}
-
-static void dispatch_for_program(struct message *step) {
-    if (step->type == STEP_TURN) {
-        rounds_run_turn(&step->body);
-    } else if (step->type == STEP_MAIN) {
-        rounds_run_main();
-    } else if (step->type == STEP_PROGRAM) {
-        program_open(&step->body);
-    } else {
-        stand_in_install(&step->body);
-    }
+    body_call(call_body, &body);
 }
 
 static void dispatch(void *context) {
     struct message *step = context;
-    if (step->type >= STEP_STAND_IN && step->type <= STEP_TURN) {
-        dispatch_for_program(step);
-        return;
-    }
     uint64_t key = wire_number(&step->body);
-    if (step->type == STEP_LOAD) {
+    switch (step->type) {
+    case STEP_LOAD:
         load_module(key, &step->body);
-    } else if (step->type == STEP_TABLE) {
+        break;
+    case STEP_TABLE:
         make_table(&step->body);
-    } else if (step->type == STEP_FIXTURE) {
+        break;
+    case STEP_FIXTURE:
         build_fixture(key, &step->body);
-    } else {
+        break;
+    case STEP_ADAPTER:
+        stand_in_install(module_by_key(key), &step->body);
+        break;
+    case STEP_PROGRAM:
+        program_open(module_by_key(key), &step->body);
+        break;
+    case STEP_PROGRAM_CASE:
+        series_run_main();
+        break;
+    default:
         run_test(&step->body);
     }
 }

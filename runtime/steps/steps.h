@@ -7,7 +7,4 @@
 /* Carries out those of the current order. Returns false if one failed or skipped. */
 bool steps_run(void);
 
-/* Calls and times the body of a test. Returns what case_call() does. */
-bool step_call_body(void (*function)(void *), void *argument);
-
 #endif

@@ -48,8 +48,10 @@ CODE ?= $(shell find $(CODE_FOLDERS) -name '*.[ch]' -o -name '*.[ch]pp')
 format: | prerequisites
 	clang-format -i $(CODE)
 
+OTHER_PROCESSORS = $(filter-out runtime/platform/$(PROCESSOR)/%,$(wildcard runtime/platform/*/processor.c))
+
 # `make lint CODE="a.c b.h"` checks those files alone.
-lint: $(addprefix tidy/,$(filter %.c %.cpp,$(CODE))) | prerequisites
+lint: $(addprefix tidy/,$(filter-out $(OTHER_PROCESSORS),$(filter %.c %.cpp,$(CODE)))) | prerequisites
 	@clang-format --dry-run --Werror $(CODE)
 
 # The analyser stops after this many steps in a function; its default takes five times as long.

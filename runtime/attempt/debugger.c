@@ -1,4 +1,4 @@
-#include "runtime/steps/debugger.h"
+#include "runtime/attempt/debugger.h"
 
 #include "runtime/case/case.h"
 #include "runtime/case/run_options.h"

@@ -1,23 +1,17 @@
-#include "runtime/program/nested.h"
+#include "plugins/check/nested.h"
 
-#include "runtime/case/case.h"
-#include "runtime/program/endings.h"
-#include "runtime/program/tally.h"
+#include "runtime/platform/process.h"
 #include "runtime/support/clock.h"
 
 #include <errno.h>
 #include <setjmp.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-enum {
-    PAUSE_US = 200 /* between looks at a forked case */
-};
 
 /* What becomes of one case or fixture. It is shared with the processes that work on that. */
 struct record {
@@ -28,22 +22,15 @@ struct record {
 };
 
 struct nest {
-    const struct tine_round *round;
+    const struct tine_series *series;
     struct record *record;
-    size_t turn;
+    size_t index;
     pid_t caller; /* the process in which `way_out` is good */
     jmp_buf way_out;
 };
 
 static struct nest *nest;
-
-bool nested_is_running(void) {
-    return nest != NULL;
-}
-
-size_t nested_turn(void) {
-    return nest->turn;
-}
+struct tine_place *nested_mark;
 
 void nested_expect(const struct tine_ending *ending) {
     nest->record->ending = *ending;
@@ -57,7 +44,7 @@ bool nested_call(enum tine_phase phase, void (*function)(void *), void *argument
     if (!has_failed()) {
         nest->record->account.phase = phase;
     }
-    tally_send_marks(&nest->record->marks[phase == TINE_BODY]);
+    nested_mark = &nest->record->marks[phase == TINE_BODY];
     nest->caller = getpid();
     if (_setjmp(nest->way_out) != 0) {
         return false;
@@ -79,50 +66,49 @@ void nested_fail(struct tine_place place, const char *message) {
     _longjmp(nest->way_out, 1);
 }
 
-static void begin(size_t turn) {
-    nest->turn = turn;
+static void begin(size_t index) {
+    nest->index = index;
     *nest->record = (struct record){.account.message = nest->record->message};
 }
 
 static void hand_over(void) {
     struct tine_account account = nest->record->account;
     account.phase = account.fate == TINE_FATE_PASSED ? TINE_BODY : account.phase;
-    account.place = tally_usable_place(
+    account.place = tine_adapter_usable_place(
         has_failed() ? account.place : nest->record->marks[account.phase == TINE_BODY]);
-    nest->round->take(nest->round->context, nest->turn, &account);
+    nest->series->take(nest->series->context, nest->index, &account);
 }
 
 static _Noreturn void give_up(const char *action) {
-    case_misuse("cannot %s for a test's own runner: %s", action, strerror(errno));
+    char message[BUFSIZ];
+    snprintf(message, sizeof message, "cannot %s for a test's own runner: %s", action,
+             strerror(errno));
+    tine_adapter_fail("", 0, message);
 }
 
 /* Returns false if the child had to be killed. A timer would be seen by the outer case. */
 static bool await_child(int *status, pid_t child, double timeout) {
-    int64_t began = clock_now();
-    bool is_in_time = true;
-    pid_t ended = 0;
-    while ((ended = waitpid(child, status, WNOHANG)) == 0) {
-        if (timeout > 0 && clock_seconds(clock_now() - began) > timeout) {
-            is_in_time = false;
-            (void)kill(child, SIGKILL); /* it is ours, and not reaped */
-        }
-        usleep(PAUSE_US);
+    int64_t deadline = timeout > 0 ? clock_now() + (int64_t)(MIN(timeout, INT32_MAX) * SECOND) : 0;
+    bool is_overdue =
+        process_await(&(struct awaited){.child = child, .deadline = deadline}) == ETIMEDOUT;
+    if (is_overdue) {
+        process_kill(child);
     }
-    if (ended < 0) {
+    if (TEMP_FAILURE_RETRY(waitpid(child, status, 0)) < 0) {
         give_up("wait");
     }
-    return is_in_time;
+    return !is_overdue;
 }
 
 static enum tine_fate run_forked(void) {
     struct tine_description test;
-    nest->round->describe(nest->round->context, nest->turn, &test);
+    nest->series->describe(nest->series->context, nest->index, &test);
     pid_t child = fork();
     if (child < 0) {
         give_up("fork");
     }
     if (child == 0) {
-        nest->round->run(nest->round->context, nest->turn);
+        nest->series->run(nest->series->context, nest->index);
         if (has_failed()) {
             _exit(EXIT_FAILURE);
         }
@@ -132,16 +118,16 @@ static enum tine_fate run_forked(void) {
     if (!await_child(&record->account.status, child, test.timeout)) {
         return TINE_FATE_TIMED_OUT;
     }
-    return ending_matches(&record->ending, record->account.status) ? TINE_FATE_PASSED
-                                                                   : TINE_FATE_ENDED;
+    return tine_ending_matches(&record->ending, record->account.status) ? TINE_FATE_PASSED
+                                                                        : TINE_FATE_ENDED;
 }
 
-static void run_turn(size_t turn) {
-    begin(turn);
+static void run_case(size_t index) {
+    begin(index);
     int64_t began = clock_now();
     enum tine_fate fate = TINE_FATE_PASSED;
-    if (nest->round->is_in_process) {
-        nest->round->run(nest->round->context, turn);
+    if (nest->series->is_in_process) {
+        nest->series->run(nest->series->context, index);
     } else {
         fate = run_forked();
     }
@@ -153,45 +139,35 @@ static void run_turn(size_t turn) {
 }
 
 static bool run_fixture(enum tine_phase phase, void (*fixture)(void *)) {
-    begin(TINE_ROUND_ITSELF);
-    if (fixture && !nested_call(phase, fixture, nest->round->context)) {
+    begin(TINE_SERIES_ITSELF);
+    if (fixture && !nested_call(phase, fixture, nest->series->context)) {
         hand_over();
     }
     return !has_failed();
 }
 
-static void run_round(void *unused) {
-    (void)unused;
-    if (run_fixture(TINE_SETUP, nest->round->set_up)) {
-        for (size_t turn = 0; turn < nest->round->count; turn++) {
-            run_turn(turn);
+static void run_series(void) {
+    if (run_fixture(TINE_SETUP, nest->series->set_up)) {
+        for (size_t index = 0; index < nest->series->count; index++) {
+            run_case(index);
         }
-        run_fixture(TINE_TEARDOWN, nest->round->tear_down);
+        run_fixture(TINE_TEARDOWN, nest->series->tear_down);
     }
 }
 
-/* One of Tine's own assertions still stops the outer case, once that has its state back. */
-void nested_run(const struct tine_round *round) {
-    struct nest own = {.round = round};
+void nested_run(const struct tine_series *series) {
+    struct nest own = {.series = series};
     own.record =
         mmap(NULL, sizeof *own.record, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (own.record == MAP_FAILED) {
         give_up("map memory");
     }
     struct nest *outer = nest;
-    struct tine_place *outer_marks = tally_send_marks(own.record->marks);
+    struct tine_place *outer_mark = nested_mark;
     nest = &own;
-    bool has_returned = true;
-    /* A child cannot come back from case_call(), and needs not: a stop ends it. */
-    if (case_is_own_process()) {
-        has_returned = case_call(run_round, NULL);
-    } else {
-        run_round(NULL);
-    }
+    nested_mark = own.record->marks;
+    run_series();
     nest = outer;
-    tally_send_marks(outer_marks);
+    nested_mark = outer_mark;
     munmap(own.record, sizeof *own.record);
-    if (!has_returned) {
-        case_stop();
-    }
 }

@@ -1,4 +1,4 @@
-#include "harness/collect/rounds.h"
+#include "harness/collect/listing.h"
 
 #include "harness/collect/markers.h"
 #include "harness/collect/rows.h"
@@ -14,7 +14,7 @@
 struct reader {
     struct module *suite;
     const struct settings *settings;
-    struct round *round;
+    struct series *series;
     struct test heading; /* what the next tests have in common */
     size_t first_test;
 };
@@ -24,16 +24,16 @@ static const char *take_field(char **rest) {
     return field ? field : "";
 }
 
-static void read_round(struct reader *reader, char *rest) {
+static void read_series(struct reader *reader, char *rest) {
     struct program *program = reader->suite->program;
-    struct round *round = ARENA_NEW(lasting, struct round);
+    struct series *series = ARENA_NEW(lasting, struct series);
     const char *name = take_field(&rest);
-    round->name = *name ? name : reader->suite->shown;
-    round->fingerprint = strtoull(take_field(&rest), NULL, 10);
-    round->is_in_process = *take_field(&rest) == '1';
-    LIST_ADD(lasting, &program->rounds, round);
-    round->number = program->rounds.count;
-    reader->round = round;
+    series->name = *name ? name : reader->suite->shown;
+    series->fingerprint = strtoull(take_field(&rest), NULL, 10);
+    series->is_divisible = *take_field(&rest) == '1';
+    LIST_ADD(lasting, &program->series, series);
+    series->number = program->series.count;
+    reader->series = series;
     reader->heading = (struct test){0};
 }
 
@@ -59,12 +59,12 @@ static void read_heading(struct reader *reader, char *rest) {
     test->origin.place.file = take_field(&rest);
     test->origin.unit = test->origin.place.file;
     double timeout = strtod(take_field(&rest), NULL) / SECOND;
-    test->turn.timeout = timeout < LONGEST_TIMEOUT ? timeout : 0;
-    test->turn.has_own_timeout = *take_field(&rest) == '1';
-    test->turn.round = reader->round;
+    test->listed.timeout = timeout < LONGEST_TIMEOUT ? timeout : 0;
+    test->listed.has_own_timeout = *take_field(&rest) == '1';
+    test->listed.series = reader->series;
     test->suite = reader->suite;
     test->arguments = "";
-    test->recipe = &reader->round->recipe;
+    test->recipe = &reader->suite->program->recipe;
 }
 
 static void read_case(struct reader *reader, char *rest) {
@@ -72,15 +72,15 @@ static void read_case(struct reader *reader, char *rest) {
     *test = reader->heading;
     test->origin.place.line = (int)strtol(take_field(&rest), NULL, 10);
     test->name = take_field(&rest);
-    test->turn.index = reader->round->count++;
+    test->listed.index = reader->series->count++;
     LIST_ADD(lasting, &reader->suite->tests, test);
 }
 
 static bool read_line(struct reader *reader, const char *line) {
     char *rest = arena_string(lasting, line + (*line != '\0'));
-    if (*line == LISTED_ROUND) {
-        read_round(reader, rest);
-    } else if (*line == LISTED_HEADING && reader->round) {
+    if (*line == LISTED_SERIES) {
+        read_series(reader, rest);
+    } else if (*line == LISTED_HEADING && reader->series) {
         read_heading(reader, rest);
     } else if (*line == LISTED_CASE && reader->heading.suite) {
         read_case(reader, rest);
@@ -120,16 +120,16 @@ static bool is_parallel(const struct settings *settings, const struct module *su
     return false;
 }
 
-static bool is_all_in_process(const struct program *program) {
-    for (size_t i = 0; i < program->rounds.count; i++) {
-        if (program->rounds.items[i]->count > 0 && !program->rounds.items[i]->is_in_process) {
+static bool is_divisible(const struct program *program) {
+    for (size_t i = 0; i < program->series.count; i++) {
+        if (!program->series.items[i]->is_divisible) {
             return false;
         }
     }
     return true;
 }
 
-void rounds_read(struct module *suite, const struct settings *settings, const string_list *lines) {
+void listing_read(struct module *suite, const struct settings *settings, const string_list *lines) {
     struct reader reader = {.suite = suite, .settings = settings, .first_test = suite->tests.count};
     for (size_t i = 0; i < lines->count; i++) {
         if (!read_line(&reader, lines->items[i]) || suite->tests.count > MOST_CASES) {
@@ -138,8 +138,7 @@ void rounds_read(struct module *suite, const struct settings *settings, const st
             return;
         }
     }
-    suite->program->is_parallel = is_parallel(settings, suite);
-    suite->program->is_in_process = is_all_in_process(suite->program);
+    suite->program->is_divisible = is_parallel(settings, suite) && is_divisible(suite->program);
     if (suite->tests.count > reader.first_test) {
         make_ids_distinct(suite->tests.items + reader.first_test,
                           suite->tests.count - reader.first_test);

@@ -1,11 +1,11 @@
 /* The tests of a program, from the listing that its `main` gave. */
-#ifndef HARNESS_COLLECT_ROUNDS_H
-#define HARNESS_COLLECT_ROUNDS_H
+#ifndef HARNESS_COLLECT_LISTING_H
+#define HARNESS_COLLECT_LISTING_H
 
 #include "harness/collect/model.h"
 #include "harness/settings/settings.h"
 
 /* Adds them to the suite's tests, and their labels to the known markers. */
-void rounds_read(struct module *suite, const struct settings *settings, const string_list *lines);
+void listing_read(struct module *suite, const struct settings *settings, const string_list *lines);
 
 #endif
