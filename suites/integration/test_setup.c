@@ -30,8 +30,9 @@ TEST(test_another_compiler_or_other_flags_rebuild, project) {
         {"CC=gcc CFLAGS=\"-DA='\\\"a, b\\\"'\"", 0},
     };
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        const struct run *run = make(
-            project, formatted("V=1 %s \"$PWD/out/obj/runtime/support/memory.o\"", steps[i].variables));
+        const struct run *run =
+            make(project,
+                 formatted("V=1 %s \"$PWD/out/obj/runtime/support/memory.o\"", steps[i].variables));
         ASSERT_STATUS(run, 0);
         ASSERT_EQ(run_count(run, "-c runtime/support/memory.c"), steps[i].compiles);
     }
