@@ -43,7 +43,7 @@ static bool is_plain_test(struct reading *reading, const char *symbol) {
 
 static void note_symbol(const struct elf_symbol *symbol, void *context) {
     struct survey *survey = context;
-    if (symbol->is_static || text_starts_with(symbol->name, TINE_TEST_PREFIX)) {
+    if (symbol->is_static) {
         return;
     }
     survey->has_main |= symbol->is_defined && text_equal(symbol->name, "main");
@@ -53,6 +53,19 @@ static void note_symbol(const struct elf_symbol *symbol, void *context) {
             survey->framework = frameworks[i].name;
         }
     }
+}
+
+static void note_symbols(struct survey *survey) {
+    struct reading *reading = survey->reading;
+    for (size_t i = 0; i < reading->imports.count; i++) {
+        note_symbol(&reading->imports.items[i], survey);
+    }
+    for (size_t i = 0; i < reading->functions.count; i++) {
+        if (!reading->functions.items[i].test) {
+            note_symbol(&reading->functions.items[i].symbol, survey);
+        }
+    }
+    elf_file_local_symbols(&reading->file, note_symbol, survey);
 }
 
 static void list_plain_tests(struct survey *survey) {
@@ -158,8 +171,7 @@ static bool main_drives_tests(struct survey *survey) {
 bool driver_takes_over(struct reading *reading) {
     struct module *module = reading->module;
     struct survey survey = {.reading = reading, .main.place = NOWHERE};
-    elf_file_symbols(&reading->file, SHT_DYNSYM, note_symbol, &survey);
-    elf_file_local_symbols(&reading->file, note_symbol, &survey);
+    note_symbols(&survey);
     if (module->program || (!survey.framework && !survey.has_main)) {
         return false;
     }

@@ -77,7 +77,9 @@ static void note_symbol(const struct elf_symbol *symbol, void *context) {
     struct reading *reading = context;
     if (symbol->is_defined && symbol->is_function) {
         reading->functions.items[reading->functions.count++].symbol = *symbol;
-    } else if (symbol->is_defined && is_users_variable(symbol)) {
+    } else if (!symbol->is_defined) {
+        LIST_ADD(&reading->scratch, &reading->imports, *symbol);
+    } else if (is_users_variable(symbol)) {
         LIST_ADD(lasting, &reading->module->variables, arena_string(lasting, symbol->name));
     }
 }

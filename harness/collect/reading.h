@@ -20,6 +20,7 @@ struct reading {
     record_list records;
     LIST(struct function) functions;
     struct map functions_by_name;
+    LIST(struct elf_symbol) imports;
     struct map bodies_by_name; /* the functions of TESTs, by the names of those */
     struct map plain_tests_by_name;
     struct map kept_paths;
