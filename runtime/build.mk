@@ -13,9 +13,12 @@ SUITE_LIBS := -L$(BUILD)/lib -Wl,-rpath,$(abspath $(BUILD))/lib -ltine
 
 $(BUILD)/obj/runtime/%.o: FOLDER_CFLAGS := -fvisibility=hidden -fdata-sections
 
+# Its handlers run while memory is protected, so they can write to no shadow and no counter.
+$(BUILD)/obj/runtime/platform/rewind/%.o: override CFLAGS += -fno-sanitize=all -fno-profile-arcs
+
 # A port is a choice of folders under runtime/platform.
 PROCESSOR := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
-PLATFORM := $(PROCESSOR) linux glibc libstdcxx rewind
+PLATFORM := $(PROCESSOR) linux glibc libstdcxx $(if $(filter x86_64,$(PROCESSOR)),rewind,no_rewind)
 SUPPORT_OBJECTS := $(call objects,runtime/support/*.c runtime/protocol/*.c runtime/platform/*.c \
     $(PLATFORM:%=runtime/platform/%/*.c))
 

@@ -1,31 +1,35 @@
-/* Isolation without a fork: a case that made no system call changed only memory and registers, so
- * putting those back leaves no trace of it. docs/architecture.md has the argument. */
+/* Isolation without a fork: after a case, its memory, its registers and what its system calls did
+ * to the process are put back. docs/rewinding.md has the argument. */
 #ifndef RUNTIME_PLATFORM_REWIND_H
 #define RUNTIME_PLATFORM_REWIND_H
 
-#include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 typedef void rewind_case(const void *context, uint32_t turn);
 typedef bool rewind_next(const void *context, uint32_t finished_turn);
 
-/* Calls `run` with turns from 0, each time from the same state of the process, for as long as that
- * state can be restored and `next` returns true. `next` may make system calls that leave no trace.
- * Where rewinding is not available, that is one turn. */
+/* In a new child: calls `run` with turns from 0, each time from the same state of the process, for
+ * as long as that state can be restored and `next` returns true. Where rewinding is not available,
+ * that is one turn. The process is then to end.
+ *
+ * `next` finds private memory as the case left it, and what it writes there is put back too. It
+ * may make system calls that leave no trace, and that write to no private memory. */
 void rewind_repeat(rewind_case *run, rewind_next *next, const void *context);
 
-/* Whether the running case is known to have made no system call. */
+/* Whether all that the running case has done can be put back. If so, it has made no child. */
 bool rewind_is_armed(void);
 
-/* A few writes to stdout and stderr do not count as system calls. Whether the case made any. */
+/* Whether the running case has written to stdout or stderr while armed. */
 bool rewind_has_printed(void);
 
 /* Calls a function of the runtime whose system calls change nothing, and so need not count. */
 void rewind_overlook(void (*function)(void *), void *argument);
 
-/* A handler of fatal signals calls this first. If it returns true the signal was caused by
- * rewinding, and the handler returns. Otherwise the process is as if it had been forked. */
-bool rewind_absorbs(int signal, const siginfo_t *info);
+/* Why this process can take no further case, in a few words; NULL if it can. */
+const char *rewind_obstacle(void);
+
+/* Rewinding has a handler of its own, so no other handler sees a signal that it has caused. */
+#define rewind_absorbs(signal, info) false
 
 #endif

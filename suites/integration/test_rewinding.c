@@ -8,12 +8,16 @@
 MARK_FILE(skip("only x86-64 rewinds"));
 #endif
 
-FIXTURE(struct project *, dirty, module) {
+static struct project *project_with_subject(const char *suite, const char *file,
+                                            const char *flags) {
     struct project *made = project_new();
-    project_build(
-        made, "test_dirty.so",
-        formatted("#include \"%s\"\n", checkout_path("suites/integration/subjects/dirty.c")),
-        .flags = "-fno-builtin -lm");
+    const char *path = checkout_path(formatted("suites/integration/subjects/%s", file));
+    project_build(made, suite, formatted("#include \"%s\"\n", path), .flags = flags);
+    return made;
+}
+
+FIXTURE(struct project *, dirty, module) {
+    struct project *made = project_with_subject("test_dirty.so", "dirty.c", "-fno-builtin -lm");
     project_setenv(made, "REPLACED", "old");
     project_setenv(made, "REMOVED", "there");
     project_setenv(made, "EDITED", "whole");
@@ -61,4 +65,24 @@ TEST(test_the_cases_do_notice_a_shared_process, dirty) {
     ASSERT_OUTPUT(run, "EXPECT_EQ(getenv(\"REMOVED\"), \"there\") failed");
     ASSERT_OUTPUT(run, "EXPECT_EQ(fegetround(), FE_TONEAREST) failed");
     ASSERT_OUTPUT(run, "EXPECT_LT(visit_stack(0), 100) failed");
+}
+
+FIXTURE(struct project *, unusual, module) {
+    return project_with_subject("test_unusual.so", "unusual_processes.c", "-D_GNU_SOURCE");
+}
+
+/* Each runs alone, since rewinding pauses after cases that end their process. */
+PARAMS(const char *, oddity, "division", "sleep", "missing", "forbidden", "processor_time",
+       "gs_base", "robust", "schedules");
+
+TEST(test_handlers_clocks_and_registers_do_not_show_it, unusual, oddity) {
+    ASSERT_SUMMARY(RUNNER(project_copy(unusual), "test_unusual.so", "-j", "1", "-k", oddity),
+                   "6 passed, 42 deselected");
+}
+
+TEST(test_a_library_may_own_the_restartable_sequences, unusual) {
+    struct project *copy = project_copy(unusual);
+    project_setenv(copy, "GLIBC_TUNABLES", "glibc.pthread.rseq=0");
+    ASSERT_SUMMARY(RUNNER(copy, "test_unusual.so", "-j", "1", "-k", "schedules"),
+                   "6 passed, 42 deselected");
 }
