@@ -95,7 +95,7 @@ static void take_over(struct report report) {
         journal_add(&(struct entry){.kind = ENTRY_END, .subject = slate->subject}, "%u %d",
                     report.flags, report.status);
     }
-    tine_asserted = (report.flags & REPORT_ASSERTED) != 0;
+    tine_asserted = report.flags & REPORT_ASSERTED ? 1 : 0;
     current.flags |= report.flags & REPORT_FAILED;
     current.timed = (int64_t)report.timed_ns;
     current.waited = (int64_t)report.waited_ns;
