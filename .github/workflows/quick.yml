@@ -26,3 +26,5 @@ jobs:
           persist-credentials: false
       - run: make -s -j"$(nproc)" setup units
       - run: build/bin/runner -m "not slow"
+      - name: The slow tests that guard against a false pass
+        run: build/bin/runner -m slow -k "test_faults or test_rewinding or test_independence"

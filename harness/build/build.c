@@ -7,8 +7,8 @@
 #include "harness/cache/cache.h"
 #include "harness/collect/providers.h"
 #include "harness/collect/reading.h"
+#include "harness/events/events.h"
 #include "harness/paths.h"
-#include "harness/report/events.h"
 #include "runtime/support/text.h"
 
 #include "harness/collect/shelf.h"

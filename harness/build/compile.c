@@ -4,10 +4,10 @@
 #include "harness/build/database.h"
 #include "harness/cache/cache.h"
 #include "harness/cache/folder.h"
+#include "harness/events/events.h"
 #include "harness/paths.h"
-#include "harness/report/events.h"
+#include "harness/run/tmp.h"
 #include "harness/stamp.h"
-#include "harness/tmp.h"
 #include "runtime/support/cores.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "harness/build/database.h"
 
 #include "harness/cache/folder.h"
+#include "harness/events/events.h"
 #include "harness/paths.h"
-#include "harness/report/events.h"
 #include "runtime/support/files.h"
 #include "runtime/support/map.h"
 #include "runtime/support/text.h"

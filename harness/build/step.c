@@ -1,8 +1,8 @@
 #include "harness/build/step.h"
 
 #include "harness/build/record.h"
-#include "harness/interrupts.h"
-#include "harness/report/events.h"
+#include "harness/events/events.h"
+#include "harness/events/interrupts.h"
 #include "runtime/support/files.h"
 
 #include "runtime/support/clock.h"

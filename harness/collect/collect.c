@@ -5,8 +5,8 @@
 #include "harness/collect/reading.h"
 #include "harness/collect/recipes.h"
 #include "harness/collect/shelf.h"
+#include "harness/events/events.h"
 #include "harness/paths.h"
-#include "harness/report/events.h"
 #include "runtime/support/text.h"
 
 struct candidate {

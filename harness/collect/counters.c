@@ -2,7 +2,7 @@
 
 #include "harness/binary/elf.h"
 #include "harness/collect/linkage.h"
-#include "harness/report/events.h"
+#include "harness/events/events.h"
 
 /* The host finds the coverage runtime by its symbols. */
 static bool hides_runtime(const struct elf_file *file) {

@@ -1,7 +1,7 @@
 #include "harness/collect/discover.h"
 
+#include "harness/events/events.h"
 #include "harness/paths.h"
-#include "harness/report/events.h"
 #include "runtime/support/map.h"
 #include "runtime/support/text.h"
 

@@ -2,7 +2,7 @@
 
 #include "harness/run/launch.h"
 #include "harness/run/pause.h"
-#include "harness/tmp.h"
+#include "harness/run/tmp.h"
 
 #include "harness/plan/traits.h"
 #include "harness/run/orders.h"

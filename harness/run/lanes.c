@@ -1,6 +1,6 @@
 #include "harness/run/lanes.h"
 
-#include "harness/report/events.h"
+#include "harness/events/events.h"
 #include "harness/run/debugger.h"
 #include "harness/run/orders.h"
 #include "runtime/support/text.h"

@@ -1,8 +1,8 @@
 #include "harness/run/launch.h"
 
 #include "harness/collect/flavour.h"
-#include "harness/report/events.h"
-#include "harness/tmp.h"
+#include "harness/events/events.h"
+#include "harness/run/tmp.h"
 #include "runtime/protocol/messages.h"
 #include "runtime/support/text.h"
 

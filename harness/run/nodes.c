@@ -1,6 +1,6 @@
 #include "harness/run/nodes.h"
 
-#include "harness/interrupts.h"
+#include "harness/events/interrupts.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -2,9 +2,9 @@
 
 #include "harness/collect/listing.h"
 #include "harness/collect/rows.h"
+#include "harness/events/events.h"
 #include "harness/judge/findings.h"
 #include "harness/plan/resources.h"
-#include "harness/report/events.h"
 #include "harness/run/hosts.h"
 #include "harness/run/orders.h"
 

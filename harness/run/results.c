@@ -1,10 +1,10 @@
 #include "harness/run/results.h"
 
 #include "harness/collect/sources.h"
+#include "harness/events/events.h"
 #include "harness/judge/findings.h"
 #include "harness/judge/verdict.h"
-#include "harness/report/events.h"
-#include "harness/tmp.h"
+#include "harness/run/tmp.h"
 #include "runtime/support/clock.h"
 #include "runtime/support/text.h"
 

@@ -1,6 +1,6 @@
 #include "harness/run/schedule.h"
 
-#include "harness/report/events.h"
+#include "harness/events/events.h"
 #include "harness/run/lanes.h"
 #include "harness/run/results.h"
 #include "harness/run/stages.h"

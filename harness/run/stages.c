@@ -1,11 +1,11 @@
 #include "harness/run/stages.h"
 
+#include "harness/events/events.h"
 #include "harness/judge/findings.h"
 #include "harness/plan/resources.h"
-#include "harness/report/events.h"
 #include "harness/run/hosts.h"
 #include "harness/run/orders.h"
-#include "harness/tmp.h"
+#include "harness/run/tmp.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-/* A case's part in --update-refs. harness/report/references.c has the runner's. */
+/* A case's part in --update-refs. harness/events/references.c has the runner's. */
 #include "runtime/assert/site.h"
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"

@@ -1,7 +1,6 @@
 #include "runtime/coverage/coverage.h"
 
 #include "runtime/coverage/counters.h"
-#include "runtime/mock/mock.h"
 #include "runtime/support/buffer.h"
 
 #include <pthread.h>
@@ -14,6 +13,7 @@ static uintptr_t surveyed;                  /* what signature() was at the last 
 static const struct link_map *last_of_host; /* its objects come first, and are left alone */
 static const char *prefix;
 static atomic_bool is_written;
+static void (*preparation)(void);
 
 static uintptr_t signature(void) {
     uintptr_t sum = 0;
@@ -35,6 +35,16 @@ static void on_fork(void) {
     for_all_counters(counters_reset);
 }
 
+void coverage_before_writing(void (*prepare)(void)) {
+    preparation = prepare;
+}
+
+static void prepare_to_write(void) {
+    if (preparation) {
+        preparation();
+    }
+}
+
 static void write_if_clang(const struct counters *counters) {
     if (counters->clang_dump) {
         counters_write(counters);
@@ -45,7 +55,7 @@ static void write_if_clang(const struct counters *counters) {
  */
 static void on_exit_call(void) {
     coverage_survey();
-    mock_lift_all();
+    prepare_to_write();
     for_all_counters(write_if_clang);
 }
 
@@ -100,6 +110,6 @@ void coverage_write(void) {
     if (prefix && !getenv("GCOV_PREFIX")) {
         (void)setenv("GCOV_PREFIX", prefix, 0);
     }
-    mock_lift_all();
+    prepare_to_write();
     for_all_counters(counters_write);
 }

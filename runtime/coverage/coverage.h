@@ -16,6 +16,9 @@ bool coverage_can_reset(void);
 /* Writes the counts; the process must end soon after. Later calls do nothing. */
 void coverage_write(void);
 
+/* Has that called before the counts are written. It must be safe in a signal handler. */
+void coverage_before_writing(void (*prepare)(void));
+
 /* Says that exit() has run the destructors, which write the counts, and must not run again. */
 void coverage_note_exit(void);
 

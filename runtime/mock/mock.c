@@ -4,6 +4,7 @@
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
 #include "runtime/case/scope.h"
+#include "runtime/coverage/coverage.h"
 #include "runtime/mock/redirect.h"
 #include "runtime/platform/thunks.h"
 #include "runtime/support/text.h"
@@ -91,6 +92,15 @@ static const char *last_identifier(const char *text) {
     return scope_format("%.*s", (int)MIN(end - start, LONGEST_NAME - 1), text + start);
 }
 
+/* The writer of coverage counts is linked into a suite, and must get the real functions. */
+static void lift_all(void) {
+    struct thunk *thunk = NULL;
+    for (size_t i = 0; (thunk = thunk_at(i)); i++) {
+        thunk->was_called = &unheeded;
+        thunk->target = thunk->owner->original;
+    }
+}
+
 static struct mocked *enrol(tine_site site, const char *name, void *address) {
     struct mocked *function = find(address, name);
     if (function) {
@@ -104,6 +114,7 @@ static struct mocked *enrol(tine_site site, const char *name, void *address) {
     *function = (struct mocked){.original = address, .thunk = thunk};
     memcpy(function->name, name, strlen(name));
     thunk->owner = function;
+    coverage_before_writing(lift_all);
     return function;
 }
 
@@ -209,14 +220,6 @@ void mock_cover_new_objects(void) {
         if (thunk->owner->latest) {
             apply(thunk->owner);
         }
-    }
-}
-
-void mock_lift_all(void) {
-    struct thunk *thunk = NULL;
-    for (size_t i = 0; (thunk = thunk_at(i)); i++) {
-        thunk->was_called = &unheeded;
-        thunk->target = thunk->owner->original;
     }
 }
 

@@ -1,4 +1,4 @@
-#include "runtime/kit/kit.h"
+#include "runtime/files/files.h"
 #include "runtime/output/fixtures.h"
 #include "runtime/output/tap.h"
 
@@ -27,8 +27,8 @@ struct tine_printed tine_capture_read(struct tine_capture *capture) {
     int saved_errno = errno;
     struct buffer taken[STREAM_COUNT];
     tap_take(&capture->tap, taken);
-    struct span out = kit_keep(&taken[STREAM_OUT]);
-    struct span err = kit_keep(&taken[STREAM_ERR]);
+    struct span out = files_keep(&taken[STREAM_OUT]);
+    struct span err = files_keep(&taken[STREAM_ERR]);
     errno = saved_errno;
     return (struct tine_printed){out.start, err.start, out.size, err.size};
 }

@@ -3,7 +3,7 @@
 #include "runtime/assert/site.h"
 #include "runtime/case/case.h"
 #include "runtime/case/slate.h"
-#include "runtime/kit/kit.h"
+#include "runtime/files/files.h"
 #include "runtime/platform/process.h"
 #include "runtime/platform/streams.h"
 #include "runtime/process/child.h"
@@ -106,7 +106,7 @@ static int fork_to_end(tine_site site, enum tine_death ending, int number, const
     }
     child_close(&child);
     death.status = child.status & ~WCOREFLAG;
-    death.err = kit_keep(&child.output[STDERR_FILENO]);
+    death.err = files_keep(&child.output[STDERR_FILENO]);
     death.has_survived = *flag;
     munmap(flag, sizeof *flag);
     /* We no longer wait for that child, so the case need not be hurried. */

@@ -3,7 +3,7 @@
 #include "runtime/assert/site.h"
 #include "runtime/case/case.h"
 #include "runtime/case/scope.h"
-#include "runtime/kit/kit.h"
+#include "runtime/files/files.h"
 #include "runtime/process/spawn.h"
 #include "runtime/support/subprocess.h"
 #include "runtime/support/text.h"
@@ -43,7 +43,7 @@ static const char *make_script(const struct tine_fake *fake, const char *folder,
     add_printing(&script, scope_format("%s/err", folder), options->err, STDERR_FILENO);
     buffer_format(&script, "%s\nexit %d\n", options->script ? options->script : "",
                   options->status);
-    return kit_keep(&script).start;
+    return files_keep(&script).start;
 }
 
 /* If PATH could not find it or run it, the real program would be run in its place. */
@@ -87,7 +87,7 @@ static struct span read_log(tine_site site, const struct tine_fake *fake) {
                     "it in the test or in a function fixture",
                     fake->name);
     }
-    return kit_read(site, fake->log);
+    return files_read(site, fake->log);
 }
 
 static const char *take_word(struct span *log) {

@@ -3,7 +3,7 @@
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
 #include "runtime/case/scope.h"
-#include "runtime/kit/kit.h"
+#include "runtime/files/files.h"
 #include "runtime/process/spawn.h"
 #include "runtime/support/clock.h"
 
@@ -51,8 +51,8 @@ static void show_if_failed(void *context) {
 }
 
 static struct run *keep_run(tine_site site, const char *command, struct child *child) {
-    struct span out = kit_keep(&child->output[STDOUT_FILENO]);
-    struct span err = kit_keep(&child->output[STDERR_FILENO]);
+    struct span out = files_keep(&child->output[STDOUT_FILENO]);
+    struct span err = files_keep(&child->output[STDERR_FILENO]);
     bool has_exited = WIFEXITED(child->status);
     struct run *run = scope_alloc(sizeof *run);
     *run = (struct run){

@@ -1,7 +1,7 @@
 #include "runtime/process/spawn.h"
 
 #include "runtime/case/inputs.h"
-#include "runtime/kit/kit.h"
+#include "runtime/files/files.h"
 #include "runtime/support/subprocess.h"
 #include "runtime/support/text.h"
 
@@ -11,7 +11,7 @@
 const char *spawn_quote(const char *const *words) {
     struct buffer text = {0};
     text_add_shell_command(&text, words);
-    return kit_keep(&text).start;
+    return files_keep(&text).start;
 }
 
 static bool is_changed(const char *variable, const char *const *changes) {

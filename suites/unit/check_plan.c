@@ -1,6 +1,6 @@
 /* Planning and scheduling, on a suite that is only data. Fixtures are the letters a to d. */
+#include "harness/events/events.h"
 #include "harness/plan/plan.h"
-#include "harness/report/events.h"
 #include "harness/run/queue.h"
 #include "suites/unit/unit.h"
 

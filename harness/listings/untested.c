@@ -1,8 +1,8 @@
-#include "harness/report/untested.h"
+#include "harness/listings/untested.h"
 
+#include "harness/events/events.h"
+#include "harness/listings/listings.h"
 #include "harness/paths.h"
-#include "harness/report/events.h"
-#include "harness/report/listings.h"
 #include "runtime/support/text.h"
 
 #include <errno.h>

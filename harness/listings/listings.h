@@ -1,6 +1,6 @@
 /* What --markers, --fixtures and --setup-plan print. Each returns the exit status. */
-#ifndef HARNESS_REPORT_LISTINGS_H
-#define HARNESS_REPORT_LISTINGS_H
+#ifndef HARNESS_LISTINGS_LISTINGS_H
+#define HARNESS_LISTINGS_LISTINGS_H
 
 #include "harness/collect/collect.h"
 #include "harness/plan/plan.h"

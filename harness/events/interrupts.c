@@ -1,6 +1,6 @@
-#include "harness/interrupts.h"
+#include "harness/events/interrupts.h"
 
-#include "harness/report/events.h"
+#include "harness/events/events.h"
 
 #include <errno.h>
 #include <fcntl.h>

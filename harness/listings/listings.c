@@ -1,4 +1,4 @@
-#include "harness/report/listings.h"
+#include "harness/listings/listings.h"
 
 #include "harness/collect/builtins.h"
 #include "harness/collect/markers.h"

@@ -1,6 +1,6 @@
 /* The modules among `sources` that have no suite named test_<module>. */
-#ifndef HARNESS_REPORT_UNTESTED_H
-#define HARNESS_REPORT_UNTESTED_H
+#ifndef HARNESS_LISTINGS_UNTESTED_H
+#define HARNESS_LISTINGS_UNTESTED_H
 
 #include "harness/collect/collect.h"
 

@@ -1,4 +1,4 @@
-#include "harness/tmp.h"
+#include "harness/run/tmp.h"
 
 #include "harness/paths.h"
 #include "runtime/protocol/messages.h"

@@ -1,6 +1,6 @@
 /* The run's temporary folder. The first test that needs it makes it. */
-#ifndef HARNESS_TMP_H
-#define HARNESS_TMP_H
+#ifndef HARNESS_RUN_TMP_H
+#define HARNESS_RUN_TMP_H
 
 #include "harness/settings/settings.h"
 

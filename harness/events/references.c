@@ -1,4 +1,4 @@
-#include "harness/report/references.h"
+#include "harness/events/references.h"
 
 #include "runtime/support/files.h"
 #include "runtime/support/map.h"

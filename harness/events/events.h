@@ -1,6 +1,6 @@
 /* The one stream of events, which every plugin and the terminal report read. */
-#ifndef HARNESS_REPORT_EVENTS_H
-#define HARNESS_REPORT_EVENTS_H
+#ifndef HARNESS_EVENTS_EVENTS_H
+#define HARNESS_EVENTS_EVENTS_H
 
 #include "harness/settings/settings.h"
 

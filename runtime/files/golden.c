@@ -1,7 +1,7 @@
 /* ASSERT_GOLDEN. */
 #include "runtime/assert/diff.h"
 #include "runtime/assert/site.h"
-#include "runtime/kit/kit.h"
+#include "runtime/files/files.h"
 #include "runtime/support/text.h"
 
 #include <errno.h>
@@ -50,7 +50,7 @@ int tine_golden(tine_site site, const char *text, const char *name) {
     }
     const char *path = tine_source_path(site, name);
     bool exists = access(path, F_OK) == 0 || errno != ENOENT;
-    struct span golden = exists ? kit_read(site, path) : span_of("");
+    struct span golden = exists ? files_read(site, path) : span_of("");
     if (exists && span_is(golden, text)) {
         tine_confirm_ref(path);
         return 1;

@@ -1,4 +1,4 @@
-#include "runtime/kit/kit.h"
+#include "runtime/files/files.h"
 
 #include "runtime/assert/site.h"
 #include "runtime/case/scope.h"
@@ -13,7 +13,7 @@
 
 #define LARGEST_FILE ((size_t)2 << 30)
 
-struct span kit_keep(struct buffer *buffer) {
+struct span files_keep(struct buffer *buffer) {
     char *bytes = buffer_string(buffer);
     struct span kept = {bytes, buffer->size};
     tine_defer(free, bytes);
@@ -33,7 +33,7 @@ void *tine_alloc(size_t size) {
 PRINTF_LIKE(1, 0) static char *format_text(const char *format, va_list arguments) {
     struct buffer text = {0};
     buffer_vformat(&text, format, arguments);
-    return (char *)kit_keep(&text).start;
+    return (char *)files_keep(&text).start;
 }
 
 char *tine_format(const char *format, ...) {
@@ -60,7 +60,7 @@ const char *tine_tmp_file(const char *format, ...) {
     return path;
 }
 
-struct span kit_read(tine_site site, const char *path) {
+struct span files_read(tine_site site, const char *path) {
     struct buffer bytes = {0};
     tine_depends_on(path);
     if (file_read(&bytes, path, LARGEST_FILE) != 0) {
@@ -71,11 +71,11 @@ struct span kit_read(tine_site site, const char *path) {
     /* Give back the room that reading reserved, which is much for a small file. */
     bytes.capacity = bytes.size + 1;
     bytes.bytes = memory_resize(bytes.bytes, bytes.capacity, 1);
-    return kit_keep(&bytes);
+    return files_keep(&bytes);
 }
 
 void *tine_read_bytes(const char *path, size_t *size) {
-    struct span bytes = kit_read(NULL, path);
+    struct span bytes = files_read(NULL, path);
     *size = bytes.size;
     return (void *)bytes.start;
 }

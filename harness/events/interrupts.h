@@ -1,7 +1,7 @@
 /* The runner's signals. The first SIGINT, SIGTERM or SIGHUP ends the run in good order; a second
  * ends it at once, and the hosts then kill whatever is left. */
-#ifndef HARNESS_INTERRUPTS_H
-#define HARNESS_INTERRUPTS_H
+#ifndef HARNESS_EVENTS_INTERRUPTS_H
+#define HARNESS_EVENTS_INTERRUPTS_H
 
 #include <poll.h>
 

@@ -1,6 +1,6 @@
-#include "harness/report/events.h"
+#include "harness/events/events.h"
 
-#include "harness/report/references.h"
+#include "harness/events/references.h"
 #include "runtime/support/clock.h"
 #include "runtime/support/text.h"
 

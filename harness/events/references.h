@@ -1,6 +1,6 @@
 /* The runner's part in --update-refs. Cases only make drafts; these decide which take effect. */
-#ifndef HARNESS_REPORT_REFERENCES_H
-#define HARNESS_REPORT_REFERENCES_H
+#ifndef HARNESS_EVENTS_REFERENCES_H
+#define HARNESS_EVENTS_REFERENCES_H
 
 #include "harness/harness.h"
 
