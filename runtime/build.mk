@@ -17,7 +17,9 @@ $(BUILD)/obj/runtime/%.o: FOLDER_CFLAGS := -fvisibility=hidden -fdata-sections
 $(BUILD)/obj/runtime/platform/rewind/%.o: override CFLAGS += -fno-sanitize=all -fno-profile-arcs
 
 # A port is a choice of folders under runtime/platform.
-PROCESSOR := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
+# Before `make setup` there may be no compiler to ask.
+ASK_PROCESSOR := $(if $(filter setup,$(MAKECMDGOALS)),uname -m,$(CC) -dumpmachine)
+PROCESSOR := $(firstword $(subst -, ,$(shell $(ASK_PROCESSOR) 2>/dev/null)))
 PLATFORM := $(PROCESSOR) linux glibc libstdcxx $(if $(filter x86_64,$(PROCESSOR)),rewind,no_rewind)
 SUPPORT_OBJECTS := $(call objects,runtime/support/*.c runtime/protocol/*.c runtime/platform/*.c \
     $(PLATFORM:%=runtime/platform/%/*.c))
