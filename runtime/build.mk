@@ -19,7 +19,7 @@ $(BUILD)/obj/runtime/platform/rewind/%.o: override CFLAGS += -fno-sanitize=all -
 # A port is a choice of folders under runtime/platform.
 # Before `make setup` there may be no compiler to ask.
 ASK_PROCESSOR := $(if $(filter setup,$(MAKECMDGOALS)),uname -m,$(CC) -dumpmachine)
-PROCESSOR := $(firstword $(subst -, ,$(shell $(ASK_PROCESSOR) 2>/dev/null)))
+PROCESSOR ?= $(or $(filter x86_64 aarch64,$(subst -, ,$(notdir $(CC)))),$(shell uname -m))
 PLATFORM := $(PROCESSOR) linux glibc libstdcxx $(if $(filter x86_64,$(PROCESSOR)),rewind,no_rewind)
 SUPPORT_OBJECTS := $(call objects,runtime/support/*.c runtime/protocol/*.c runtime/platform/*.c \
     $(PLATFORM:%=runtime/platform/%/*.c))
