@@ -7,6 +7,7 @@
 #include "runtime/support/clock.h"
 #include "runtime/support/text.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -76,6 +77,19 @@ static void add_childs_end(struct details *details, const struct entry *entry, s
     add_fate(details, &report, timeout);
 }
 
+/* The entry holds the struct. The text gives its numbers too, for a report that only prints. */
+static bool read_measurement(struct tine_finding *finding, struct arena *arena) {
+    struct tine_measurement *read = ARENA_NEW(arena, struct tine_measurement);
+    if (finding->text.size != sizeof *read) {
+        return false;
+    }
+    finding->measurement = memcpy(read, finding->text.bytes, sizeof *read);
+    const char *text = arena_format(arena, "%.12g %.12g %ld %.12g", read->median, read->spread,
+                                    read->samples, read->best);
+    finding->text = (struct tine_text){text, strlen(text)};
+    return isfinite(read->median + read->spread + read->best);
+}
+
 static void add_entry(struct details *details, const struct entry *entry,
                       const struct report_context *context) {
     struct arena *arena = &details->arena;
@@ -95,7 +109,12 @@ static void add_entry(struct details *details, const struct entry *entry,
         .place = {sources_find(context->folder, context->module, entry->file), entry->header.line},
         .text = {text, entry->text.size},
     };
-    backtrace_attach(&finding, arena, entry->frames, context->folder);
+    if (finding.kind != TINE_MEASUREMENT) {
+        backtrace_attach(&finding, arena, entry->frames, context->folder);
+    } else if (!read_measurement(&finding, arena)) {
+        details_add(details, TINE_MISUSE, finding.phase, "", "its measurement is damaged");
+        return;
+    }
     LIST_ADD(arena, &details->findings, finding);
 }
 

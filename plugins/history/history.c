@@ -27,7 +27,7 @@ struct kept_result {
 struct kept_measurement {
     const struct tine_case *test;
     const char *label;
-    struct measurement value;
+    struct tine_measurement value;
 };
 
 static struct {
@@ -94,9 +94,8 @@ static int on_result(const struct tine_run *run, const struct tine_result *resul
     for (size_t i = 0; i < result->finding_count; i++) {
         const struct tine_finding *finding = &result->findings[i];
         if (finding->kind == TINE_MEASUREMENT && result->outcome == TINE_PASSED) {
-            LIST_ADD(
-                &kept.arena, &kept.measurements,
-                {result->test, keep_visible(finding->subject), describe_read_measurement(finding)});
+            LIST_ADD(&kept.arena, &kept.measurements,
+                     {result->test, keep_visible(finding->subject), *finding->measurement});
         }
     }
     return 0;

@@ -33,7 +33,7 @@ void trends_offer(struct trends *trends, const struct tine_result *result) {
         const struct tine_finding *finding = &result->findings[i];
         if (finding->kind == TINE_MEASUREMENT) {
             LIST_ADD(&trends->arena, &trends->candidates,
-                     {result->test, position, describe_read_measurement(finding).median,
+                     {result->test, position, finding->measurement->median,
                       keep_visible(&trends->arena, finding->subject)});
         }
     }

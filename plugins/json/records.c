@@ -65,7 +65,7 @@ static void add_finding(struct buffer *out, const struct tine_finding *finding) 
         add_frames(out, finding);
     }
     if (finding->kind == TINE_MEASUREMENT) {
-        struct measurement value = describe_read_measurement(finding);
+        struct tine_measurement value = *finding->measurement;
         buffer_format(out, ",\"median\":%g,\"spread\":%g,\"samples\":%ld,\"best\":%g", value.median,
                       value.spread, value.samples, value.best);
     }

@@ -6,16 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct measurement describe_read_measurement(const struct tine_finding *finding) {
-    struct measurement measurement;
-    char *rest = NULL;
-    measurement.median = strtod(finding->text.bytes, &rest);
-    measurement.spread = strtod(rest, &rest);
-    measurement.samples = strtol(rest, &rest, 10);
-    measurement.best = strtod(rest, NULL);
-    return measurement;
-}
-
 enum tine_outcome describe_read_outcome(const char *name) {
     for (enum tine_outcome outcome = 0; outcome < TINE_OUTCOME_COUNT; outcome++) {
         if (text_equal(tine_outcome_name(outcome), name)) {
@@ -198,7 +188,7 @@ void describe_rerun(struct buffer *out, const struct tine_run *run,
 }
 
 void describe_measurement(struct buffer *out, const struct tine_finding *finding) {
-    struct measurement measurement = describe_read_measurement(finding);
+    struct tine_measurement measurement = *finding->measurement;
     buffer_add_char(out, '"');
     style_add(out, finding->subject);
     buffer_add_string(out, "\": median ");

@@ -4,16 +4,6 @@
 
 #include "plugins/report/style.h"
 
-struct measurement {
-    double median;
-    double spread;
-    long samples;
-    double best;
-};
-
-/* Reads a finding of kind TINE_MEASUREMENT. */
-struct measurement describe_read_measurement(const struct tine_finding *finding);
-
 /* The outcome of that name. An unknown one is TINE_ERROR, never a pass. */
 enum tine_outcome describe_read_outcome(const char *name);
 

@@ -57,16 +57,14 @@ static size_t measure(const char *format, va_list arguments) {
     return size < 0 ? 0 : (size_t)size;
 }
 
-PRINTF_LIKE(2, 0)
-static void write_entry(const struct entry *entry, const char *format, va_list arguments) {
+/* Writes all but the text, and returns the place for that; NULL if there is no room. */
+static char *begin_entry(const struct entry *entry, size_t text_size) {
     const char *subject = entry->subject ? entry->subject : current.subject;
     const char *file = entry->place.file ? entry->place.file : "";
     char frames[LONGEST_FRAMES] = "";
     if (entry->trace) {
         trace_describe(frames, sizeof frames, entry->trace);
     }
-    size_t whole_size = measure(format, arguments);
-    size_t text_size = MIN(whole_size, LONGEST_TEXT) + 1;
     struct entry_header header = {
         .size = (uint32_t)(sizeof header + strlen(subject) + strlen(file) + strlen(frames) + 3 +
                            text_size),
@@ -76,15 +74,33 @@ static void write_entry(const struct entry *entry, const char *format, va_list a
     };
     char *next = make_room(header.size, entry->kind);
     if (!next) {
-        return;
+        return NULL;
     }
     next = mempcpy(next, &header, sizeof header);
     next = stpcpy(next, subject) + 1;
     next = stpcpy(next, file) + 1;
-    next = stpcpy(next, frames) + 1;
+    return stpcpy(next, frames) + 1;
+}
+
+PRINTF_LIKE(2, 0)
+static void write_entry(const struct entry *entry, const char *format, va_list arguments) {
+    size_t whole_size = measure(format, arguments);
+    size_t text_size = MIN(whole_size, LONGEST_TEXT) + 1;
+    char *next = begin_entry(entry, text_size);
+    if (!next) {
+        return;
+    }
     vsnprintf(next, text_size, format, arguments);
     if (whole_size > LONGEST_TEXT) {
         memcpy(next + text_size - sizeof cut_mark, cut_mark, sizeof cut_mark);
+    }
+}
+
+void journal_add_bytes(const struct entry *entry, const void *bytes, size_t size) {
+    char *next = slate ? begin_entry(entry, size + 1) : NULL;
+    if (next) {
+        memcpy(next, bytes, size);
+        next[size] = '\0';
     }
 }
 

@@ -17,4 +17,7 @@ PRINTF_LIKE(2, 3) void journal_add(const struct entry *entry, const char *format
 PRINTF_LIKE(2, 0)
 void journal_vadd(const struct entry *entry, const char *format, va_list arguments);
 
+/* An entry that fails nothing, and holds data in the place of a text. */
+void journal_add_bytes(const struct entry *entry, const void *bytes, size_t size);
+
 #endif

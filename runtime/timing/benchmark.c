@@ -77,20 +77,19 @@ static int ascending(const void *left, const void *right) {
     return (first > second) - (first < second);
 }
 
-/* Whole picoseconds, written so that the test's locale cannot change them. */
-static long long picoseconds(double nanoseconds) {
-    return (long long)(nanoseconds * 1000);
-}
-
 static void report(void) {
     double *samples = benchmark.samples;
     size_t count = benchmark.sample_count;
     qsort(samples, count, sizeof *samples, ascending);
-    double half_quartile_range = (samples[count * 3 / 4] - samples[count / 4]) / 2;
+    struct tine_measurement measurement = {
+        .median = samples[count / 2] / (double)SECOND,
+        .spread = (samples[count * 3 / 4] - samples[count / 4]) / 2 / (double)SECOND,
+        .best = samples[0] / (double)SECOND,
+        .samples = (long)count,
+    };
     struct entry entry = {
         .kind = TINE_MEASUREMENT, .subject = benchmark.label, .place = site_place(benchmark.site)};
-    journal_add(&entry, "%llde-12 %llde-12 %zu %llde-12", picoseconds(samples[count / 2]),
-                picoseconds(half_quartile_range), count, picoseconds(samples[0]));
+    journal_add_bytes(&entry, &measurement, sizeof measurement);
 }
 
 static void warm_up(int64_t now) {

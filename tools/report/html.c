@@ -25,10 +25,16 @@ static const struct tine_case *read_case(const char *id, const char *marker_name
 static void read_measurements(struct tine_result *result, struct store *store, sqlite3_stmt *row) {
     LIST(struct tine_finding) findings = {0};
     while (store_step(store, row)) {
-        const char *text = keep_text(row, 1);
-        LIST_ADD(
-            lasting, &findings,
-            {.kind = TINE_MEASUREMENT, .subject = keep_text(row, 0), .text = {text, strlen(text)}});
+        struct tine_measurement *measurement = ARENA_NEW(lasting, struct tine_measurement);
+        *measurement = (struct tine_measurement){.median = sqlite3_column_double(row, 1),
+                                                 .spread = sqlite3_column_double(row, 2),
+                                                 .best = sqlite3_column_double(row, 3),
+                                                 .samples = sqlite3_column_int64(row, 4)};
+        LIST_ADD(lasting, &findings,
+                 {.kind = TINE_MEASUREMENT,
+                  .subject = keep_text(row, 0),
+                  .text = {"", 0},
+                  .measurement = measurement});
     }
     result->findings = findings.items;
     result->finding_count = findings.count;
@@ -38,9 +44,9 @@ static void add_results(struct store *store, int64_t id, struct tine_run *run) {
     sqlite3_stmt *row = store_prepare(
         store, "SELECT name, markers, outcome, reason, seconds, case_id, waited FROM results"
                " JOIN cases ON id = case_id WHERE run = ? ORDER BY position");
-    sqlite3_stmt *measurements = store_prepare(
-        store, "SELECT label, median || ' ' || spread || ' ' || samples || ' ' || best"
-               " FROM measurements WHERE run = ? AND case_id = ?");
+    sqlite3_stmt *measurements =
+        store_prepare(store, "SELECT label, median, spread, best, samples"
+                             " FROM measurements WHERE run = ? AND case_id = ?");
     store_bind(store, row, "i", id);
     while (store_step(store, row)) {
         struct tine_result result = {.test = read_case(keep_text(row, 0), store_text(row, 1)),

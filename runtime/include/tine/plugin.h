@@ -117,6 +117,14 @@ static inline bool tine_finding_fails(enum tine_finding_kind kind) {
     return kind <= TINE_MISUSE;
 }
 
+/* The time of one round of a BENCHMARK, in seconds. */
+struct tine_measurement {
+    double median;
+    double spread; /* half the range between the quartiles */
+    double best;
+    long samples;
+};
+
 /* One thing that happened in a case. */
 struct tine_finding {
     enum tine_finding_kind kind;
@@ -124,7 +132,10 @@ struct tine_finding {
     const char *subject;     /* for a failure, the fixture or file that was at work, or "" */
     struct tine_place place; /* a path to open from the current folder, if the source was found */
     struct tine_text text;   /* the first line is a summary */
-    const struct tine_frame *frames; /* innermost first */
+    union {
+        const struct tine_frame *frames;            /* innermost first */
+        const struct tine_measurement *measurement; /* of a TINE_MEASUREMENT, which has no frames */
+    };
     size_t frame_count;
 };
 
