@@ -1,4 +1,4 @@
-/* Reads the metadata records of <tine/record.h>. */
+/* Reads the metadata records of <tine/internal/record.h>. */
 #ifndef HARNESS_COLLECT_RECORDS_H
 #define HARNESS_COLLECT_RECORDS_H
 

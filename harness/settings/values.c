@@ -8,7 +8,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <tine/macros.h>
+#include <tine/internal/macros.h>
 #include <unistd.h>
 
 enum {

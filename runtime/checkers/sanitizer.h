@@ -3,7 +3,7 @@
 #define RUNTIME_CHECKERS_SANITIZER_H
 
 #include <stdbool.h>
-#include <tine/macros.h>
+#include <tine/internal/macros.h>
 
 /* The host program passes on each piece that a sanitizer prints, and the line that ends a report.
  */

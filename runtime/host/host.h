@@ -2,7 +2,7 @@
 #ifndef RUNTIME_HOST_HOST_H
 #define RUNTIME_HOST_HOST_H
 
-#include <tine/macros.h>
+#include <tine/internal/macros.h>
 
 TINE_API int tine_host_main(void);
 

@@ -4,7 +4,7 @@
 
 #include "runtime/platform/thunks.h"
 
-#include <tine/macros.h>
+#include <tine/internal/macros.h>
 
 #define THUNK_CODE_SIZE 32
 

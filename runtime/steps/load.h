@@ -4,7 +4,7 @@
 
 #include "runtime/protocol/wire.h"
 
-#include <tine/macros.h>
+#include <tine/internal/macros.h>
 
 /* Carries out a STEP_LOAD, unless the module is there already. */
 void load_module(uint64_t key, struct wire *step);

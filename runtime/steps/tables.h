@@ -2,7 +2,7 @@
 #ifndef RUNTIME_STEPS_TABLES_H
 #define RUNTIME_STEPS_TABLES_H
 
-#include <tine/record.h>
+#include <tine/internal/record.h>
 
 /* Runs the body of a PARAMS_FROM. Its rows last until the scope ends. */
 void table_make(const struct tine_record *record);

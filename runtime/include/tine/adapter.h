@@ -7,7 +7,7 @@
 #define TINE_ADAPTER_H
 
 #include <sys/wait.h>
-#include <tine/macros.h>
+#include <tine/internal/macros.h>
 #include <tine/plugin.h>
 
 /* What the runner is told of one case. The text lasts as long as its series. */

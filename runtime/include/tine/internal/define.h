@@ -2,8 +2,8 @@
 #ifndef TINE_INTERNAL_DEFINE_H
 #define TINE_INTERNAL_DEFINE_H
 
+#include <tine/internal/record.h>
 #include <tine/internal/secure.h>
-#include <tine/record.h>
 
 enum tine_scope {
     tine_scope_function,

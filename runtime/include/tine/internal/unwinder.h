@@ -2,7 +2,7 @@
 #ifndef TINE_INTERNAL_UNWINDER_H
 #define TINE_INTERNAL_UNWINDER_H
 
-#include <tine/macros.h>
+#include <tine/internal/macros.h>
 
 struct tine_unwinder {
     int (*call)(void (*function)(void *), void *argument); /* 0 if it ended by an exception */

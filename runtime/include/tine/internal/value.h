@@ -2,7 +2,7 @@
 #ifndef TINE_INTERNAL_VALUE_H
 #define TINE_INTERNAL_VALUE_H
 
-#include <tine/macros.h>
+#include <tine/internal/macros.h>
 
 /* Built suites hold these numbers, so a new kind goes at the end. */
 enum tine_value_kind {

@@ -1,6 +1,6 @@
 /* Preprocessor tools for Tine's other headers. */
-#ifndef TINE_MACROS_H
-#define TINE_MACROS_H
+#ifndef TINE_INTERNAL_MACROS_H
+#define TINE_INTERNAL_MACROS_H
 
 #include <stddef.h>
 #include <stdint.h>

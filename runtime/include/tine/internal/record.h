@@ -3,10 +3,10 @@
  * Records lie in the section `tine_records`, with zero padding between them. Each is a header and
  * then NUL-terminated strings: the source file, the file that was compiled, and the fields named
  * for its kind below. Records hold no pointers. */
-#ifndef TINE_RECORD_H
-#define TINE_RECORD_H
+#ifndef TINE_INTERNAL_RECORD_H
+#define TINE_INTERNAL_RECORD_H
 
-#include <tine/macros.h>
+#include <tine/internal/macros.h>
 
 #define TINE_RECORD_SECTION "tine_records"
 #define TINE_RECORD_MAGIC 0x656e6954U
