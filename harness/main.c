@@ -21,6 +21,10 @@
 #include "plugins/terminal/terminal.h"
 #include "runtime/support/text.h"
 
+static const struct driver *const drivers[DRIVER_KIND_COUNT] = {
+    [DRIVER_NONE] = NULL,
+};
+
 static const struct tine_plugin *const built_in_plugins[] = {&cache_plugin, &terminal_plugin, NULL};
 
 /* Returns the exit status that the run has if nothing fails. */
@@ -87,7 +91,7 @@ static enum tine_exit act(const struct settings *settings, const struct collecti
     }
     events_start();
     if (settings->action == ACTION_RUN) {
-        schedule_run(settings, &plan);
+        schedule_run(settings, &plan, drivers);
     }
     interrupts_check();
     return events_finish(status);

@@ -24,6 +24,7 @@ struct long_case {
 
 /* Of one stage. */
 struct stage_notes {
+    struct entry *apart;   /* for cases that cannot share the process of the others */
     bool is_kept_together; /* no other group comes between those under it */
     bool is_linked;
     struct entry *open; /* the latest directly under it */
@@ -160,13 +161,17 @@ static bool can_go_ahead(const struct grouping *grouping, const struct job *job)
 
 static void add_job(struct grouping *grouping, const struct job *job, double notable_seconds) {
     bool is_of_program = job->traits->is_of_program;
-    bool is_one_process = grouping->planner->settings->isolation == ISOLATE_SUITE || is_of_program;
+    bool shares_process = grouping->planner->settings->isolation == ISOLATE_SUITE;
+    /* A driver's attempts need a clean state, whatever the other cases share. */
+    bool stands_apart = shares_process && job->traits->driver != DRIVER_NONE;
+    bool is_one_process = (shares_process && !stands_apart) || is_of_program;
     if (notable_seconds > 0 && !is_one_process && can_go_ahead(grouping, job)) {
         LIST_ADD(&grouping->scratch, &grouping->long_cases, {job, notable_seconds});
         return;
     }
     struct stage_notes *notes = &grouping->notes[job->setup->stage->index];
-    struct entry **entry = is_of_program ? &notes->main : &notes->open;
+    struct entry **own = stands_apart ? &notes->apart : &notes->open;
+    struct entry **entry = is_of_program ? &notes->main : own;
     if (!*entry || !can_join(grouping, *entry, job)) {
         *entry = new_entry(grouping, job->setup->stage);
         (*entry)->group.is_one_process = is_one_process;

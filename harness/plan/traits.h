@@ -5,6 +5,12 @@
 #include "harness/collect/model.h"
 #include "harness/settings/settings.h"
 
+/* What asks for the attempts of a case that has more than one (run/driver.h). */
+enum driver_kind {
+    DRIVER_NONE,
+    DRIVER_KIND_COUNT
+};
+
 struct traits {
     double timeout;
     const char *skip_reason;  /* NULL to run it */
@@ -12,6 +18,7 @@ struct traits {
     const char *xfail_match;  /* or NULL */
     bool is_serial;
     bool is_of_program;
+    enum driver_kind driver;
     string_list locks;
 };
 

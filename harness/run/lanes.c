@@ -1,7 +1,9 @@
 #include "harness/run/lanes.h"
 
 #include "harness/events/events.h"
+#include "harness/judge/findings.h"
 #include "harness/run/debugger.h"
+#include "harness/run/drive.h"
 #include "harness/run/orders.h"
 #include "runtime/support/text.h"
 
@@ -13,12 +15,19 @@ enum {
     SMALLEST_LIMIT = 16
 };
 
+/* An order that a lane has been sent. */
+struct sent {
+    struct job_run *job;
+    uint32_t attempt; /* if the job has a drive */
+};
+
 struct lane {
     struct lanes *lanes;
     struct node *node; /* NULL if the lane is free for any stage */
     struct group_run *group;
     struct stage_run *stage; /* the group's */
-    struct buffer jobs;      /* of struct job_run pointers */
+    struct buffer sent;      /* of struct sent */
+    uint64_t first_serial;
     size_t count;
     size_t reported;
     size_t limit; /* on its next batch; sending much more than it keeps is wasted */
@@ -37,24 +46,93 @@ size_t lanes_busy(const struct lanes *lanes) {
     return busy;
 }
 
+static struct sent sent_at(const struct lane *lane, size_t index) {
+    return ((struct sent *)lane->sent.bytes)[index];
+}
+
 static struct job_run *job_at(const struct lane *lane, size_t index) {
-    return ((struct job_run **)lane->jobs.bytes)[index];
+    return sent_at(lane, index).job;
+}
+
+static struct stage_run *stage_of(const struct lanes *lanes, const struct group_run *group) {
+    return stages_find(lanes->stages, group->planned->stage);
+}
+
+/* After any change to its drive: a job is in the queue while some of its attempts wait. */
+static void follow_drive(struct lanes *lanes, struct group_run *group, struct job_run *job) {
+    bool goes_on = drive_advance(job->drive);
+    bool waits = drive_waiting(job->drive) > 0;
+    if (!goes_on) {
+        waits = !drive_close(job->drive);
+    }
+    if (waits && !job->is_queued) {
+        queue_put_back(lanes->queue, group, job);
+    } else if (!waits && job->is_queued) {
+        queue_remove(lanes->queue, group, job);
+    }
+    if (!goes_on && !waits) {
+        stages_leave(stage_of(lanes, group));
+    }
+}
+
+void lanes_withdraw(struct lanes *lanes, struct group_run *group, struct job_run *job,
+                    const struct details *lasting_details) {
+    if (job->drive) {
+        drive_abandon(job->drive, lasting_details);
+        follow_drive(lanes, group, job);
+        return;
+    }
+    if (job->is_queued) {
+        queue_remove(lanes->queue, group, job);
+    }
+    if (lasting_details) {
+        results_impose(lanes->results, job, lasting_details);
+    }
+    stages_leave(stage_of(lanes, group));
 }
 
 static void give_back(struct lane *lane, size_t kept) {
     for (; lane->count > kept; lane->lanes->in_flight--) {
-        queue_put_back(lane->lanes->queue, lane->group, job_at(lane, --lane->count));
+        struct sent sent = sent_at(lane, --lane->count);
+        if (sent.job->drive) {
+            drive_give_back(sent.job->drive, sent.attempt);
+            follow_drive(lane->lanes, lane->group, sent.job);
+        } else {
+            queue_put_back(lane->lanes->queue, lane->group, sent.job);
+        }
     }
 }
 
-static struct job_run *take_reported(struct lane *lane) {
+static struct sent take_reported(struct lane *lane) {
     lane->lanes->in_flight--;
-    return job_at(lane, lane->reported++);
+    return sent_at(lane, lane->reported++);
 }
 
-static void impose(const struct lane *lane, struct job_run *job, const struct details *details) {
-    results_impose(lane->lanes->results, job, details);
-    stages_leave(lane->stage);
+/* In the place of the next report. */
+static void impose(struct lane *lane, const struct details *details) {
+    struct sent sent = take_reported(lane);
+    if (sent.job->drive) {
+        drive_give_back(sent.job->drive, sent.attempt);
+    }
+    lanes_withdraw(lane->lanes, lane->group, sent.job, details);
+}
+
+static void take_report(struct lane *lane, const struct report *report) {
+    struct lanes *lanes = lane->lanes;
+    uint64_t serial = lane->first_serial + lane->reported;
+    struct sent sent = take_reported(lane);
+    if (sent.job->drive) {
+        drive_take(sent.job->drive, sent.attempt, report, serial);
+        follow_drive(lanes, lane->group, sent.job);
+        return;
+    }
+    struct details *details =
+        report_is_quiet(report) ? NULL : results_read(lanes->results, sent.job, report, serial);
+    if (results_conclude(lanes->results, sent.job, details, report)) {
+        stages_leave(lane->stage);
+    } else {
+        queue_put_back(lanes->queue, lane->group, sent.job);
+    }
 }
 
 static struct details *new_failure(enum tine_finding_kind kind, enum tine_phase phase,
@@ -97,13 +175,10 @@ static bool on_message(void *owner, struct message *message) {
     if (message->type != MESSAGE_REPORT || !is_busy(lane) || !report_get(&report, &message->body)) {
         return false;
     }
-    struct job_run *job = take_reported(lane);
     if (lane->spoiled) {
-        impose(lane, job, lane->spoiled);
-    } else if (results_judge(lane->lanes->results, job, &report)) {
-        stages_leave(lane->stage);
+        impose(lane, lane->spoiled);
     } else {
-        queue_put_back(lane->lanes->queue, lane->group, job);
+        take_report(lane, &report);
     }
     return true;
 }
@@ -113,9 +188,8 @@ static void on_end(void *owner) {
     struct lane *lane = owner;
     lane->node = NULL;
     if (is_busy(lane) && job_at(lane, lane->reported)->is_suspect && !events_are_stopped()) {
-        impose(
-            lane, take_reported(lane),
-            new_failure(TINE_CRASH, TINE_BODY, "", "the process that watched over it was killed"));
+        impose(lane, new_failure(TINE_CRASH, TINE_BODY, "",
+                                 "the process that watched over it was killed"));
     }
     for (size_t i = lane->reported; i < lane->count; i++) {
         job_at(lane, i)->is_suspect = true;
@@ -165,44 +239,103 @@ static size_t batch_size(const struct lane *lane) {
     return MIN((lanes->queue->waiting + lanes->in_flight + jobs - 1) / jobs, lane->limit);
 }
 
-static void add_order(struct lane *lane, struct buffer *batch, struct arena *scratch,
-                      struct job_run *job) {
+static void add_order(struct lane *lane, struct sent sent, const resource_list *rebuilt,
+                      struct attempt *attempt) {
+    const struct job *job = sent.job->planned;
+    attempt->timeout = stages_deadline(
+        lane->lanes->stages, attempt->timeout > 0 ? attempt->timeout : job->traits->timeout);
+    orders_put_job(&lane->lanes->batch, job, rebuilt, attempt);
+    buffer_add(&lane->sent, &sent, sizeof sent);
+    lane->count++;
+}
+
+static bool is_locked(const struct lane *lane) {
+    return lane->group->planned->locks.count > 0 || stages_exclusive(lane->stage);
+}
+
+/* A wave is divided among the lanes only if they lack other work. */
+static size_t share_of_wave(const struct lane *lane, const struct job_run *job) {
+    size_t lanes = (size_t)lane->lanes->settings->jobs;
+    size_t waiting = drive_waiting(job->drive);
+    if (job->is_suspect) {
+        return 1;
+    }
+    if (lane->lanes->queue->waiting >= lanes || is_locked(lane) ||
+        !lane->group->planned->is_divisible) {
+        return waiting;
+    }
+    return MIN((waiting + drive_running(job->drive) + lanes - 1) / lanes, waiting);
+}
+
+static void add_attempts(struct lane *lane, struct job_run *job, const resource_list *rebuilt,
+                         size_t room) {
+    if (!job->drive) {
+        drive_open(lane->lanes->results, job, lane->lanes->drivers[job->planned->traits->driver]);
+    }
+    size_t share = drive_advance(job->drive) ? share_of_wave(lane, job) : 0;
+    for (size_t i = 0; i < share && i < room; i++) {
+        struct attempt attempt;
+        uint32_t number = drive_start(job->drive, &attempt);
+        add_order(lane, (struct sent){job, number}, rebuilt, &attempt);
+    }
+    follow_drive(lane->lanes, lane->group, job);
+}
+
+/* Adds the job at the front of the group, or up to `room` of its attempts. */
+static void add_job(struct lane *lane, struct arena *scratch, size_t room) {
+    struct job_run *job = lane->group->head;
     const struct details *obstacle = stages_obstacle(lane->stage, job->planned);
     if (obstacle) {
-        impose(lane, job, obstacle);
+        lanes_withdraw(lane->lanes, lane->group, job, obstacle);
         return;
     }
-    buffer_add(&lane->jobs, &job, sizeof job);
-    lane->count++;
     resource_list rebuilt = stages_rebuilt(scratch, lane->stage, job->planned);
-    double timeout = stages_deadline(lane->lanes->stages, job->planned->traits->timeout);
-    job->serial = orders_put_job(batch, job->planned, &rebuilt, timeout);
+    if (job->planned->traits->driver != DRIVER_NONE) {
+        add_attempts(lane, job, &rebuilt, room);
+    } else {
+        queue_take(lane->lanes->queue, lane->group);
+        add_order(lane, (struct sent){job, 0}, &rebuilt, &(struct attempt){0});
+    }
+}
+
+static void add_jobs(struct lane *lane) {
+    const struct group_run *group = lane->group;
+    size_t most_jobs = batch_size(lane);
+    size_t most_orders = group->planned->is_one_process ? SIZE_MAX : lane->limit;
+    struct arena scratch = {0};
+    const struct job_run *latest = NULL; /* if it is still there, the rest of it is for others */
+    for (size_t i = 0;
+         i < most_jobs && lane->count < most_orders && group->head && group->head != latest &&
+         !results_are_past(lane->lanes->results, group->head);
+         i++) {
+        latest = group->head;
+        add_job(lane, &scratch, most_orders - lane->count);
+    }
+    arena_dispose(&scratch);
 }
 
 static void send_batch(struct lane *lane) {
     struct lanes *lanes = lane->lanes;
     struct group_run *group = lane->group;
-    size_t size = batch_size(lane);
-    bool is_locked = group->planned->locks.count > 0 || stages_exclusive(lane->stage);
-    uint32_t flags =
-        (group->planned->is_one_process ? BATCH_ONE_PROCESS : 0) | (is_locked ? BATCH_LOCKED : 0);
+    uint32_t flags = (group->planned->is_one_process ? BATCH_ONE_PROCESS : 0) |
+                     (is_locked(lane) ? BATCH_LOCKED : 0);
     size_t begun = orders_begin_batch(&lanes->batch, flags, results_failures_left(lanes->results));
-    lane->jobs.size = 0;
+    lane->sent.size = 0;
+    lane->first_serial = orders_next_serial();
     lane->count = 0;
     lane->reported = 0;
+    add_jobs(lane);
     lane->limit = MIN(2 * lane->limit, LARGEST_BATCH);
-    struct arena scratch = {0};
-    while (lane->count < size && group->head && !results_are_past(lanes->results, group->head)) {
-        add_order(lane, &lanes->batch, &scratch, queue_take(lanes->queue, group));
-    }
-    arena_dispose(&scratch);
     lanes->in_flight += lane->count;
     wire_end(&lanes->batch, begun);
-    node_send(lane->node, &lanes->batch);
+    if (lane->count > 0) {
+        node_send(lane->node, &lanes->batch);
+    }
+    lanes->batch.size = 0;
 }
 
 bool lanes_run(struct lanes *lanes, struct group_run *group, struct node *parent) {
-    struct stage_run *stage = stages_find(lanes->stages, group->planned->stage);
+    struct stage_run *stage = stage_of(lanes, group);
     struct lane *lane = idle_lane(lanes, stage);
     lane->group = group;
     lane->stage = stage;
@@ -216,8 +349,7 @@ bool lanes_run(struct lanes *lanes, struct group_run *group, struct node *parent
     } else {
         const char *text =
             arena_format(lasting, "cannot start a process for it: %s", strerror(errno));
-        impose(lane, queue_take(lanes->queue, group),
-               new_failure(TINE_MISUSE, TINE_LOADING, "", text));
+        lanes_withdraw(lanes, group, group->head, new_failure(TINE_MISUSE, TINE_LOADING, "", text));
     }
     return true;
 }
@@ -250,7 +382,7 @@ bool lanes_exclude(const struct lanes *lanes, const struct group *group) {
 void lanes_dispose(struct lanes *lanes) {
     for (size_t i = 0; i < lanes->all.count; i++) {
         close_lane(lanes->all.items[i]);
-        buffer_dispose(&lanes->all.items[i]->jobs);
+        buffer_dispose(&lanes->all.items[i]->sent);
     }
     buffer_dispose(&lanes->batch);
 }

@@ -2,23 +2,29 @@
 #ifndef HARNESS_RUN_LANES_H
 #define HARNESS_RUN_LANES_H
 
+#include "harness/run/driver.h"
 #include "harness/run/queue.h"
 #include "harness/run/stages.h"
 
-/* With the first four set and the rest zeroed, it is ready. */
+/* With the first five set and the rest zeroed, it is ready. */
 struct lanes {
     const struct settings *settings;
+    const struct driver *const *drivers;
     struct results *results;
     struct queue *queue;
     const struct stages *stages;
     LIST(struct lane *) all;
-    size_t in_flight; /* jobs that are sent and not yet reported */
+    size_t in_flight; /* orders that are sent and not yet reported */
     struct buffer batch;
 };
 
 /* Sends the jobs at the front of the group to a lane under `parent`. Returns false if that must
  * wait, for lack of descriptors. */
 bool lanes_run(struct lanes *lanes, struct group_run *group, struct node *parent);
+
+/* Runs no more of a job that waits. It finishes with those details, or with NULL not at all. */
+void lanes_withdraw(struct lanes *lanes, struct group_run *group, struct job_run *job,
+                    const struct details *lasting_details);
 
 size_t lanes_busy(const struct lanes *lanes);
 

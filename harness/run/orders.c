@@ -54,25 +54,31 @@ static void put_steps(struct buffer *out, const struct resource *const *resource
     }
 }
 
-uint64_t orders_put_job(struct buffer *out, const struct job *job, const resource_list *rebuilt,
-                        double timeout) {
+uint64_t orders_next_serial(void) {
+    return serials_given + 1;
+}
+
+void orders_put_job(struct buffer *out, const struct job *job, const resource_list *rebuilt,
+                    const struct attempt *attempt) {
     unsigned builtins = job->setup->recipe->builtins;
     uint32_t flags = (job->traits->xfail_reason ? ORDER_EXPECTS_FAILURE : 0) |
                      (builtins & 1U << BUILTIN_TMP_PATH ? ORDER_CALLS_SYSTEM : 0);
-    size_t begun = begin_order(out, job->test->test->name, timeout, flags);
+    size_t begun =
+        begin_order(out, job->test->test->name, attempt->timeout, flags | attempt->flags);
     /* BENCHMARK reads the request to see that its case runs alone. */
     put_request(out, &job->test->public,
                 builtins & 1U << BUILTIN_REQUEST || job->traits->is_serial);
+    wire_put_bytes(out, attempt->question.bytes, attempt->question.size);
     put_steps(out, rebuilt->items, rebuilt->count);
     steps_put_case(out, job);
     wire_end(out, begun);
-    return serials_given;
 }
 
 uint64_t orders_put_resources(struct buffer *out, const struct resource *const *resources,
                               size_t count, double timeout, uint32_t flags) {
     size_t begun = begin_order(out, resources[count - 1]->name, timeout, flags);
-    wire_put_string(out, "");
+    wire_put_string(out, ""); /* no request */
+    wire_put_string(out, ""); /* no question */
     put_steps(out, resources, count);
     wire_end(out, begun);
     return serials_given;

@@ -2,15 +2,18 @@
 #ifndef HARNESS_RUN_ORDERS_H
 #define HARNESS_RUN_ORDERS_H
 
-#include "harness/plan/plan.h"
+#include "harness/run/driver.h"
 
 /* Orders follow; wire_end() closes the batch. */
 size_t orders_begin_batch(struct buffer *out, uint32_t flags, size_t failures_left);
 
-/* The case builds the resources of `rebuilt` itself. `timeout` is in seconds, with 0 for none.
- * Returns the order's serial. */
-uint64_t orders_put_job(struct buffer *out, const struct job *job, const resource_list *rebuilt,
-                        double timeout);
+/* The serial that the next order will have. */
+uint64_t orders_next_serial(void);
+
+/* One attempt of a job, which builds the resources of `rebuilt` itself. Here a timeout of 0 is
+ * none. */
+void orders_put_job(struct buffer *out, const struct job *job, const resource_list *rebuilt,
+                    const struct attempt *attempt);
 
 /* An order that is the steps of some resources, named after the last. Returns its serial. */
 uint64_t orders_put_resources(struct buffer *out, const struct resource *const *resources,

@@ -16,13 +16,22 @@ struct queue queue_open(const struct results *results) {
     return queue;
 }
 
-struct job_run *queue_take(struct queue *queue, struct group_run *group) {
-    struct job_run *job = group->head;
-    group->head = job->next;
+void queue_remove(struct queue *queue, struct group_run *group, struct job_run *job) {
+    struct job_run **link = &group->head;
+    while (*link != job) {
+        link = &(*link)->next;
+    }
+    *link = job->next;
+    job->is_queued = false;
     queue->waiting--;
     while (queue->first_open < queue->group_count && !queue->groups[queue->first_open].head) {
         queue->first_open++;
     }
+}
+
+struct job_run *queue_take(struct queue *queue, struct group_run *group) {
+    struct job_run *job = group->head;
+    queue_remove(queue, group, job);
     return job;
 }
 
@@ -33,6 +42,7 @@ void queue_put_back(struct queue *queue, struct group_run *group, struct job_run
     }
     job->next = *link;
     *link = job;
+    job->is_queued = true;
     queue->waiting++;
     queue->first_open = MIN(queue->first_open, (size_t)(group - queue->groups));
 }

@@ -25,4 +25,7 @@ struct job_run *queue_take(struct queue *queue, struct group_run *group);
 /* Puts a job at the front of its group again; where they share a process, in the plan's order. */
 void queue_put_back(struct queue *queue, struct group_run *group, struct job_run *job);
 
+/* Takes a job out of its group, wherever it waits. */
+void queue_remove(struct queue *queue, struct group_run *group, struct job_run *job);
+
 #endif

@@ -53,29 +53,24 @@ static void finish(struct results *results, struct job_run *job, enum tine_outco
     }
 }
 
-static struct details *read_details(const struct results *results, const struct job_run *job,
-                                    const struct report *report) {
+static void give_place(struct tine_finding *finding, const struct results *results,
+                       const struct test *test) {
+    if (!*finding->place.file && finding->phase == TINE_BODY && tine_finding_fails(finding->kind)) {
+        finding->place.file =
+            sources_find(results->settings->folder, test->suite, test->origin.place.file);
+        finding->place.line = test->origin.place.line;
+    }
+}
+
+struct details *results_read(const struct results *results, const struct job_run *job,
+                             const struct report *report, uint64_t serial) {
     const struct test *test = job->planned->test->test;
     struct details *details = details_new();
     findings_read(details, report,
                   &(struct report_context){test->suite, results->settings->folder,
                                            job->planned->traits->timeout});
-    if (results->settings->require_assertions && !(report->flags & REPORT_ASSERTED) &&
-        !details_first_failure(details) && !details_find(details, TINE_SKIP_REASON)) {
-        details_add(details, TINE_MISUSE, TINE_BODY, "",
-                    "made no assertion, and --require-assertions is on");
-    }
-    for (size_t i = 0; i < details->findings.count; i++) {
-        struct tine_finding *finding = &details->findings.items[i];
-        if (!*finding->place.file && finding->phase == TINE_BODY &&
-            tine_finding_fails(finding->kind)) {
-            finding->place.file =
-                sources_find(results->settings->folder, test->suite, test->origin.place.file);
-            finding->place.line = test->origin.place.line;
-        }
-    }
     if (report->flags & REPORT_USED_TMP) {
-        details->tmp_path = tmp_path_of(&details->arena, test->name, job->serial);
+        details->tmp_path = tmp_path_of(&details->arena, test->name, serial);
     }
     return details;
 }
@@ -88,21 +83,42 @@ static void drop_tmp_path(struct details *details) {
     details->tmp_path = "";
 }
 
-bool results_judge(struct results *results, struct job_run *job, const struct report *report) {
+void results_discard(struct details *details) {
+    if (details) {
+        drop_tmp_path(details);
+        details_free(details);
+    }
+}
+
+static enum tine_outcome judge(const struct results *results, const struct job *job,
+                               struct details *details, bool lacks_assertion) {
+    if (lacks_assertion && !details_first_failure(details) &&
+        !details_find(details, TINE_SKIP_REASON)) {
+        details_add(details, TINE_MISUSE, TINE_BODY, "",
+                    "made no assertion, and --require-assertions is on");
+    }
+    for (size_t i = 0; i < details->findings.count; i++) {
+        give_place(&details->findings.items[i], results, job->test->test);
+    }
+    enum tine_outcome outcome = verdict_of(details, job->traits);
+    if (!tine_outcome_fails(outcome)) {
+        drop_tmp_path(details);
+    }
+    return outcome;
+}
+
+bool results_conclude(struct results *results, struct job_run *job, struct details *details,
+                      const struct report *report) {
     job->attempts++;
     job->seconds = (float)clock_seconds((int64_t)report->timed_ns);
     job->waited = (float)clock_seconds((int64_t)report->waited_ns);
     job->elapsed = (float)clock_seconds((int64_t)report->elapsed_ns);
     bool lacks_assertion =
         results->settings->require_assertions && !(report->flags & REPORT_ASSERTED);
-    struct details *details = NULL;
     enum tine_outcome outcome = TINE_PASSED;
-    if (!report_is_quiet(report) || job->planned->traits->xfail_reason || lacks_assertion) {
-        details = read_details(results, job, report);
-        outcome = verdict_of(details, job->planned->traits);
-        if (!tine_outcome_fails(outcome)) {
-            drop_tmp_path(details);
-        }
+    if (details || job->planned->traits->xfail_reason || lacks_assertion) {
+        details = details ? details : details_new();
+        outcome = judge(results, job->planned, details, lacks_assertion);
     }
     if (job->details && !tine_outcome_fails(outcome)) {
         /* Only a pass makes up for an earlier failure. */

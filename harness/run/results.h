@@ -10,13 +10,14 @@ struct job_run {
     const struct job *planned;
     struct job_run *next; /* in the queue */
     struct details *details;
-    uint64_t serial;
+    struct drive *drive; /* while its driver is at work */
     float seconds;
     float waited;
     float elapsed;
     uint32_t holds; /* stages that must end before it is reported */
     uint16_t attempts;
     uint8_t outcome;
+    bool is_queued;
     bool is_finished;
     bool is_suspect; /* its batch was lost, so it runs alone */
 };
@@ -35,8 +36,17 @@ struct results results_open(const struct settings *settings, const struct plan *
 
 struct job_run *results_job(const struct results *results, const struct job *planned);
 
-/* Returns false if the job is to be tried again. */
-bool results_judge(struct results *results, struct job_run *job, const struct report *report);
+/* What a report says of the job's order with that serial. */
+struct details *results_read(const struct results *results, const struct job_run *job,
+                             const struct report *report, uint64_t serial);
+
+/* Frees details that will not be reported, with their tmp_path. They may be NULL. */
+void results_discard(struct details *details);
+
+/* Judges a job by its details, which may be NULL, and by the times and REPORT_ASSERTED of `report`.
+ * Returns false if the job is to be tried again. */
+bool results_conclude(struct results *results, struct job_run *job, struct details *details,
+                      const struct report *report);
 
 /* Finishes a job with what kept it from running, or from reporting. The details must be kept. */
 void results_impose(struct results *results, struct job_run *job,

@@ -32,8 +32,7 @@ static bool has_room(const struct schedule *schedule, const struct group *group)
 static bool advance(struct schedule *schedule, struct group_run *group) {
     struct stage_run *stage = stages_find(&schedule->stages, group->planned->stage);
     if (results_are_past(&schedule->results, group->head)) {
-        queue_take(&schedule->queue, group);
-        stages_leave(stage);
+        lanes_withdraw(&schedule->lanes, group, group->head, NULL);
         return true;
     }
     if (!has_room(schedule, group->planned)) {
@@ -44,8 +43,7 @@ static bool advance(struct schedule *schedule, struct group_run *group) {
         access = stages_reach(stage);
     }
     if (access.failure) {
-        results_impose(&schedule->results, queue_take(&schedule->queue, group), access.failure);
-        stages_leave(stage);
+        lanes_withdraw(&schedule->lanes, group, group->head, access.failure);
         return true;
     }
     if (!access.node) {
@@ -78,12 +76,14 @@ static void call_off_if_stopped(struct schedule *schedule) {
     }
 }
 
-void schedule_run(const struct settings *settings, const struct plan *plan) {
+void schedule_run(const struct settings *settings, const struct plan *plan,
+                  const struct driver *const drivers[DRIVER_KIND_COUNT]) {
     struct schedule schedule = {.slots = (size_t)settings->jobs,
                                 .results = results_open(settings, plan)};
     schedule.queue = queue_open(&schedule.results);
     stages_open(&schedule.stages, &schedule.results);
     schedule.lanes = (struct lanes){.settings = settings,
+                                    .drivers = drivers,
                                     .results = &schedule.results,
                                     .queue = &schedule.queue,
                                     .stages = &schedule.stages};

@@ -2,9 +2,10 @@
 #ifndef HARNESS_RUN_SCHEDULE_H
 #define HARNESS_RUN_SCHEDULE_H
 
-#include "harness/plan/plan.h"
+#include "harness/run/driver.h"
 
 /* Returns when every result is out and every stage has ended. */
-void schedule_run(const struct settings *settings, const struct plan *plan);
+void schedule_run(const struct settings *settings, const struct plan *plan,
+                  const struct driver *const drivers[DRIVER_KIND_COUNT]);
 
 #endif

@@ -46,7 +46,11 @@ bool worker_claim_next(bool has_printed) {
         atomic_load(&slate->flags) != 0 || atomic_load(&slate->journal_size) != 0) {
         slate_ask(REQUEST_REPORT);
     }
-    return slate_claim(next);
+    if (!slate_claim(next)) {
+        return false;
+    }
+    slate_clear_answer();
+    return true;
 }
 
 void worker_exit(void) {

@@ -26,6 +26,7 @@ void batch_read_order(struct order *out, const struct batch *batch, uint32_t ind
     out->timeout = (int64_t)wire_number(&in);
     out->flags = (uint32_t)wire_number(&in);
     out->request = wire_bytes(&in);
+    out->question = wire_bytes(&in);
     out->steps = wire_over(in.next, (size_t)(in.end - in.next));
 }
 

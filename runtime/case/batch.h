@@ -10,6 +10,7 @@ struct order {
     int64_t timeout; /* nanoseconds; 0 for none */
     uint32_t flags;
     struct tine_text request;
+    struct tine_text question; /* from its case's driver */
     struct wire steps;
 };
 

@@ -120,6 +120,7 @@ struct slot case_end(void) {
     streams_flush();
     return (struct slot){
         .flags = atomic_load(&current.flags) | (tine_asserted ? REPORT_ASSERTED : 0),
+        .answer_number = slate->answer_number,
         .timed_ns = (uint64_t)current.timed,
         .waited_ns = (uint64_t)current.waited,
         .elapsed_ns = (uint64_t)(clock_now() - current.began),

@@ -50,6 +50,7 @@ void slate_clear_case(void) {
     slate->tally_number = 0;
     slate->has_ending = false;
     slate->subject[0] = '\0';
+    slate_clear_answer();
 }
 
 void slate_limit_time(int64_t limit) {

@@ -54,7 +54,8 @@ struct parcel {
 
 /* A case's completion record. */
 struct slot {
-    uint64_t flags;
+    uint32_t flags;
+    uint32_t answer_number;
     uint64_t timed_ns;
     uint64_t waited_ns;
     uint64_t elapsed_ns;
@@ -83,6 +84,8 @@ struct slate {
     atomic_uint clock_starts;   /* the keeper counts the time anew whenever this changes */
     _Atomic int64_t time_limit; /* nanoseconds, or ORDERS_LIMIT */
 
+    uint32_t answer_number;
+    uint32_t answer_size;
     uint32_t phase;
     uint32_t tally_number; /* for a case of a program, its entry from 1; else 0 */
     bool has_ending;
@@ -91,6 +94,7 @@ struct slate {
     struct slot slots[SLATE_SLOTS];
     char journal[JOURNAL_CAPACITY];
     struct parcel parcels[STREAM_COUNT];
+    char answer[ANSWER_CAPACITY];
 };
 
 /* This process's slate; NULL outside the host. */
@@ -102,6 +106,11 @@ int slate_open(void);
 /* Readies the slate for a new worker, which starts with order `first`. */
 void slate_reset(uint32_t first, uint32_t limit);
 void slate_clear_case(void);
+
+static inline void slate_clear_answer(void) {
+    slate->answer_number = 0;
+    slate->answer_size = 0;
+}
 
 /* Has the keeper allow that time from now on, to whatever the worker does. */
 void slate_limit_time(int64_t limit);

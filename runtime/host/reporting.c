@@ -13,7 +13,7 @@ enum {
     LARGEST_JOURNAL = 256 << 20,
     /* What a worker may say of itself; the other flags are the keeper's. */
     WORKER_FLAGS = REPORT_FAILED | REPORT_ASSERTED | REPORT_USED_TMP | REPORT_JOURNAL_FULL |
-                   REPORT_FAILURES_CUT | REPORT_UNSHAREABLE | REPORT_TAKES_TURNS
+                   REPORT_FAILURES_CUT | REPORT_UNSHAREABLE | REPORT_TAKES_TURNS | REPORT_ANSWERS
 };
 
 void reporting_flush(struct keeper *keeper) {
@@ -35,6 +35,7 @@ static bool add_completion(struct report *report, uint32_t index) {
         return false;
     }
     report->flags |= REPORT_COMPLETED | (slot.flags & WORKER_FLAGS);
+    report->answer_number = slot.answer_number;
     report->timed_ns = slot.timed_ns;
     report->waited_ns = slot.waited_ns;
     report->elapsed_ns = slot.elapsed_ns;
@@ -86,6 +87,23 @@ static bool is_failure(const struct report *report) {
     return !(report->flags & REPORT_COMPLETED) || report->flags & bad || report->status != 0;
 }
 
+static void add_answer(struct report *report) {
+    report->answer_number = slate->answer_number;
+    if (is_failure(report) || report->flags & REPORT_ANSWERS) {
+        uint32_t size = slate->answer_size;
+        report->answer = (struct tine_text){slate->answer, MIN(size, ANSWER_CAPACITY)};
+    }
+}
+
+/* Whether the runner is unlikely to want the rest of the batch, after an order with those flags. */
+static bool ends_batch(struct batch *batch, uint32_t flags, bool has_failed) {
+    if (flags & ORDER_IS_DRIVEN) {
+        return has_failed && flags & ORDER_IS_DECISIVE;
+    }
+    bool may_fail = flags & ORDER_EXPECTS_FAILURE;
+    return has_failed != may_fail && batch->failures_left > 0 && --batch->failures_left == 0;
+}
+
 static struct tine_text take_output(struct output *output, bool is_wanted) {
     output_drain(output);
     struct tine_text text = output_take(output);
@@ -107,12 +125,14 @@ void reporting_current(struct keeper *keeper, struct report report) {
         add_completion(&report, keeper->reported);
         ending_judge(&report);
         add_journal(&report, keeper);
+        add_answer(&report);
     } else {
         tally_conclude(TINE_FATE_FAILED, 0);
     }
-    bool may_fail = batch_order(&keeper->batch, keeper->reported).flags & ORDER_EXPECTS_FAILURE;
+    uint32_t flags = batch_order(&keeper->batch, keeper->reported).flags;
     bool has_failed = is_failure(&report);
-    bool wants_output = has_failed || may_fail || run_options.flags & RUN_KEEP_OUTPUT;
+    bool wants_output =
+        has_failed || flags & ORDER_EXPECTS_FAILURE || run_options.flags & RUN_KEEP_OUTPUT;
     report.out = take_output(&keeper->out, wants_output);
     report.err = take_output(&keeper->err, wants_output);
     post(keeper, &report);
@@ -122,8 +142,7 @@ void reporting_current(struct keeper *keeper, struct report report) {
 
     keeper->taken_journal.size = 0;
     slate_clear_case();
-    if (has_failed != may_fail && keeper->batch.failures_left > 0 &&
-        --keeper->batch.failures_left == 0) {
+    if (ends_batch(&keeper->batch, flags, has_failed)) {
         reporting_give_back(keeper);
     }
 }

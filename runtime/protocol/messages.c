@@ -11,7 +11,7 @@ enum {
 
 static bool is_quiet(const struct report *report) {
     return report->flags & REPORT_COMPLETED && report->status == 0 && report->leftovers == 0 &&
-           report->journal.size + report->out.size + report->err.size == 0;
+           report->journal.size + report->out.size + report->err.size + report->answer.size == 0;
 }
 
 void report_put(struct buffer *out, const struct report *report) {
@@ -20,6 +20,7 @@ void report_put(struct buffer *out, const struct report *report) {
     wire_put_number(out, report->timed_ns);
     wire_put_number(out, report->waited_ns);
     wire_put_number(out, report->elapsed_ns);
+    wire_put_number(out, report->answer_number);
     if (!is_quiet(report)) {
         wire_put_number(out, (uint32_t)report->status);
         wire_put_number(out, report->phase);
@@ -29,18 +30,24 @@ void report_put(struct buffer *out, const struct report *report) {
         wire_put_bytes(out, report->journal.bytes, report->journal.size);
         wire_put_bytes(out, report->out.bytes, report->out.size);
         wire_put_bytes(out, report->err.bytes, report->err.size);
+        wire_put_bytes(out, report->answer.bytes, report->answer.size);
     }
     wire_end(out, begun);
 }
 
 bool report_get(struct report *report, struct wire *in) {
     const struct tine_text none = {"", 0};
-    *report = (struct report){
-        .phase = TINE_BODY, .subject = "", .journal = none, .out = none, .err = none};
+    *report = (struct report){.phase = TINE_BODY,
+                              .subject = "",
+                              .journal = none,
+                              .out = none,
+                              .err = none,
+                              .answer = none};
     report->flags = (uint32_t)wire_number(in);
     report->timed_ns = wire_number(in);
     report->waited_ns = wire_number(in);
     report->elapsed_ns = wire_number(in);
+    report->answer_number = (uint32_t)wire_number(in);
     if (in->next < in->end) {
         report->status = (int)wire_number(in);
         uint64_t phase = wire_number(in);
@@ -51,6 +58,7 @@ bool report_get(struct report *report, struct wire *in) {
         report->journal = wire_bytes(in);
         report->out = wire_bytes(in);
         report->err = wire_bytes(in);
+        report->answer = wire_bytes(in);
     }
     return !in->broken;
 }

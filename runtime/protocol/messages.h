@@ -11,7 +11,8 @@
 
 enum {
     HOST_SOCKET = 3,
-    MOST_ARGUMENTS = 12
+    MOST_ARGUMENTS = 12,
+    ANSWER_CAPACITY = 1 << 20
 };
 
 /* A report becomes a finding at its summary, and a fatal one ends the process with a status. */
@@ -39,7 +40,8 @@ enum message_type {
     MESSAGE_SHRINK,
     /* To the runner: the pid of a worker that waits for a debugger. */
     MESSAGE_DEBUG,
-    /* Part of a batch: serial, name, timeout in ns (0: none), order_flags, request, steps. */
+    /* Part of a batch: serial, name, timeout in ns (0: none), order_flags, request, question,
+     * steps. */
     MESSAGE_ORDER,
     /* Parts of an order. Each makes a value that later steps find under its key. */
     STEP_LOAD,    /* key, path, name to show, file_identity, moved from, to, source folders... */
@@ -107,8 +109,10 @@ enum batch_flags {
 
 enum order_flags {
     ORDER_EXPECTS_FAILURE = 1 << 0,
-    ORDER_LISTS = 1 << 1,       /* it is run at collection, for its ENTRY_LISTED entries */
-    ORDER_CALLS_SYSTEM = 1 << 2 /* it is known to, so there is no point in rewinding */
+    ORDER_LISTS = 1 << 1,        /* it is run at collection, for its ENTRY_LISTED entries */
+    ORDER_CALLS_SYSTEM = 1 << 2, /* it is known to, so there is no point in rewinding */
+    ORDER_IS_DRIVEN = 1 << 3,  /* it is one attempt of many, so its failure is not yet the case's */
+    ORDER_IS_DECISIVE = 1 << 4 /* if it fails, the orders after it are given back at once */
 };
 
 enum report_flags {
@@ -124,6 +128,7 @@ enum report_flags {
     REPORT_SERVING = 1 << 9,      /* a stage is ready */
     REPORT_NOT_STARTED = 1 << 10, /* `status` is an errno */
     REPORT_TAKES_TURNS = 1 << 12, /* a stage holds a file that only one case can use at a time */
+    REPORT_ANSWERS = 1 << 15,     /* the bytes of its answer are wanted even if it passes */
     REPORT_FAILURES_CUT = 1 << 11 /* some were among what the full journal lost */
 };
 
@@ -140,6 +145,8 @@ struct report {
     struct tine_text journal;
     struct tine_text out;
     struct tine_text err;
+    uint32_t answer_number; /* for a driver */
+    struct tine_text answer;
 };
 
 void report_put(struct buffer *out, const struct report *report);
