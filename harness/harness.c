@@ -1,6 +1,8 @@
 #include "harness/harness.h"
 
+#include "runtime/platform/process.h"
 #include "runtime/support/self.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,9 +27,10 @@ void harness_exit(enum tine_exit status, const char *format, ...) {
 
 const char *harness_installed(const char *relative) {
     static const char *prefix;
-    prefix = prefix ? prefix : self_prefix(lasting);
+    prefix = prefix ? prefix : process_installation(lasting);
     if (!prefix) {
-        harness_exit(TINE_EXIT_INTERNAL, "cannot read /proc/self/exe: %s; is /proc mounted?",
+        harness_exit(TINE_EXIT_INTERNAL,
+                     "cannot learn where Tine is installed: %s; is /proc mounted?",
                      strerror(errno));
     }
     return arena_format(lasting, "%s/%s", prefix, relative);

@@ -2,14 +2,14 @@
 
 #include "runtime/support/text.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
-#include <link.h>
 #include <unistd.h>
 
 /* The linker defines this: the runner's own header, which a loadable file has to match. */
-extern const ElfW(Ehdr) __ehdr_start;
+extern const Elf64_Ehdr __ehdr_start;
 
 static bool fits(const struct elf_file *file, uint64_t offset, uint64_t size) {
     uint64_t file_size = (uint64_t)file->status.st_size;
@@ -232,7 +232,7 @@ string_list elf_file_units(const struct elf_file *file) {
 size_t elf_file_symbol_count(const struct elf_file *file, uint32_t table) {
     GElf_Shdr about;
     const Elf_Data *data = elf_getdata(find_section(&about, file, table), NULL);
-    return data ? data->d_size / sizeof(ElfW(Sym)) : 0;
+    return data ? data->d_size / sizeof(Elf64_Sym) : 0;
 }
 
 struct export_search {

@@ -6,11 +6,11 @@
 #include "harness/collect/linkage.h"
 #include "harness/events/events.h"
 #include "harness/paths.h"
+#include "runtime/platform/file_times.h"
 #include "runtime/support/clock.h"
 #include "runtime/support/files.h"
 #include "runtime/support/text.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -19,27 +19,6 @@
 #define LINKING MILLISECOND
 #define COPYING_A_FILE (20 * MILLISECOND)
 #define COPYING_A_PROJECT (5000 * MILLISECOND)
-
-/* All are 0 if there is no file, and `born` if its file system does not tell. */
-struct times {
-    int64_t born;
-    int64_t modified;
-    int64_t changed;
-};
-
-static int64_t nanoseconds(struct statx_timestamp time) {
-    return clock_nanoseconds((struct timespec){time.tv_sec, time.tv_nsec});
-}
-
-static struct times times_of(const char *path) {
-    struct statx status;
-    if (statx(AT_FDCWD, path, 0, STATX_BASIC_STATS | STATX_BTIME, &status) != 0 ||
-        !S_ISREG(status.stx_mode)) {
-        return (struct times){0};
-    }
-    return (struct times){status.stx_mask & STATX_BTIME ? nanoseconds(status.stx_btime) : 0,
-                          nanoseconds(status.stx_mtime), nanoseconds(status.stx_ctime)};
-}
 
 static bool contents_differ(const char *left, const char *right) {
     struct buffer a = {0};
@@ -56,7 +35,7 @@ static bool contents_differ(const char *left, const char *right) {
  * one. The original decides if it is still as it was; else the source must have arrived with the
  * binary, and not have been written to since. */
 static bool came_along(const char *source, const struct ingredients *ingredients,
-                       struct times binary) {
+                       struct file_times binary) {
     struct move move = ingredients->move;
     bool is_copy =
         ingredients->is_placed ? move.from != NULL : binary.changed - binary.born < LINKING;
@@ -64,10 +43,10 @@ static bool came_along(const char *source, const struct ingredients *ingredients
         return false;
     }
     const char *original = move_apply((struct move){move.to, move.from}, source);
-    if (!text_equal(original, source) && times_of(original).modified <= binary.modified) {
+    if (!text_equal(original, source) && file_times_of(original).modified <= binary.modified) {
         return !contents_differ(original, source);
     }
-    struct times times = times_of(source);
+    struct file_times times = file_times_of(source);
     return (times.born == 0 || llabs(times.modified - times.born) < COPYING_A_FILE) &&
            times.modified < binary.changed + COPYING_A_PROJECT;
 }
@@ -78,14 +57,14 @@ static int64_t modified_at(const char *source) {
     int64_t *time = map_get(&known, source);
     if (!time) {
         time = ARENA_NEW(lasting, int64_t);
-        *time = times_of(source).modified;
+        *time = file_times_of(source).modified;
         map_set(lasting, &known, source, time);
     }
     return *time;
 }
 
 const char *stale_source(const struct settings *settings, const char *binary) {
-    struct times built = times_of(binary);
+    struct file_times built = file_times_of(binary);
     struct ingredients ingredients = ingredients_of(settings, binary);
     for (size_t i = 0; i < ingredients.paths.count; i++) {
         const char *source = ingredients.paths.items[i];

@@ -2,10 +2,11 @@
 
 #include "harness/cache/store.h"
 #include "harness/collect/linkage.h"
+#include "harness/paths.h"
 #include "harness/round.h"
 #include "harness/stamp.h"
+#include "runtime/platform/objects.h"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -45,9 +46,8 @@ static uint64_t digest_of(const char *path) {
 
 /* The runner's own C library shows where the system keeps the others. */
 static const char *system_folder(void) {
-    Dl_info libc;
-    const char *slash = dladdr((void *)getpid, &libc) ? strrchr(libc.dli_fname, '/') : NULL;
-    return slash ? arena_copy(lasting, libc.dli_fname, (size_t)(slash - libc.dli_fname)) : "/lib";
+    const struct link_map *libc = object_at((void *)getpid);
+    return libc && *object_path(libc) == '/' ? path_parent(object_path(libc)) : "/lib";
 }
 
 /* Installed libraries are many and large, so they count by their stamps. Those in other folders

@@ -1,6 +1,7 @@
 #include "harness/events/interrupts.h"
 
 #include "harness/events/events.h"
+#include "runtime/protocol/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -53,7 +54,8 @@ void interrupts_install(void) {
 void interrupts_check(void) {
     if (received && !is_noted) {
         is_noted = true;
-        events_stop(arena_format(lasting, "Interrupted by SIG%s", sigabbrev_np(received)), true);
+        events_stop(arena_format(lasting, "Interrupted by SIG%s", signal_abbreviation(received)),
+                    true);
     }
 }
 

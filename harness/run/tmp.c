@@ -12,7 +12,6 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/random.h>
 #include <unistd.h>
 
 enum {
@@ -29,7 +28,7 @@ const char *tmp_root(const struct settings *settings) {
         return root;
     }
     uint32_t unguessable = 0;
-    if (getrandom(&unguessable, sizeof unguessable, 0) < 0) {
+    if (getentropy(&unguessable, sizeof unguessable) < 0) {
         harness_exit(TINE_EXIT_INTERNAL, "cannot name a temporary folder: %s", strerror(errno));
     }
     uint32_t project = (uint32_t)hash_bytes(getuid(), settings->root, strlen(settings->root));

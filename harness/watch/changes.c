@@ -3,6 +3,7 @@
 #include "harness/cache/folder.h"
 #include "harness/paths.h"
 #include "harness/stamp.h"
+#include "runtime/platform/folder_events.h"
 #include "runtime/support/clock.h"
 #include "runtime/support/text.h"
 
@@ -10,11 +11,8 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/inotify.h>
-#include <unistd.h>
 
 enum {
-    EVENTS = IN_CLOSE_WRITE | IN_MODIFY | IN_MOVE | IN_CREATE | IN_DELETE | IN_ONLYDIR,
     /* How long to wait for more: after a file is complete, and while one is gone or half written.
      */
     SHORT_PAUSE_MS = 15,
@@ -28,8 +26,8 @@ struct folder {
 
 static const struct settings *settings;
 static const char *cache;
-static int inotify;
-static struct map folders; /* by watch descriptor */
+static int events;
+static struct map folders; /* by their numbers */
 static struct map files;   /* by real path */
 static struct buffer changed;
 static int64_t due;
@@ -42,10 +40,10 @@ static void note_change(const char *path, int pause_ms) {
 
 /* A folder that has gone or cannot be read has nothing to watch. */
 static struct folder *watch_folder(const char *path) {
-    int watch = inotify_add_watch(inotify, path, EVENTS);
+    int watch = folder_events_watch(events, path);
     if (watch < 0 && (errno == ENOSPC || errno == ENOMEM)) {
-        harness_exit(TINE_EXIT_INTERNAL,
-                     "cannot watch %s: too many folders; raise fs.inotify.max_user_watches", path);
+        harness_exit(TINE_EXIT_INTERNAL, "cannot watch %s: too many folders; raise %s", path,
+                     folder_events_limit);
     }
     if (watch < 0) {
         return NULL;
@@ -88,15 +86,15 @@ static void watch_tree(const char *path, bool is_new) {
 int changes_open(const struct settings *given) {
     settings = given;
     cache = cache_path(settings, "");
-    inotify = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
-    if (inotify < 0) {
+    events = folder_events_open();
+    if (events < 0) {
         harness_exit(TINE_EXIT_INTERNAL, "cannot watch for changes: %s", strerror(errno));
     }
     watch_tree(settings->root, false);
     for (size_t i = 0; i < settings->targets.count; i++) {
         watch_tree(path_absolute(settings->folder, settings->targets.items[i]), false);
     }
-    return inotify;
+    return events;
 }
 
 void changes_add_file(const char *path, int64_t since) {
@@ -124,38 +122,29 @@ void changes_add_file(const char *path, int64_t since) {
     }
 }
 
-static void take_event(const struct inotify_event *event) {
-    if (event->mask & IN_Q_OVERFLOW) {
+static void take_event(enum folder_event event, int number, const char *name) {
+    if (event == EVENTS_LOST) {
         note_change(settings->root, LONG_PAUSE_MS);
+        return;
     }
-    const struct folder *folder = map_find(&folders, &event->wd, sizeof event->wd);
-    if (!folder || event->len == 0) {
+    const struct folder *folder = map_find(&folders, &number, sizeof number);
+    if (!folder) {
         return;
     }
     static struct buffer path;
     path.size = 0;
-    buffer_format(&path, "%s/%s", folder->path, event->name);
-    if (event->mask & IN_ISDIR) {
-        if (folder->is_in_tree && event->name[0] != '.' &&
-            event->mask & (IN_CREATE | IN_MOVED_TO)) {
+    buffer_format(&path, "%s/%s", folder->path, name);
+    if (event == FOLDER_ARRIVED) {
+        if (folder->is_in_tree && name[0] != '.') {
             watch_tree(path.bytes, true);
         }
-    } else if (map_get(&files, path.bytes) ||
-               (folder->is_in_tree && has_telling_name(event->name))) {
-        bool is_complete = event->mask & (IN_CLOSE_WRITE | IN_MOVED_TO);
-        note_change(path.bytes, is_complete ? SHORT_PAUSE_MS : LONG_PAUSE_MS);
+    } else if (map_get(&files, path.bytes) || (folder->is_in_tree && has_telling_name(name))) {
+        note_change(path.bytes, event == FILE_COMPLETED ? SHORT_PAUSE_MS : LONG_PAUSE_MS);
     }
 }
 
 void changes_read(void) {
-    _Alignas(struct inotify_event) char events[16384];
-    for (ssize_t size = 0; (size = read(inotify, events, sizeof events)) > 0;) {
-        for (const char *next = events; next < events + size;) {
-            const struct inotify_event *event = (const struct inotify_event *)next;
-            take_event(event);
-            next += sizeof *event + event->len;
-        }
-    }
+    folder_events_read(events, take_event);
 }
 
 int changes_due_in(void) {

@@ -2,19 +2,21 @@
 
 #include "harness/round.h"
 #include "harness/watch/changes.h"
+#include "runtime/platform/descriptors.h"
+#include "runtime/platform/process.h"
+#include "runtime/platform/wakeups.h"
+#include "runtime/protocol/signals.h"
+#include "runtime/support/clock.h"
 #include "runtime/support/files.h"
 #include "runtime/support/text.h"
 
-#include "runtime/support/clock.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -51,7 +53,7 @@ static void take_signals(struct watcher *watcher) {
             sigaddset(&signals, wanted[i]);
         }
     }
-    watcher->signals = signalfd(-1, &signals, SFD_CLOEXEC);
+    watcher->signals = wakeup_open_signals(&signals);
     if (watcher->signals < 0 || sigprocmask(SIG_BLOCK, &signals, &watcher->usual_mask) != 0) {
         give_up("handle signals");
     }
@@ -71,9 +73,9 @@ static void say(const char *before, const char *name, const char *after) {
 /* In a group of its own, it gets each of the terminal's signals once: from the watcher. */
 static _Noreturn void become_round(const struct watcher *watcher, pid_t parent) {
     const char *value = arena_format(lasting, "%d %" PRIu64, watcher->list, watcher->session);
-    if (setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent &&
+    if (process_stand_apart(&watcher->usual_mask) == 0 && getppid() == parent &&
         signal(SIGTTOU, SIG_IGN) != SIG_ERR && setenv(ROUND_VARIABLE, value, 1) == 0 &&
-        sigprocmask(SIG_SETMASK, &watcher->usual_mask, NULL) == 0) {
+        fcntl(watcher->list, F_SETFD, 0) == 0) {
         execv(harness_installed("bin/runner"), watcher->argv);
     }
     harness_complain("--watch cannot start a run: %s", strerror(errno));
@@ -83,7 +85,7 @@ static _Noreturn void become_round(const struct watcher *watcher, pid_t parent) 
 static void start_round(struct watcher *watcher) {
     pid_t parent = getpid();
     watcher->began = clock_wall();
-    watcher->list = memfd_create("inputs", 0);
+    watcher->list = descriptor_open_memory("inputs");
     watcher->round = watcher->list < 0 ? -1 : fork();
     if (watcher->round < 0) {
         give_up("start a run");
@@ -97,9 +99,7 @@ static void start_round(struct watcher *watcher) {
 
 static void watch_inputs(const struct watcher *watcher) {
     struct buffer list = {0};
-    char path[64];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", watcher->list);
-    if (file_read(&list, path, LONGEST_LIST) != 0) {
+    if (file_read(&list, descriptor_path(watcher->list).text, LONGEST_LIST) != 0) {
         give_up("read what the run depends on");
     }
     const char *start = buffer_string(&list);
@@ -120,7 +120,7 @@ static void end_round(struct watcher *watcher, int status) {
         exit(TINE_EXIT_USAGE);
     }
     if (WIFSIGNALED(status) && !watcher->is_ending) {
-        harness_complain("the run was ended by SIG%s", sigabbrev_np(WTERMSIG(status)));
+        harness_complain("the run was ended by SIG%s", signal_abbreviation(WTERMSIG(status)));
     }
     watch_inputs(watcher);
     close(watcher->list);
@@ -131,15 +131,15 @@ static void end_round(struct watcher *watcher, int status) {
 }
 
 static void read_signal(struct watcher *watcher) {
-    struct signalfd_siginfo info;
-    if (read(watcher->signals, &info, sizeof info) != sizeof info) {
+    struct received_signal received;
+    if (wakeup_take_signals(&received, 1, watcher->signals) == 0) {
         give_up("read a signal");
     }
     int status = 0;
-    if (info.ssi_signo != SIGCHLD) {
+    if (received.number != SIGCHLD) {
         watcher->is_ending = true;
         if (watcher->round > 1) {
-            kill(-watcher->round, (int)info.ssi_signo);
+            kill(-watcher->round, received.number);
         }
     } else if (watcher->round > 0 && waitpid(watcher->round, &status, WNOHANG) > 0) {
         end_round(watcher, status);

@@ -3,8 +3,8 @@
 #include "runtime/coverage/libgcov.h"
 #include "runtime/support/text.h"
 
+#include <elf.h>
 #include <fcntl.h>
-#include <link.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -34,9 +34,9 @@ static void take_symbol(struct counters *out, const char *name, void *address) {
     }
 }
 
-static void read_table(struct counters *out, const struct image *image, const ElfW(Shdr) * table,
-                       const ElfW(Shdr) * strings) {
-    const ElfW(Sym) *symbols = image_at(image, table->sh_offset, table->sh_size);
+static void read_table(struct counters *out, const struct image *image, const Elf64_Shdr *table,
+                       const Elf64_Shdr *strings) {
+    const Elf64_Sym *symbols = image_at(image, table->sh_offset, table->sh_size);
     const char *names = image_at(image, strings->sh_offset, strings->sh_size);
     if (!symbols || !names || strings->sh_size == 0 || names[strings->sh_size - 1] != '\0') {
         return;
@@ -51,17 +51,17 @@ static void read_table(struct counters *out, const struct image *image, const El
 
 /* A file that has been rebuilt since it was loaded would give wrong addresses. */
 static bool is_image_of(const struct image *image, const struct link_map *object) {
-    const ElfW(Ehdr) *loaded = object_header(object);
+    const Elf64_Ehdr *loaded = object_header(object);
     if (!loaded) {
         return false;
     }
-    size_t size = loaded->e_phoff + loaded->e_phnum * sizeof(ElfW(Phdr));
+    size_t size = loaded->e_phoff + loaded->e_phnum * sizeof(Elf64_Phdr);
     return image_at(image, 0, size) && memcmp(image->bytes, loaded, size) == 0;
 }
 
 static void read_symbols(struct counters *out, const struct image *image) {
-    const ElfW(Ehdr) *header = (const void *)image->bytes;
-    const ElfW(Shdr) *sections =
+    const Elf64_Ehdr *header = (const void *)image->bytes;
+    const Elf64_Shdr *sections =
         image_at(image, header->e_shoff, header->e_shnum * sizeof *sections);
     for (size_t i = 0; sections && i < header->e_shnum; i++) {
         bool is_table = sections[i].sh_type == SHT_SYMTAB || sections[i].sh_type == SHT_DYNSYM;

@@ -4,7 +4,6 @@
 #include "runtime/platform/got.h"
 #include "runtime/support/text.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 
 /* The beginnings of file names. */
@@ -15,7 +14,7 @@ static const char *const spared[] = {
 };
 
 static bool is_spared(const struct link_map *object) {
-    const char *name = basename(object->l_name);
+    const char *name = basename(object_path(object));
     for (size_t i = 0; i < COUNT_OF(spared); i++) {
         if (text_starts_with(name, spared[i])) {
             return true;
@@ -26,10 +25,8 @@ static bool is_spared(const struct link_map *object) {
 
 /* In a library that is bound lazily, an import that was never called still leads to its own PLT. */
 static bool is_unbound(const struct got_slot *slot) {
-    Dl_info info;
-    void *object = NULL;
     return slot->symbol->st_shndx == SHN_UNDEF && !slot->is_initialiser &&
-           dladdr1(*slot->address, &info, &object, RTLD_DL_LINKMAP) && object == slot->object;
+           object_at(*slot->address) == slot->object;
 }
 
 /* The address tells apart two functions of one name, and the name two at one address, as memcpy
@@ -53,7 +50,7 @@ static void rewrite(const struct got_slot *slot, void *context) {
 }
 
 void redirect(struct redirection *redirection) {
-    for (const struct link_map *object = _r_debug.r_map; object; object = object->l_next) {
+    for (const struct link_map *object = object_first(); object; object = object_next(object)) {
         if (!is_spared(object)) {
             got_visit(object, NULL, rewrite, redirection);
         }
@@ -76,14 +73,7 @@ static const struct link_map *find_fortified_caller(const char *name) {
 /* The object that defines the function, if its own calls go straight there. */
 static const struct link_map *find_direct_caller(void *function) {
     const struct link_map *object = object_at(function);
-    Dl_info info;
-    const Elf64_Sym *symbol = NULL;
-    if (!object || is_spared(object) ||
-        !dladdr1(function, &info, (void **)&symbol, RTLD_DL_SYMENT)) {
-        return NULL;
-    }
-    bool is_protected = symbol && ELF64_ST_VISIBILITY(symbol->st_other) == STV_PROTECTED;
-    return is_protected || object_number(object, DT_FLAGS) & DF_SYMBOLIC ? object : NULL;
+    return object && !is_spared(object) && object_binds_to_itself(object, function) ? object : NULL;
 }
 
 const char *redirect_find_bypass(const char *name, void *function) {

@@ -8,6 +8,16 @@
 /* Visits those of this process. */
 int descriptors_visit(void (*visit)(int fd, void *context), void *context);
 
+/* A file that has no name, lies in memory, and is closed by exec. */
+int descriptor_open_memory(const char *label);
+
+/* The name by which a process opens anew what it has open as `fd`. */
+struct descriptor_path {
+    char text[40];
+};
+
+struct descriptor_path descriptor_path(int fd);
+
 /* Opens anew what process `pid` has open as `fd`, or what this one has if `pid` is 0. */
 int descriptor_open_again(pid_t pid, int fd, int flags);
 

@@ -48,6 +48,9 @@ bool object_may_use(const struct link_map *object, const char *name);
 /* The address of what the object itself exports under that name, or NULL. */
 void *object_own_symbol(const struct link_map *object, const char *name);
 
+/* Whether the object's own uses of what it defines at that address pass through no slot. */
+bool object_binds_to_itself(const struct link_map *object, const void *address);
+
 /* Writes to an object's code or data, even where it is read-only. Returns 0, or -1 with errno set.
  */
 int object_write(void *address, const void *bytes, size_t size);

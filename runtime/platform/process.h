@@ -3,6 +3,8 @@
 #ifndef RUNTIME_PLATFORM_PROCESS_H
 #define RUNTIME_PLATFORM_PROCESS_H
 
+#include "runtime/support/arena.h"
+
 #include <poll.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -26,6 +28,9 @@ int process_forbid_core_file(void);
 void process_allow_debugger(pid_t debugger);
 bool process_has_debugger(void);
 
+/* The installation whose bin/ holds this program. NULL, with errno set, if it is unknown. */
+const char *process_installation(struct arena *arena);
+
 /* 0 if it is unknown. */
 pid_t process_parent_of(pid_t pid);
 
@@ -36,6 +41,9 @@ pid_t process_thread_id(void);
 bool process_is_in_main_thread(void);
 int process_signal_main_thread(pid_t pid, int signal);
 size_t process_count_threads(void);
+
+/* How often the calling thread has given up its processor unforced, or -1. */
+long process_count_thread_sleeps(void);
 
 /* Whether an alarm, an interval timer or a POSIX timer is there. No fork carries those. */
 bool process_has_timers(void);

@@ -3,7 +3,8 @@
 #ifndef RUNTIME_PROGRAM_EXITS_H
 #define RUNTIME_PROGRAM_EXITS_H
 
-#include <link.h>
+#include "runtime/platform/objects.h"
+
 #include <stdbool.h>
 
 /* Prepares for the suite and the libraries that came in with it. */

@@ -11,3 +11,8 @@ void signal_describe(char out[SIGNAL_NAME_SIZE], int signal) {
         snprintf(out, SIGNAL_NAME_SIZE, "signal %d", signal);
     }
 }
+
+const char *signal_abbreviation(int signal) {
+    const char *name = sigabbrev_np(signal);
+    return name ? name : "?";
+}

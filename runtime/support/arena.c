@@ -26,7 +26,9 @@ static void *new_huge_block(size_t size) {
     if (posix_memalign(&block, HUGE_PAGE, size) != 0) {
         memory_exhausted();
     }
+#ifdef MADV_HUGEPAGE
     (void)madvise(block, size, MADV_HUGEPAGE); /* only advice */
+#endif
     return block;
 }
 

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <limits.h>
 #include <poll.h>
@@ -16,7 +17,7 @@
 enum {
     READ_SIZE = 16384,
     MOST_LINKS = 40, /* as the kernel has it */
-    LONGEST_DRAFT_NAME = NAME_MAX - sizeof ".2147483647.part"
+    LONGEST_DRAFT_NAME = NAME_MAX - sizeof ".2147483647-0123456789abcdef.part"
 };
 
 /* Closes `fd` and returns the first failure, with its errno. */
@@ -110,12 +111,14 @@ static void follow_links(struct buffer *path) {
     }
 }
 
+/* No two drafts that are open at one time have the same process and address. */
 static int open_draft(struct replacement *replacement, const char *path, mode_t mode) {
     buffer_add_string(&replacement->target, path);
     follow_links(&replacement->target);
     const char *target = buffer_string(&replacement->target);
-    buffer_format(&replacement->draft, "%.*s.%d.part",
-                  (int)folder_size(target) + LONGEST_DRAFT_NAME, target, (int)gettid());
+    buffer_format(&replacement->draft, "%.*s.%d-%" PRIxPTR ".part",
+                  (int)folder_size(target) + LONGEST_DRAFT_NAME, target, (int)getpid(),
+                  (uintptr_t)replacement);
     const char *draft = buffer_string(&replacement->draft);
     int flags = O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC;
     int fd = open(draft, flags, mode);

@@ -1,12 +1,13 @@
 #include "runtime/support/memory.h"
 
-#include <errno.h>
+#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 void memory_exhausted(void) {
-    dprintf(STDERR_FILENO, "%s: out of memory\n", program_invocation_short_name);
+    warnx("out of memory");
+    fflush(stderr);
     _exit(3);
 }
 

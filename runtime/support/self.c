@@ -2,18 +2,6 @@
 
 #include "runtime/support/text.h"
 
-#include <libgen.h>
-#include <limits.h>
-#include <unistd.h>
-
-const char *self_prefix(struct arena *arena) {
-    char program[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) {
-        return NULL;
-    }
-    return arena_string(arena, dirname(dirname(program)));
-}
-
 PRINTF_LIKE(2, 0)
 static void add_visible(struct buffer *out, const char *format, va_list arguments) {
     struct buffer raw = {0};

@@ -1,11 +1,11 @@
 #include "runtime/case/case.h"
 #include "runtime/case/run_options.h"
+#include "runtime/platform/process.h"
 #include "runtime/platform/rewind.h"
 #include "runtime/support/clock.h"
 #include "runtime/timing/timing.h"
 
 #include <pthread.h>
-#include <sys/resource.h>
 #include <tine.h>
 
 /* Too short to hold another program's turn, and not worth the system calls that would tell. */
@@ -30,12 +30,10 @@ static struct timer {
 } timer;
 
 static void read_usage(void *out) {
-    struct rusage counts;
+    long sleeps = process_count_thread_sleeps();
     struct timespec used;
-    if (getrusage(RUSAGE_THREAD, &counts) == 0 &&
-        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used) == 0) {
-        *(struct usage *)out =
-            (struct usage){true, used.tv_sec * SECOND + used.tv_nsec, counts.ru_nvcsw};
+    if (sleeps >= 0 && clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used) == 0) {
+        *(struct usage *)out = (struct usage){true, used.tv_sec * SECOND + used.tv_nsec, sleeps};
     }
 }
 

@@ -1,15 +1,16 @@
 #include "tools/embed/child.h"
 
+#include "runtime/platform/descriptors.h"
 #include "runtime/support/subprocess.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 /* Its number is above those that the child's are moved to, even if the caller closed stdin. */
 static int open_memory_file(int *fd) {
-    int low = memfd_create("tine-run", MFD_CLOEXEC);
+    int low = descriptor_open_memory("tine-run");
     if (low < 0) {
         return errno;
     }

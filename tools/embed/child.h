@@ -4,11 +4,8 @@
 
 #include <stdbool.h>
 
-/* The name by which the program opens `stream_fd`. */
-#define CHILD_STREAM_PATH "/proc/self/fd/3"
-
 struct child {
-    int stream_fd;
+    int stream_fd; /* the program has it as SUBPROCESS_CHANNEL */
     int errors_fd; /* its standard error, if it is silent */
     int wait_status;
 };

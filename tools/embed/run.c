@@ -1,10 +1,12 @@
 /* <tine/run.h>: options become a command, and the runner's --json stream becomes a report. */
+#include "runtime/platform/descriptors.h"
+#include "runtime/platform/objects.h"
 #include "runtime/support/files.h"
+#include "runtime/support/subprocess.h"
 #include "runtime/support/text.h"
 #include "tools/embed/child.h"
 #include "tools/report/stream.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
@@ -30,9 +32,9 @@ static char prefix[PATH_MAX];
 
 /* At loading, since the library's name may be relative to a folder that the caller then leaves. */
 __attribute__((constructor)) static void find_prefix(void) {
-    Dl_info library;
+    const struct link_map *library = object_at(prefix);
     char path[PATH_MAX];
-    if (dladdr(prefix, &library) && realpath(library.dli_fname, path)) {
+    if (library && realpath(object_path(library), path)) {
         const char *folder = dirname(dirname(path));
         memcpy(prefix, folder, strlen(folder) + 1);
     }
@@ -64,7 +66,7 @@ static const char *const *make_command(struct arena *arena, const struct tine_ru
                                        enum stream_kind kind) {
     struct command command = {.arena = arena};
     add_word(&command, arena_format(arena, "%s/bin/runner", prefix));
-    add_text(&command, "json", CHILD_STREAM_PATH);
+    add_text(&command, "json", descriptor_path(SUBPROCESS_CHANNEL).text);
     if (kind == STREAM_OF_CASES) {
         add_word(&command, "--collect-only");
     }
@@ -84,15 +86,11 @@ static const char *const *make_command(struct arena *arena, const struct tine_ru
     return command.words.items;
 }
 
-static const char *path_of(struct arena *arena, int fd) {
-    return arena_format(arena, "/proc/thread-self/fd/%d", fd);
-}
-
 /* What a silent runner wrote on standard error, or NULL. */
 static const char *read_complaint(struct arena *arena, const struct child *child) {
     struct buffer text = {0};
     const char *complaint = NULL;
-    if (file_read(&text, path_of(arena, child->errors_fd), MOST_ERROR_BYTES) == 0 &&
+    if (file_read(&text, descriptor_path(child->errors_fd).text, MOST_ERROR_BYTES) == 0 &&
         text.size > 0) {
         complaint = arena_copy(arena, text.bytes, text.size - (text.bytes[text.size - 1] == '\n'));
     }
@@ -129,7 +127,7 @@ static enum tine_exit find_status(const struct child *child, bool has_problem) {
 static struct tine_report read_report(struct arena *arena, const struct child *child,
                                       enum stream_kind kind) {
     struct stream stream;
-    stream_read(&stream, arena, path_of(arena, child->stream_fd), kind);
+    stream_read(&stream, arena, arena_string(arena, descriptor_path(child->stream_fd).text), kind);
     const char *problem = find_problem(&stream, child);
     struct tine_report report = {
         .status = find_status(child, problem != NULL),

@@ -21,9 +21,9 @@ fuzz/%: $(BUILD)/fuzz/%
 	    -artifact_prefix=$<- $(addprefix -dict=,$(wildcard tools/$@.dict)) \
 	    $<.corpus $(wildcard tools/$@/)
 
-$(BUILD)/fuzz/%: $(BUILD)/obj/fuzzed/tools/fuzz/%.o $(call fuzzed,runtime/support/*.c)
+$(BUILD)/fuzz/%: $(BUILD)/obj/fuzzed/tools/fuzz/%.o $(BUILD)/obj/fuzzed/support.a
 	@mkdir -p $(@D)
-	$(call step,link) $(FUZZ_CC) $(FUZZ_FLAGS) -o $@ $^ $(FUZZ_LIBS)
+	$(call step,link) $(FUZZ_CC) $(FUZZ_FLAGS) -o $@ -Wl,--start-group $^ -Wl,--end-group $(FUZZ_LIBS)
 
 $(BUILD)/obj/fuzzed/%.o: %.c | $(HEADERS) prerequisites
 	@mkdir -p $(@D)
@@ -38,6 +38,9 @@ $(BUILD)/fuzz/reference: FUZZ_LIBS = $(AUDIO_LIBS)
 $(BUILD)/fuzz/records $(BUILD)/fuzz/reports: $(BUILD)/obj/fuzzed/harness.a
 $(BUILD)/fuzz/records $(BUILD)/fuzz/reports: FUZZ_LIBS = $(call libs,$(HARNESS_MODULES))
 
+$(BUILD)/obj/fuzzed/support.a: $(SUPPORT_OBJECTS:$(BUILD)/obj/%=$(BUILD)/obj/fuzzed/%)
+	$(ARCHIVE) $@ $^
+
 $(BUILD)/obj/fuzzed/harness.a: $(call fuzzed,harness/harness.c harness/paths.c harness/binary/*.c \
-        harness/collect/*.c harness/judge/*.c runtime/protocol/*.c)
+        harness/collect/*.c harness/judge/*.c)
 	$(ARCHIVE) $@ $^

@@ -1,10 +1,10 @@
 /* Any text as a reference: parsed, compared with a sound, and compared with itself. The checksum
  * is mended first, or next to nothing would get past it. */
 #include "plugins/audio/compare.h"
+#include "runtime/platform/descriptors.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
@@ -50,16 +50,15 @@ static void compare_with(const char *path, bool itself) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    FILE *file = fdopen(memfd_create("reference", MFD_CLOEXEC), "w");
+    FILE *file = fdopen(descriptor_open_memory("reference"), "w");
     if (!file) {
         abort();
     }
     write_reference(file, (const char *)data, size);
     fflush(file);
-    char path[32];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(file));
-    compare_with(path, false);
-    compare_with(path, true);
+    struct descriptor_path path = descriptor_path(fileno(file));
+    compare_with(path.text, false);
+    compare_with(path.text, true);
     fclose(file);
     return 0;
 }

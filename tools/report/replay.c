@@ -2,18 +2,18 @@
 
 #include "plugins/report/describe.h"
 #include "plugins/terminal/terminal.h"
+#include "runtime/platform/process.h"
 #include "runtime/support/text.h"
 #include "tools/report/command.h"
 
-#include "runtime/support/self.h"
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdlib.h>
 
 static const struct tine_plugin *load(const char *name) {
-    const char *prefix = self_prefix(lasting);
+    const char *prefix = process_installation(lasting);
     if (!prefix) {
-        command_exit("cannot read /proc/self/exe: %s", strerror(errno));
+        command_exit("cannot learn where Tine is installed: %s", strerror(errno));
     }
     const char *path = arena_format(lasting, "%s/lib/tine/plugins/%s.so", prefix, name);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);

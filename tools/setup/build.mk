@@ -53,6 +53,7 @@ OTHER_PROCESSORS = $(filter-out runtime/platform/$(PROCESSOR)/%,$(wildcard runti
 # `make lint CODE="a.c b.h"` checks those files alone.
 lint: $(addprefix tidy/,$(filter-out $(OTHER_PROCESSORS),$(filter %.c %.cpp,$(CODE)))) | prerequisites
 	@awk -f tools/lint/layers.awk docs/architecture.md $(filter-out suites/%,$(CODE))
+	@awk -f tools/lint/platform.awk $(filter-out suites/% runtime/platform/%,$(CODE)) </dev/null
 	@clang-format --dry-run --Werror $(CODE)
 
 # The analyser stops after this many steps in a function; its default takes five times as long.

@@ -1,17 +1,12 @@
 #ifndef PLUGINS_AUDIO_SIGNAL_NUMBERS_H
 #define PLUGINS_AUDIO_SIGNAL_NUMBERS_H
 
+#include "runtime/platform/vectors.h"
+
 #include <math.h>
 #include <stdint.h>
 
 #define SILENCE_DB (-200.0)
-
-/* Marks a hot loop's function, to be compiled for wide vectors as well. */
-#if defined __x86_64__ && !defined __clang__ && !defined __SANITIZE_THREAD__
-#define WIDE __attribute__((target_clones("avx2", "default")))
-#else
-#define WIDE
-#endif
 
 static inline int64_t least(int64_t a, int64_t b) {
     return a < b ? a : b;

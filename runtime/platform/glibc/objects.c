@@ -136,6 +136,14 @@ void *object_own_symbol(const struct link_map *object, const char *name) {
     return object_at(address) == object ? address : NULL;
 }
 
+bool object_binds_to_itself(const struct link_map *object, const void *address) {
+    Dl_info info;
+    const Elf64_Sym *symbol = NULL;
+    bool is_protected = dladdr1(address, &info, (void **)&symbol, RTLD_DL_SYMENT) && symbol &&
+                        ELF64_ST_VISIBILITY(symbol->st_other) == STV_PROTECTED;
+    return is_protected || object_number(object, DT_FLAGS) & DF_SYMBOLIC;
+}
+
 static int find_protection(struct dl_phdr_info *object, size_t size, void *context) {
     (void)size;
     struct page_search *search = context;

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
     LONGEST_INFO = 1 << 20
@@ -26,13 +27,23 @@ int descriptors_visit(void (*visit)(int fd, void *context), void *context) {
     return closedir(folder);
 }
 
+int descriptor_open_memory(const char *label) {
+    return memfd_create(label, MFD_CLOEXEC);
+}
+
+/* /proc/self lists nothing once the main thread has ended. */
+struct descriptor_path descriptor_path(int fd) {
+    struct descriptor_path path;
+    snprintf(path.text, sizeof path.text, "/proc/thread-self/fd/%d", fd);
+    return path;
+}
+
 int descriptor_open_again(pid_t pid, int fd, int flags) {
-    char path[sizeof "/proc/-2147483648/fd/-2147483648"];
     if (pid == 0) {
-        snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
-    } else {
-        snprintf(path, sizeof path, "/proc/%d/fd/%d", pid, fd);
+        return open(descriptor_path(fd).text, flags);
     }
+    char path[sizeof "/proc/-2147483648/fd/-2147483648"];
+    snprintf(path, sizeof path, "/proc/%d/fd/%d", pid, fd);
     return open(path, flags);
 }
 

@@ -5,12 +5,14 @@
 #include "runtime/support/files.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/single_threaded.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -94,6 +96,14 @@ bool process_has_debugger(void) {
     return read_status(getpid(), "\nTracerPid:") != 0;
 }
 
+const char *process_installation(struct arena *arena) {
+    char program[PATH_MAX] = "";
+    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) {
+        return NULL;
+    }
+    return arena_string(arena, dirname(dirname(program)));
+}
+
 pid_t process_parent_of(pid_t pid) {
     return read_status(pid, "\nPPid:");
 }
@@ -118,6 +128,11 @@ int process_signal_main_thread(pid_t pid, int signal) {
 size_t process_count_threads(void) {
     struct stat tasks;
     return __libc_single_threaded || stat("/proc/self/task", &tasks) != 0 ? 1 : tasks.st_nlink - 2;
+}
+
+long process_count_thread_sleeps(void) {
+    struct rusage counts;
+    return getrusage(RUSAGE_THREAD, &counts) == 0 ? counts.ru_nvcsw : -1;
 }
 
 /* The kernel numbers a process's POSIX timers from 0, so the next number tells how many it made. */
@@ -147,10 +162,12 @@ bool process_has_timers(void) {
     return has_posix_timers();
 }
 
+/* qemu-user says yes to any advice, even to nonsense, and follows none. */
 const bool *process_new_unforked_flag(void) {
     size_t size = (size_t)getpagesize();
     bool *page = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (page == MAP_FAILED || madvise(page, size, MADV_WIPEONFORK) != 0) {
+    if (page == MAP_FAILED || madvise(page, size, -1) == 0 ||
+        madvise(page, size, MADV_WIPEONFORK) != 0) {
         return NULL;
     }
     *page = true;

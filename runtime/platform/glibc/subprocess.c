@@ -1,5 +1,6 @@
 #include "runtime/support/subprocess.h"
 
+#include "runtime/platform/process.h"
 #include "runtime/support/clock.h"
 
 #include <errno.h>
@@ -91,19 +92,35 @@ bool subprocess_succeeds(pid_t pid) {
     return subprocess_wait(pid, &status) == 0 && status == 0;
 }
 
-/* Returns whether the end came in time. */
-static bool read_answer(struct buffer *answer, int fd) {
-    int64_t deadline = clock_now() + ANSWER_SECONDS * SECOND;
-    for (int64_t left; (left = deadline - clock_now()) > 0;) {
-        int ready = poll(&(struct pollfd){fd, POLLIN, 0}, 1, (int)(left / MILLISECOND));
-        ssize_t got = ready > 0 ? read(fd, buffer_reserve(answer, READ_SIZE), READ_SIZE) : -1;
-        if (got > 0) {
-            answer->size += (size_t)got;
-        } else if (got == 0 || ready == 0 || errno != EINTR) {
-            return got == 0;
+struct question {
+    struct awaited awaited;
+    struct buffer *answer;
+};
+
+static int read_answer(void *context) {
+    struct question *question = context;
+    struct pollfd *source = &question->awaited.sources[0];
+    while (poll(source, 1, 0) > 0 && clock_now() <= question->awaited.deadline) {
+        ssize_t got = read(source->fd, buffer_reserve(question->answer, READ_SIZE), READ_SIZE);
+        if (got <= 0) {
+            source->fd = -1;
+            return got < 0 ? errno : 0;
         }
+        question->answer->size += (size_t)got;
     }
-    return false;
+    return clock_now() > question->awaited.deadline ? ETIMEDOUT : 0;
+}
+
+static bool await_answer(struct buffer *answer, pid_t pid, int fd) {
+    struct question question = {
+        {pid, clock_now() + ANSWER_SECONDS * SECOND, read_answer, &question, {{fd, POLLIN, 0}}},
+        answer,
+    };
+    int trouble = process_await(&question.awaited);
+    if (trouble && trouble != ECHILD) {
+        process_kill(pid);
+    }
+    return subprocess_succeeds(pid) && !trouble;
 }
 
 bool subprocess_ask(struct buffer *answer, const char *const *words) {
@@ -113,14 +130,11 @@ bool subprocess_ask(struct buffer *answer, const char *const *words) {
     }
     struct subprocess asked = {words, .streams = {SUBPROCESS_NULL, ends[1], SUBPROCESS_NULL}};
     pid_t pid = 0;
-    bool has_started = subprocess_start(&pid, &asked) == 0 && pid > 1;
+    bool has_started = subprocess_start(&pid, &asked) == 0;
     close(ends[1]);
-    bool is_whole = has_started && read_answer(answer, ends[0]);
+    bool has_answered = has_started && await_answer(answer, pid, ends[0]);
     close(ends[0]);
-    if (has_started && !is_whole) {
-        kill(pid, SIGKILL);
-    }
-    return has_started && subprocess_succeeds(pid) && is_whole;
+    return has_answered;
 }
 
 static bool is_program(struct arena *arena, const char *folder, const char *path) {

@@ -1,0 +1,15 @@
+#ifndef RUNTIME_PLATFORM_FILE_TIMES_H
+#define RUNTIME_PLATFORM_FILE_TIMES_H
+
+#include <stdint.h>
+
+/* By clock_wall(). All are 0 if there is no file, and `born` if its file system does not tell. */
+struct file_times {
+    int64_t born;
+    int64_t modified;
+    int64_t changed;
+};
+
+struct file_times file_times_of(const char *path);
+
+#endif
