@@ -12,7 +12,8 @@
 #include <sys/stat.h>
 
 enum {
-    LARGEST_FILE = 1 << 20
+    LARGEST_FILE = 1 << 20,
+    LONGEST_NAME = 190
 };
 
 static const struct {
@@ -39,6 +40,7 @@ struct reader {
     size_t indent;     /* of this line */
     size_t key_indent; /* of the key that this line may continue; SIZE_MAX if there is none */
     bool continues;
+    const char *value; /* of this line; NULL if it has none */
 };
 
 PRINTF_LIKE(2, 3)
@@ -52,6 +54,25 @@ static _Noreturn void refuse(const struct reader *reader, const char *format, ..
 
 static bool starts_with_key(struct span line) {
     return ctext_take_name(&line).size > 0 && line.start[strspn(line.start, " \t")] == '=';
+}
+
+/* How inih treats long lines, comments after a value and keys with none is fixed when it is built.
+ * So it is shown only the start of a line, and the value is kept here. */
+static const char *split_line(struct reader *reader, const char *line) {
+    size_t size = strcspn(line, *line == '[' ? "]" : "=:");
+    if (*line == '\0' || strchr(";#", *line)) {
+        return "";
+    }
+    if (reader->continues) {
+        reader->value = line;
+        return " more";
+    }
+    if (size > LONGEST_NAME || (*line == '[' && line[size] != ']')) {
+        refuse(reader, "expected `[section]` or `key = value`, with a name of at most %d bytes",
+               LONGEST_NAME);
+    }
+    reader->value = line[size] ? line + size + 1 + strspn(line + size + 1, " \t") : NULL;
+    return arena_format(lasting, "%.*s%c", (int)size, line, *line == '[' ? ']' : '=');
 }
 
 /* Feeds inih, which does not count lines for its handler and takes any indented line for the rest
@@ -72,7 +93,9 @@ static char *next_line(char *out, int room, void *context) {
     if (*start == '[' && !reader->continues) {
         reader->key_indent = SIZE_MAX;
     }
-    snprintf(out, (size_t)room, "%s%.*s", reader->continues ? " " : "", (int)line.size, start);
+    line = span_trimmed(line);
+    snprintf(out, (size_t)room, "%s",
+             split_line(reader, arena_copy(lasting, line.start, line.size)));
     return out;
 }
 
@@ -135,8 +158,10 @@ static bool section_is(const char *section, const char *name) {
     return trimmed.size == strlen(name) && strncasecmp(trimmed.start, name, trimmed.size) == 0;
 }
 
-static int take_line(void *context, const char *section, const char *name, const char *value) {
+static int take_line(void *context, const char *section, const char *name, const char *shown) {
+    (void)shown;
     struct reader *reader = context;
+    const char *value = reader->value;
     if (section_is(section, "tine")) {
         take_setting(reader, name, value);
     } else if (section_is(section, "markers")) {
@@ -160,19 +185,16 @@ static void replace_no_break_spaces(char *text) {
     }
 }
 
-static void parse(struct config *out, const char *text, size_t size) {
-    ini_use_stack = false;
-    ini_initial_alloc = ini_max_line = (int)size + (int)sizeof " \r\n";
-    ini_allow_no_value = true;
-    ini_allow_inline_comments = false; /* words_split() knows of quotes */
-    ini_stop_on_first_error = true;
-
+static void parse(struct config *out, const char *text) {
+    static const char byte_order_mark[] = "\ufeff";
+    text += text_starts_with(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
     struct reader reader = {.config = out, .rest = text, .key_indent = SIZE_MAX};
     int status = ini_parse_stream(next_line, &reader, take_line, &reader);
     if (status < 0) {
         memory_exhausted();
     }
     if (status > 0) {
+        reader.line = status;
         refuse(&reader, "expected `[section]` or `key = value`");
     }
 }
@@ -188,7 +210,7 @@ void config_read(struct config *out, const char *path) {
         harness_exit(TINE_EXIT_USAGE, "%s holds NUL bytes, as UTF-16 does; save it as UTF-8", path);
     }
     replace_no_break_spaces(text.bytes);
-    parse(out, text.bytes, text.size);
+    parse(out, text.bytes);
     buffer_dispose(&text);
 }
 

@@ -80,6 +80,8 @@ static const struct option_spec built_in[] = {
 
     {"junit-xml", "FILE", "a JUnit XML report", .heading = "Write", .alias = "junitxml",
      .plugin = "junit", .is_output = true},
+    {"junit-family", "xunit1|xunit2",
+     .help = "xunit2 leaves out file and line, for Jenkins' schema"},
     {"tap", "FILE", "a TAP report", .plugin = "tap", .is_output = true},
     {"json", "FILE", "a JSON report", .plugin = "json", .is_output = true},
     {"html", "FILE", "a report as one web page", .plugin = "html", .is_output = true},

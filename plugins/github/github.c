@@ -9,9 +9,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-/* GitHub shows few annotations, and short ones; the terminal report has the rest. */
+/* GitHub shows ten short annotations of a level for each step. The tenth error counts the rest. */
 enum {
-    MOST_ANNOTATIONS = 50,
+    MOST_ANNOTATIONS = 9,
     LONGEST_MESSAGE = 4000
 };
 
@@ -101,7 +101,7 @@ static int on_finish(const struct tine_run *run) {
         annotate(&errors, (struct tine_place){"", 0}, "tine", style_text(unfinished));
     }
     if (errors.count > MOST_ANNOTATIONS) {
-        buffer_format(&commands, "\n::error title=tine::%zu more failures are in the log",
+        buffer_format(&commands, "\n::error title=tine::The log has %zu more",
                       errors.count - MOST_ANNOTATIONS);
     }
     buffer_add_string(&commands, commands.size > 0 ? "\n" : "");

@@ -11,6 +11,9 @@ static struct document document = {.option = "junit-xml"};
 static struct xml cases;
 static struct buffer scratch;
 
+/* GitLab links to a case's `file`, which the schema of Jenkins' xUnit plugin forbids. */
+static bool has_places;
+
 /* Failures of the run itself, each written as one more case. */
 static size_t run_errors;
 
@@ -102,6 +105,11 @@ static void add_run_error(const char *name, const char *message, const char *det
 }
 
 static int on_configure(struct tine_run *run) {
+    const char *family = run->option("junit-family");
+    has_places = !family || text_equal(family, "xunit1");
+    if (!has_places && !text_equal(family, "xunit2")) {
+        return run->fail("--junit-family: expected xunit1 or xunit2, not '%s'", family);
+    }
     run->keep_output = true;
     run_errors = 0;
     xml_open(&cases, &document.body.text);
@@ -111,7 +119,7 @@ static int on_configure(struct tine_run *run) {
 static int on_result(const struct tine_run *run, const struct tine_result *result) {
     const struct tine_case *test = result->test;
     begin_case(class_name(test), test->name, result->seconds);
-    if (*test->place.file) {
+    if (has_places && *test->place.file) {
         xml_attribute(&cases, "file", test->place.file);
         xml_number(&cases, "line", "%d", test->place.line);
     }

@@ -105,9 +105,13 @@ START_TEST(a_file_reads_the_same_however_it_is_typed) {
 }
 
 START_TEST(a_long_line_is_read_whole) {
-    const struct settings *settings =
-        read_with(arena_format(lasting, "[tine]\nnot_tests = a%500000s", "z"), "runner");
-    ck_assert_str_eq(words_join(settings->not_tests), "a z");
+    const struct settings *settings = read_with(
+        arena_format(lasting,
+                     "#%999s\n[tine] ;%999s\nnot_tests = a%500000s\n b%999s\n[markers]\nbare", "x",
+                     "x", "z", "'y ;'"),
+        "runner");
+    ck_assert_str_eq(words_join(settings->not_tests), "a z b 'y ;'");
+    ck_assert_str_eq(settings->markers.items[0].name, "bare");
 }
 
 Suite *unit_suite(void) {

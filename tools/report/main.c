@@ -22,7 +22,8 @@ static const char usage[] =
     "  -n, --last N            runs, trend, flaky: only the last N runs\n"
     "  --threshold PERCENT     compare: ignore smaller slowdowns (default: 10)\n"
     "  -v                      compare: list every case\n"
-    "  --junit-xml FILE, --tap FILE, --json FILE, --html FILE, -q, -v, -r CHARS, --durations N,\n"
+    "  --junit-xml FILE, --junit-family xunit1|xunit2, --tap FILE, --json FILE, --html FILE,\n"
+    "  -q, -v, -r CHARS, --durations N,\n"
     "  --color auto|yes|no     merge: as for the runner\n"
     "\n"
     "Exit 2 means that the input could not be used.\n";
@@ -33,6 +34,7 @@ static const struct option options[] = {
     {"threshold", required_argument, NULL, 'T'},
     {"html", required_argument, NULL, 'o'},
     {"junit-xml", required_argument, NULL, 'X'},
+    {"junit-family", required_argument, NULL, 'F'},
     {"tap", required_argument, NULL, 'A'},
     {"json", required_argument, NULL, 'J'},
     {"quiet", no_argument, NULL, 'q'},
@@ -54,7 +56,7 @@ static const struct command {
 } commands[] = {
     {"runs", command_runs, "Hn", 0, 0},        {"trend", command_trend, "Hn", 1, 1},
     {"flaky", command_flaky, "Hn", 0, 0},      {"compare", command_compare, "HTv", 0, 2},
-    {"html", command_html, "Ho", 0, SIZE_MAX}, {"merge", command_merge, "HoXAJqvrDC", 1, SIZE_MAX},
+    {"html", command_html, "Ho", 0, SIZE_MAX}, {"merge", command_merge, "HoXFAJqvrDC", 1, SIZE_MAX},
 };
 
 /* By the option's code. The entry for 0 stays empty, and stands for unknown names. */
