@@ -12,6 +12,8 @@ struct details {
     struct tine_text err;
     const char *tmp_path;
     const char *reason;
+    size_t tried; /* as in struct tine_result */
+    const char *tried_unit;
 };
 
 struct details *details_new(void);

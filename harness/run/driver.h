@@ -9,6 +9,7 @@
  *   replies through runtime/case/answer.h. Trust an answer no more than the rest of a report.
  * - Conclude with details. They are judged as a plain case's are, with xfail, and the whole is done
  *   again from `open` for --retries and --repeat.
+ *   Set their `tried`, and put a TINE_ATTEMPT before the failures of each attempt that is shown.
  * - Under --gdb each attempt waits for the debugger and has no time limit, so ask for only one. */
 #ifndef HARNESS_RUN_DRIVER_H
 #define HARNESS_RUN_DRIVER_H

@@ -186,6 +186,8 @@ static void add_details(struct tine_result *result, const struct job_run *job) {
     result->reason = details->reason;
     result->findings = details->findings.items;
     result->finding_count = details->findings.count;
+    result->tried = details->tried;
+    result->tried_unit = details->tried_unit;
     result->out = details->out;
     result->err = details->err;
     if (*details->tmp_path &&

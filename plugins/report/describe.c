@@ -102,6 +102,13 @@ static void add_failure(struct buffer *out, const struct style *style,
     buffer_add_char(out, '\n');
 }
 
+static void add_attempt(struct buffer *out, const struct style *style,
+                        const struct tine_finding *finding) {
+    style_add_lines(out, style, TINT_BOLD, "", finding->text);
+    add_frames(out, finding->frames, finding->frame_count);
+    buffer_add_char(out, '\n');
+}
+
 static void add_context(struct buffer *out, const struct tine_finding *finding) {
     if (finding->kind == TINE_TABLE_ROW) {
         buffer_add_string(out, "row: ");
@@ -135,6 +142,8 @@ void describe_failure(struct buffer *out, const struct style *style,
     for (size_t i = 0; i < result->finding_count; i++) {
         if (tine_finding_fails(result->findings[i].kind)) {
             add_failure(out, style, &result->findings[i], result->test->name);
+        } else if (result->findings[i].kind == TINE_ATTEMPT) {
+            add_attempt(out, style, &result->findings[i]);
         }
     }
     for (size_t i = 0; i < result->finding_count; i++) {
@@ -167,7 +176,8 @@ static void add_command(struct buffer *out, const char *label, const char *comma
     text_add_shell_word(&word, id);
     buffer_add_string(out, label);
     style_add(out, command);
-    buffer_add_string(out, options);
+    buffer_add_string(out, *options ? " " : "");
+    style_add(out, options);
     /* A path that starts with a dash would be read as an option. */
     buffer_add_string(out, *id == '-' ? " ./" : " ");
     style_add(out, buffer_string(&word));
@@ -177,10 +187,19 @@ static void add_command(struct buffer *out, const char *label, const char *comma
 
 void describe_rerun(struct buffer *out, const struct tine_run *run,
                     const struct tine_result *result) {
-    add_command(out, "rerun: ", run->command, "", result->test->id);
+    size_t start = out->size;
+    for (size_t i = 0; i < result->finding_count; i++) {
+        if (result->findings[i].kind == TINE_ATTEMPT) {
+            add_command(out, "rerun: ", run->command, result->findings[i].subject,
+                        result->test->id);
+        }
+    }
+    if (out->size == start) {
+        add_command(out, "rerun: ", run->command, "", result->test->id);
+    }
     for (size_t i = 0; i < result->finding_count; i++) {
         if (result->findings[i].kind == TINE_UPDATE_OFFER) {
-            add_command(out, "if the change is meant: ", run->command, " --update-refs",
+            add_command(out, "if the change is meant: ", run->command, "--update-refs",
                         result->test->id);
             return;
         }

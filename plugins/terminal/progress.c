@@ -2,6 +2,7 @@
 
 #include "runtime/support/text.h"
 
+#include <stdio.h>
 #include <sys/param.h>
 
 /* " [ 42%]" and the last column, which some terminals wrap at. */
@@ -116,6 +117,12 @@ static void add_line(struct progress *progress, struct screen *screen, const str
         add_words(progress, screen, TINT_NONE, " (");
         add_words(progress, screen, TINT_NONE, result->reason);
         add_words(progress, screen, TINT_NONE, ")");
+    }
+    if (result->tried_unit) {
+        char tried[64];
+        snprintf(tried, sizeof tried, " (%zu %s%s)", result->tried, result->tried_unit,
+                 text_plural(result->tried));
+        add_words(progress, screen, TINT_NONE, tried);
     }
     progress->shown++;
     progress_end_line(progress, screen, run);

@@ -110,6 +110,9 @@ enum tine_finding_kind {
     TINE_UPDATED_REF, /* `text` is a path */
     TINE_UPDATE_OFFER,
     TINE_MEASUREMENT, /* `subject` is the label; `text` is "median spread samples best" */
+    /* In a case of many attempts: what was done in the one whose failures follow. `subject` is the
+     * options that rerun only that one, such as "--fail-call 3". */
+    TINE_ATTEMPT,
     TINE_FINDING_KIND_COUNT
 };
 
@@ -155,6 +158,10 @@ struct tine_result {
     /* How much of `seconds` went to waiting for a free processor. It is 0 for a case that also
      * slept or blocked, and unless a plugin set `measure_waits`. */
     double waited;
+    /* For a case of many attempts: how many things it tried, and what one is, such as "call". For
+     * any other case `tried_unit` is NULL. */
+    size_t tried;
+    const char *tried_unit;
 };
 
 enum tine_notice_kind {
