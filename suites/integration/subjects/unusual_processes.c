@@ -37,6 +37,7 @@ static void map_the_page(int signal, siginfo_t *info, void *context) {
 }
 
 static void handle(int signal, struct sigaction action) {
+    action.sa_flags |= SA_ONSTACK;
     sigfillset(&action.sa_mask);
     ASSERT_EQ(sigaction(signal, &action, NULL), 0);
 }
