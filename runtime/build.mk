@@ -13,8 +13,11 @@ SUITE_LIBS := -L$(BUILD)/lib -Wl,-rpath,$(abspath $(BUILD))/lib -ltine
 
 $(BUILD)/obj/runtime/%.o: FOLDER_CFLAGS := -fvisibility=hidden -fdata-sections
 
-# Its handlers run while memory is protected, so they can write to no shadow and no counter.
-$(BUILD)/obj/runtime/platform/rewind/%.o: override CFLAGS += -fno-sanitize=all -fno-profile-arcs
+# Rewinding's handlers run while memory is protected, so they can write to no shadow and no counter.
+# The ledger works inside a sanitizer's allocator, and the walk reads poisoned memory.
+UNINSTRUMENTED := $(call objects,runtime/platform/rewind/*.c runtime/checkers/ledger.c \
+    runtime/checkers/reach.c runtime/platform/*/roots.c)
+$(UNINSTRUMENTED): override CFLAGS += -fno-sanitize=all -fno-profile-arcs
 
 # A port is a choice of folders under runtime/platform.
 # Before `make setup` there may be no compiler to ask.

@@ -202,9 +202,9 @@ struct launch launch_for(const struct settings *settings, uint32_t flavour) {
                       "valgrind cannot run suites that were built with ASan, LSan or TSan; their "
                       "sanitizer checks them instead");
     }
-    if (flavour == 0 && !settings->valgrind && !settings->gdb) {
-        launch.run_flags |=
-            RUN_IS_PLAIN | (settings->isolation == ISOLATE_CASE ? RUN_MAY_REWIND : 0);
+    if (!settings->valgrind && !settings->gdb) {
+        launch.run_flags |= flavour == 0 ? RUN_IS_PLAIN : 0;
+        launch.run_flags |= settings->isolation == ISOLATE_CASE ? RUN_MAY_REWIND : 0;
     }
     LIST_ADD(lasting, &launch.arguments, harness_installed(host_program));
     LIST_ADD(lasting, &launch.arguments, NULL);

@@ -83,7 +83,6 @@ static enum attempt_method choose_method(struct attempt_history *history,
         return ATTEMPT_SHARED;
     }
     if (!(run_options.flags & RUN_MAY_REWIND) || attempts->end - attempts->first < 2 ||
-        batch_order(attempts->batch, attempts->first).flags & ORDER_CALLS_SYSTEM ||
         coverage_survey()) {
         return ATTEMPT_ALONE;
     }

@@ -7,7 +7,6 @@
 #include "runtime/coverage/coverage.h"
 #include "runtime/platform/process.h"
 #include "runtime/platform/processor.h"
-#include "runtime/platform/rewind.h"
 #include "runtime/protocol/signals.h"
 
 #include <errno.h>
@@ -28,8 +27,6 @@ enum {
 static const int fatal_signals[] = {SIGSEGV, SIGBUS,  SIGFPE, SIGILL,
                                     SIGABRT, SIGTRAP, SIGSYS, SIGNAL_OVERDUE};
 
-static void *signal_stack;
-static const void *restorer;
 static uintptr_t stack_top;
 static atomic_int crashed_thread;
 static sigjmp_buf *volatile recovery;
@@ -105,9 +102,6 @@ void crash_end_quietly(int signal) {
 }
 
 static void on_fatal_signal(int signal, siginfo_t *info, void *context) {
-    if (rewind_absorbs(signal, info)) {
-        return;
-    }
     if (!slate || !case_is_own_process()) {
         crash_end_quietly(signal);
     }
@@ -147,7 +141,7 @@ static int watch_main_thread(void) {
 
 int crash_install(void) {
     stack_top = (uintptr_t)__builtin_frame_address(0);
-    signal_stack = mmap(NULL, SIGNAL_STACK_SIZE, PROT_READ | PROT_WRITE,
+    void *signal_stack = mmap(NULL, SIGNAL_STACK_SIZE, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
     stack_t stack = {.ss_sp = signal_stack, .ss_size = SIGNAL_STACK_SIZE};
     if (signal_stack == MAP_FAILED || sigaltstack(&stack, NULL) != 0 || watch_main_thread() != 0) {
@@ -160,28 +154,11 @@ int crash_install(void) {
             return -1;
         }
     }
-    if (sigaction(SIGSEGV, NULL, &action) != 0) {
-        return -1;
-    }
-    restorer = action.sa_restorer;
-    /* The unwinder's first use makes a system call, which would keep failures from rewinding. */
+    /* The unwinder's first use is dear, and rewinding would repeat it for each failure. */
     trace_capture(&(struct trace){.count = DEEPEST_TRACE - 1});
     return 0;
 }
 
 bool crash_is_handler(const struct sigaction *action) {
     return action->sa_sigaction == on_fatal_signal;
-}
-
-bool crash_is_installed(stack_t *stack) {
-    struct sigaction action;
-    sigset_t blocked;
-    return sigaction(SIGSEGV, NULL, &action) == 0 && crash_is_handler(&action) &&
-           sigaltstack(NULL, stack) == 0 && stack->ss_sp == signal_stack &&
-           sigprocmask(SIG_BLOCK, NULL, &blocked) == 0 && !sigismember(&blocked, SIGSEGV) &&
-           !sigismember(&blocked, SIGSYS);
-}
-
-const void *crash_signal_restorer(void) {
-    return restorer;
 }

@@ -11,14 +11,7 @@
 /* Installs the handlers once, in the host; every fork inherits them. Returns 0 or -1. */
 int crash_install(void);
 
-/* Whether memory faults still reach our handler, on our `stack`; a fixture may have changed that.
- */
-bool crash_is_installed(stack_t *stack);
-
 bool crash_is_handler(const struct sigaction *action);
-
-/* The code through which a handler returns. */
-const void *crash_signal_restorer(void);
 
 /* Writes the coverage counts and dies of the signal, with no report and no core file. */
 _Noreturn void crash_end_quietly(int signal);

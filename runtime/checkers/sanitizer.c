@@ -1,13 +1,15 @@
 #include "runtime/checkers/sanitizer.h"
 
 #include "runtime/case/journal.h"
+#include "runtime/case/run_options.h"
 #include "runtime/checkers/checkers.h"
+#include "runtime/checkers/reach.h"
 #include "runtime/support/text.h"
-
-#include <stdio.h>
 
 #include <errno.h>
 #include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 enum {
     /* More than the journal takes, so that it marks the cut. */
@@ -25,6 +27,8 @@ __attribute__((weak, visibility("default"))) void __tsan_init(void);
 static char report[LONGEST_REPORT + 1];
 static size_t report_size;
 static bool is_muted;
+
+static bool has_usual_roots;
 
 /* This may be called before the sanitizer is ready to check anything, libc's calls included. */
 __attribute__((no_sanitize("address", "undefined"))) void tine_sanitizer_print(const char *text) {
@@ -93,15 +97,21 @@ static void *do_nothing(void *unused) {
     return unused;
 }
 
-/* TSan starts a thread of its own beside the first, which must not pass for one of a fixture's. */
-int sanitizer_install(void) {
-    if (!__tsan_init) {
-        return 0;
-    }
+/* TSan starts a thread of its own beside the first, which must not pass for one of a fixture's.
+ * It starts another in each child, so that none can be rewound. */
+static int allow_for_tsan(void) {
+    run_options.flags &= ~RUN_MAY_REWIND;
     pthread_t thread;
     errno = pthread_create(&thread, NULL, do_nothing, NULL);
     errno = errno ? errno : pthread_join(thread, NULL);
     return errno ? -1 : 0;
+}
+
+int sanitizer_install(void) {
+    /* Options such as use_globals=0 take roots away, and may stand in a file that is included. */
+    const char *options = getenv("LSAN_OPTIONS");
+    has_usual_roots = !options || !(strstr(options, "use_") || strstr(options, "include"));
+    return __tsan_init ? allow_for_tsan() : 0;
 }
 
 /* A pointer that a finished function left on the stack would hide a leak. */
@@ -112,6 +122,10 @@ static __attribute__((noinline, no_sanitize("address"))) void wipe_stale_stack(v
 
 bool sanitizer_finds_leaks(bool is_charged) {
     if (!__lsan_do_recoverable_leak_check) {
+        return false;
+    }
+    __builtin_unwind_init(); /* brings the callers' registers into this frame */
+    if (has_usual_roots && reach_finds_every_block()) {
         return false;
     }
     wipe_stale_stack();

@@ -22,9 +22,6 @@ static void allow_for_interposers(void) {
     if (run_options.is_interposed) {
         run_options.flags &= ~RUN_IS_PLAIN;
     }
-    if (sanitizer_is_present()) {
-        run_options.flags &= ~RUN_MAY_REWIND;
-    }
 }
 
 static int configure(void) {

@@ -1,5 +1,6 @@
 /* The host program holds what only a program can define: it comes first in every look-up, even
  * before a sanitizer's runtime that is preloaded. */
+#include "runtime/checkers/ledger.h"
 #include "runtime/checkers/sanitizer.h"
 #include "runtime/host/host.h"
 #include "runtime/protocol/messages.h"
@@ -10,6 +11,8 @@
 HOOK void __gmon_start__(void);
 HOOK void __sanitizer_on_print(const char *text);
 HOOK void __sanitizer_report_error_summary(const char *summary);
+HOOK void __sanitizer_malloc_hook(const void *block, size_t size);
+HOOK void __sanitizer_free_hook(const void *block);
 HOOK const char *__asan_default_options(void);
 HOOK const char *__lsan_default_options(void);
 HOOK const char *__tsan_default_options(void);
@@ -26,6 +29,14 @@ void __sanitizer_on_print(const char *text) {
 
 void __sanitizer_report_error_summary(const char *summary) {
     tine_sanitizer_conclude(summary);
+}
+
+void __sanitizer_malloc_hook(const void *block, size_t size) {
+    tine_ledger_add((uintptr_t)block, size);
+}
+
+void __sanitizer_free_hook(const void *block) {
+    tine_ledger_remove((uintptr_t)block);
 }
 
 const char *__asan_default_options(void) {

@@ -29,7 +29,4 @@ void rewind_overlook(void (*function)(void *), void *argument);
 /* Why this process can take no further case, in a few words; NULL if it can. */
 const char *rewind_obstacle(void);
 
-/* Rewinding has a handler of its own, so no other handler sees a signal that it has caused. */
-#define rewind_absorbs(signal, info) false
-
 #endif

@@ -18,7 +18,8 @@ def check_main(count):
     return (
         'int main(void) { Suite *suite = suite_create("s"); TCase *tcase = tcase_create("c");\n'
         f"{added}suite_add_tcase(suite, tcase); SRunner *runner = srunner_create(suite);\n"
-        "srunner_run_all(runner, CK_NORMAL); return srunner_ntests_failed(runner) != 0; }\n"
+        "srunner_run_all(runner, CK_NORMAL); int failed = srunner_ntests_failed(runner);\n"
+        "srunner_free(runner); return failed != 0; }\n"
     )
 
 

@@ -1,0 +1,36 @@
+/* The blocks that are allocated now, as a sanitizer's allocator tells of them. */
+#ifndef RUNTIME_CHECKERS_LEDGER_H
+#define RUNTIME_CHECKERS_LEDGER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <tine/macros.h>
+
+struct block {
+    uintptr_t start;
+    size_t size;
+    struct block *children[2];
+
+    /* For whoever walks the blocks; zero in a new one. */
+    uint64_t mark;
+    struct block *next;
+};
+
+/* The host program passes on each allocation, from the first. */
+TINE_API void tine_ledger_add(uintptr_t start, size_t size);
+TINE_API void tine_ledger_remove(uintptr_t start);
+
+/* Whether it has every block. It is given up for good once a thread has been started, or once it
+ * has cost more between two of these calls than a search for leaks does. */
+bool ledger_is_complete(void);
+
+size_t ledger_count(void);
+
+/* No block lies outside these addresses. */
+void ledger_bounds(uintptr_t *lowest, uintptr_t *end);
+
+/* The block that holds the address, or NULL. */
+struct block *ledger_find(uintptr_t address);
+
+#endif
