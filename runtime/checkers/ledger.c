@@ -16,7 +16,7 @@ static struct ledger {
     size_t count;
     size_t changes;
     struct block blocks[MOST_BLOCKS];
-} *ledger;
+} * ledger;
 
 static bool is_given_up;
 

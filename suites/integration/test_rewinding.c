@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 #ifndef __x86_64__
 MARK_FILE(skip("only x86-64 rewinds"));
@@ -10,6 +11,12 @@ MARK_FILE(skip("only x86-64 rewinds"));
 
 static struct project *project_with_subject(const char *suite, const char *file,
                                             const char *flags) {
+    if (prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_OFF, 0, 0, 0) != 0) {
+        SKIP("rewinding needs syscall user dispatch, which this kernel lacks or forbids");
+    }
+    if (strstr(flags, "-fsanitize=leak")) {
+        skip_if_sanitized("LSan's own runtime cannot join it");
+    }
     struct project *made = project_new();
     const char *path = checkout_path(formatted("suites/integration/subjects/%s", file));
     project_build(made, suite, formatted("#include \"%s\"\n", path), .flags = flags);
@@ -24,22 +31,18 @@ FIXTURE(struct project *, dirty, module) {
     return made;
 }
 
-struct trial {
-    const char *report;
-    long processes;
-};
-
-/* The report lacks what rightly differs: times, and the option in the commands for a rerun. */
-static struct trial run_with(const struct project *project, const char *isolation) {
+/* It lacks what rightly differs: times, and the option in the commands for a rerun. */
+static const char *report_with(const struct project *project, const char *isolation) {
     const struct run *run = project_shell(
-        project,
-        "runner test_dirty.so -j 1 -v -rA --isolate=%s | sed -e '/^rerun:/d' -e '$s/ in .*//'",
+        project, "runner -j 1 -v -rA --isolate=%s | sed -e '/^rerun:/d' -e '$s/ in .*//'",
         isolation);
     ASSERT_NO_OUTPUT(run, "EXPECT");
     ASSERT_NO_OUTPUT(run, "ASSERT");
-    ASSERT_OUTPUT(run, "timed out after 0.5 s");
-    ASSERT_OUTPUT_MATCHES(run, "^=+ [0-9]+ failed, [0-9]+ passed, [0-9]+ skipped$");
-    return (struct trial){run->out, strtol(project_read(project, "processes.txt"), NULL, 10)};
+    return run->out;
+}
+
+static long count_processes(const struct project *project) {
+    return strtol(project_read(project, "processes.txt"), NULL, 10);
 }
 
 PARAMS(int, seed, 1, 2, 3);
@@ -48,13 +51,12 @@ MARK(test_the_report_is_the_same_as_with_a_fork_for_each_case, slow);
 TEST(test_the_report_is_the_same_as_with_a_fork_for_each_case, dirty, seed) {
     struct project *copy = project_copy(dirty);
     project_setenv(copy, "SEED", formatted("%d", seed));
-    struct trial forked = run_with(copy, "fork");
-    struct trial rewound = run_with(copy, "case");
-    ASSERT_EQ(rewound.report, forked.report);
-    ASSERT_EQ(forked.processes, 300);
-#ifndef __SANITIZE_ADDRESS__
-    ASSERT_LT(rewound.processes, 150);
-#endif
+    const char *forked = report_with(copy, "fork");
+    ASSERT_MATCHES(forked, "timed out after 0.5 s");
+    ASSERT_MATCHES(forked, "= [0-9]+ failed, [0-9]+ passed, [0-9]+ skipped");
+    ASSERT_EQ(count_processes(copy), 300);
+    ASSERT_EQ(report_with(copy, "case"), forked);
+    ASSERT_LT(count_processes(copy), 150);
 }
 
 TEST(test_the_cases_do_notice_a_shared_process, dirty) {
@@ -65,6 +67,78 @@ TEST(test_the_cases_do_notice_a_shared_process, dirty) {
     ASSERT_OUTPUT(run, "EXPECT_EQ(getenv(\"REMOVED\"), \"there\") failed");
     ASSERT_OUTPUT(run, "EXPECT_EQ(fegetround(), FE_TONEAREST) failed");
     ASSERT_OUTPUT(run, "EXPECT_LT(visit_stack(0), 100) failed");
+}
+
+PARAMS(const char *, sanitizers, "", "-fsanitize=address,undefined", "-fsanitize=leak");
+
+FIXTURE(struct project *, calling, module, sanitizers) {
+    struct project *made = project_with_subject("test_calling.so", "calling.c",
+                                                formatted("-D_GNU_SOURCE %s", sanitizers));
+    project_write(made, "data.txt", "0123456789abcdefghijklmnopqrstuvwxyz");
+    return made;
+}
+
+MARK(test_system_calls_give_the_same_report_as_with_forks, slow);
+TEST(test_system_calls_give_the_same_report_as_with_forks, calling, seed) {
+    struct project *copy = project_copy(calling);
+    project_setenv(copy, "SEED", formatted("%d", seed));
+    const char *forked = report_with(copy, "fork");
+    ASSERT_MATCHES(forked, "= 240 passed");
+    ASSERT_EQ(report_with(copy, "case"), forked);
+}
+
+MARK(test_each_deed_shows_in_a_shared_process, slow);
+TEST(test_each_deed_shows_in_a_shared_process, calling) {
+    static const char *const signs[] = {"fcntl(HIGH_FD, F_GETFD), -1",
+                                        "flock(fd, LOCK_EX | LOCK_NB), 0",
+                                        "F_OFD_SETLK",
+                                        "!is_readable(FAR_AWAY)",
+                                        "!is_readable(wide.reserve)",
+                                        "*wide.own == 'w'",
+                                        "wide.heap_end, LARGE",
+                                        "untouched[at], 0",
+                                        "handler_of(SIGUSR1)",
+                                        "handler_of(SIGUSR2)",
+                                        "handler_of(SIGSEGV)",
+                                        "sigprocmask(SIG_BLOCK",
+                                        "getitimer(ITIMER_REAL",
+                                        "getitimer(ITIMER_PROF",
+                                        "getcwd(folder",
+                                        "umask(022), 022",
+                                        "getrlimit(RLIMIT_NOFILE"};
+    const struct run *run = RUNNER(project_copy(calling), "--isolate=suite", "--limit", "18");
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        ASSERT_OUTPUT(run, signs[i]);
+    }
+}
+
+PARAMS(const char *, leak_checker, "-fsanitize=address,undefined", "-fsanitize=leak");
+
+MARK(test_each_leak_is_charged_to_its_own_case, slow);
+TEST(test_each_leak_is_charged_to_its_own_case, leak_checker) {
+    const struct run *run =
+        RUNNER(project_with_subject("test_leaking.so", "leaking.c", leak_checker), "-j", "1", "-q");
+    ASSERT_SUMMARY(run, "13 failed, 44 passed");
+    ASSERT_EQ(run_count(run, "FAILED test_leaking.so::test_loses_"), 13);
+    ASSERT_EQ(run_count(run, "[2] - "), 13);
+    ASSERT_NO_OUTPUT(run, "crashed");
+}
+
+/* UBSan tells of each place once, and ASan remembers what was freed; both in rewound memory. */
+MARK(test_each_finding_is_charged_to_its_own_case, slow);
+TEST(test_each_finding_is_charged_to_its_own_case, project) {
+    project_build(project, "test_a.so", SOURCE(
+        PARAMS(int, row, 1, 2, 3, 4, 5, 6);
+        FIXTURE(char *, block, module) { char *made = malloc(8); tine_defer(free, made); return made; }
+        TEST(test_sum, row) { volatile int large = 2147483647; large += row % 2 == 0; }
+        TEST(test_index, block, row) { block[row % 2 ? 7 : 8] = 1; }
+        TEST(test_free, block, row) { *block = 1; free(block); if (row % 2 == 0) { *block = 2; } }
+    ), .flags = "-fsanitize=address,undefined");
+    const struct run *run = RUNNER(project, "-j", "1", "-v");
+    ASSERT_SUMMARY(run, "9 failed, 9 passed");
+    ASSERT_OUTPUT_MATCHES(run, "^FAILED .*test_sum.6. - .*signed-integer-overflow");
+    ASSERT_OUTPUT_MATCHES(run, "^FAILED .*test_index.6. - .*heap-buffer-overflow");
+    ASSERT_OUTPUT_MATCHES(run, "^FAILED .*test_free.6. - .*heap-use-after-free");
 }
 
 FIXTURE(struct project *, unusual, module) {

@@ -158,7 +158,7 @@ static void read_a_file(void) {
     ASSERT_EQ(lseek(fd, 1, SEEK_SET), 1);
     ASSERT_EQ(readv(fd, (struct iovec[]){{fresh(), 9}, {fresh(), 9}}, 2), 18);
     ASSERT_EQ(ioctl(fd, FIONREAD, fresh()), 0);
-    ASSERT_EQ(read(HIGH_FD + 1, fresh(), 1), -1);
+    ASSERT_EQ(read(HIGH_FD - 1, fresh(), 1), -1);
 }
 
 static void list_a_folder(void) {
@@ -214,7 +214,8 @@ static void use_a_pipe(void) {
     ASSERT_EQ(ppoll(&wanted, 1, fresh(), NULL), 1);
     ASSERT_EQ(select(1, fresh(), fresh(), fresh(), fresh()), 0);
     int watch = epoll_create1(0);
-    ASSERT_EQ(epoll_ctl(watch, EPOLL_CTL_ADD, ends[0], &(struct epoll_event){.events = EPOLLIN}), 0);
+    ASSERT_EQ(epoll_ctl(watch, EPOLL_CTL_ADD, ends[0], &(struct epoll_event){.events = EPOLLIN}),
+              0);
     ASSERT_EQ(epoll_wait(watch, fresh(), 4, 0), 1);
     ASSERT(eventfd(0, 0) >= 0 && memfd_create("memory", 0) >= 0);
 }
@@ -358,7 +359,8 @@ static void change_the_fixtures_mappings(void) {
 }
 
 static void map_over_hidden_memory(void) {
-    ASSERT_EQ(mmap(wide.hidden, PAGE, READ_WRITE, ANONYMOUS | MAP_FIXED, -1, 0), (void *)wide.hidden);
+    ASSERT_EQ(mmap(wide.hidden, PAGE, READ_WRITE, ANONYMOUS | MAP_FIXED, -1, 0),
+              (void *)wide.hidden);
 }
 
 static void leave_a_signal_pending(void) {
@@ -375,7 +377,8 @@ static void block_what_rewinding_needs(void) {
 
 static void be_interrupted(void) {
     int ends[2];
-    ASSERT(pipe(ends) == 0 && sigaction(SIGALRM, &(struct sigaction){.sa_handler = count_signal}, NULL) == 0);
+    ASSERT(pipe(ends) == 0 &&
+           sigaction(SIGALRM, &(struct sigaction){.sa_handler = count_signal}, NULL) == 0);
     ualarm(1000, 1000);
     ASSERT(read(ends[0], fresh(), 1) == -1 && errno == EINTR && signals_seen > 0);
     ualarm(0, 0);
@@ -422,19 +425,40 @@ static void start_a_child(void) {
 typedef void deed(void);
 
 static deed *const undoable[] = {
-    read_a_file,           list_a_folder,      write_files,
-    duplicate,             lock,               map_a_locked_file,
-    use_a_pipe,            use_a_socket_pair,  listen_and_accept,
-    ask_questions,         set_up_lazily,      map_change_and_remove,
-    map_over_a_reserve,    zero_the_fixtures_page, grow_the_heap,
-    set_handlers,          set_small_things,
+    read_a_file,
+    list_a_folder,
+    write_files,
+    duplicate,
+    lock,
+    map_a_locked_file,
+    use_a_pipe,
+    use_a_socket_pair,
+    listen_and_accept,
+    ask_questions,
+    set_up_lazily,
+    map_change_and_remove,
+    map_over_a_reserve,
+    zero_the_fixtures_page,
+    grow_the_heap,
+    set_handlers,
+    set_small_things,
 };
 
 static deed *const final[] = {
-    use_the_fixtures_descriptor, use_its_duplicate, replace_the_fixtures_descriptor,
-    print_by_another_way, change_the_fixtures_mappings, map_over_hidden_memory,
-    leave_a_signal_pending, block_what_rewinding_needs, be_interrupted, ask_for_the_pid,
-    read_the_pid_from_a_link, read_the_pid_from_a_file, lower_a_hard_limit, start_a_child,
+    use_the_fixtures_descriptor,
+    use_its_duplicate,
+    replace_the_fixtures_descriptor,
+    print_by_another_way,
+    change_the_fixtures_mappings,
+    map_over_hidden_memory,
+    leave_a_signal_pending,
+    block_what_rewinding_needs,
+    be_interrupted,
+    ask_for_the_pid,
+    read_the_pid_from_a_link,
+    read_the_pid_from_a_file,
+    lower_a_hard_limit,
+    start_a_child,
 };
 
 #define COUNT(deeds) (sizeof(deeds) / sizeof *(deeds))

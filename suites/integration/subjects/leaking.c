@@ -56,7 +56,8 @@ static void *lose_a_node(void *unused) {
 
 static void lose_in_a_thread(void) {
     pthread_t thread;
-    ASSERT(pthread_create(&thread, NULL, lose_a_node, NULL) == 0 && pthread_join(thread, NULL) == 0);
+    ASSERT(pthread_create(&thread, NULL, lose_a_node, NULL) == 0 &&
+           pthread_join(thread, NULL) == 0);
 }
 
 static void keep_in_a_mapping(bool is_root) {
@@ -96,7 +97,8 @@ WAY(loses_a_cycle, make_a_cycle())
 WAY(loses_what_realloc_gave, ASSERT(realloc(new_node(NULL), 1000)))
 WAY(loses_the_last_pointer_to_a_fixtures_block, chain->next->next = NULL)
 WAY(loses_what_a_freed_block_held, (free(chain->next), chain->next = NULL))
-WAY(loses_one_and_frees_another, (free(chain->next->next), chain->next->next = NULL, new_node(NULL)))
+WAY(loses_one_and_frees_another,
+    (free(chain->next->next), chain->next->next = NULL, new_node(NULL)))
 WAY(loses_all_but_the_end, chain->next->next = new_node(NULL) + 1)
 WAY(loses_a_poisoned_pointer, poison_the_pointer(chain->next))
 WAY(loses_a_block_in_a_mapping, keep_in_a_mapping(false))
