@@ -53,8 +53,9 @@ PACKAGES := gcc libc6-dev pkg-config
 .SUFFIXES:
 .PHONY: all run suites units test clean help
 
-include runtime/build.mk
-include $(filter-out runtime/build.mk,$(sort $(wildcard */build.mk)) $(sort $(wildcard */*/build.mk)))
+include tools/setup/features.mk runtime/build.mk
+include $(filter-out runtime/build.mk $(LEFT_OUT_FOLDERS:%=%/build.mk),\
+    $(sort $(wildcard */build.mk)) $(sort $(wildcard */*/build.mk)))
 
 all: $(PRODUCT) $(EXAMPLE)
 

@@ -1,6 +1,7 @@
 HARNESS_MODULES := libelf libdw inih
+HARNESS_PACKAGES := libelf-dev libdw-dev libinih-dev
 MODULES += $(HARNESS_MODULES)
-PACKAGES += libelf-dev libdw-dev libinih-dev
+PACKAGES += $(HARNESS_PACKAGES)
 
 HARNESS := $(BUILD)/obj/harness.a
 

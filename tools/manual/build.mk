@@ -1,7 +1,7 @@
 # A man page for each installed program, made from its --help.
 
 TEST_PACKAGES += man-db
-MANUAL_PROGRAMS := runner tine-audio tine-regress tine-report
+MANUAL_PROGRAMS := $(filter-out $(notdir $(STAND_INS)),runner tine-audio tine-regress tine-report)
 MANUALS := $(BUILD)/share/man/man1
 PRODUCT += $(MANUAL_PROGRAMS:%=$(MANUALS)/%.1)
 

@@ -13,10 +13,11 @@ setup:
 	@tools/setup/install-packages $(sort $(setup_packages))
 
 prerequisites: | $(filter setup,$(MAKECMDGOALS))
-	@tools/setup/check-prerequisites "$(firstword $(CC))" "$(PKG_CONFIG)" $(sort $(MODULES))
+	@tools/setup/check-prerequisites "$(firstword $(CC))" "$(PKG_CONFIG)" "$(LACKING)" \
+	    "$(foreach feature,$(LACKING),$($(feature)_MODULES))" $(sort $(MODULES))
 
 # Every object depends on $(BUILD)/flags, which is written anew when these differ from its text.
-BUILD_FLAGS := $(strip $(CC) $(VERSION) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS))
+BUILD_FLAGS := $(strip $(CC) $(VERSION) $(WITHOUT) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS))
 ifneq ($(wildcard $(BUILD)/flags),)
 ifneq ($(BUILD_FLAGS),$(file <$(BUILD)/flags))
 .PHONY: $(BUILD)/flags
