@@ -14,7 +14,8 @@ TEST(test_make_names_what_is_missing, project) {
     project_setenv(project, "PKG_CONFIG_LIBDIR", project->folder);
     const struct run *run = make(project, "-j2 CC=absent-cc");
     ASSERT_STATUS(run, 2);
-    ASSERT_OUTPUT_MATCHES(run, "^Missing: absent-cc .*libelf .*sndfile .*'make setup'");
+    ASSERT_OUTPUT_MATCHES(run, "^Missing: absent-cc .*libelf .*'make setup'");
+    ASSERT_OUTPUT_MATCHES(run, "^Leaving out: audio history xml, for lack of sndfile ");
     ASSERT(!project_has(project, "out/obj"));
 }
 
@@ -77,4 +78,29 @@ TEST(test_setup_comes_before_any_use_of_what_it_installs, project) {
     ASSERT_OUTPUT(run, "ran runner");
     ASSERT(!project_has(project, "early"));
     ASSERT_MATCHES(project_read(project, "installed"), " libelf-dev .* pkg-config ");
+}
+
+TEST(test_a_feature_that_lacks_its_library_is_left_out_and_says_so, project) {
+    project_write_script(project, "pkg-config",
+                         "case $* in *sndfile* | *libxml*) exit 1 ;; esac; exec pkg-config \"$@\"");
+    const char *lacking = "--no-print-directory PKG_CONFIG=\"$PWD/pkg-config\"";
+    const struct run *plan = make(project, formatted("%s -n", lacking));
+    ASSERT_STATUS(plan, 0);
+    ASSERT_OUTPUT(plan, "-c plugins/history/");
+    ASSERT_NO_OUTPUT(plan, "-c plugins/audio/");
+    ASSERT_NO_OUTPUT(plan, "-c plugins/junit/");
+    ASSERT_OUTPUT(make(project, formatted("%s CC=false", lacking)),
+                  "Leaving out: audio xml, for lack of sndfile libxml-2.0.");
+    ASSERT_OUTPUT(make(project, formatted("%s test", lacking)), "Missing: libxml-2.0 sndfile.");
+
+    ASSERT_STATUS(make(project, "WITHOUT='audio xml' \"$PWD/out/bin/tine-audio\" "
+                                "\"$PWD/out/lib/tine/plugins/junit.so\""),
+                  0);
+    const struct run *program = RUN(project, "out/bin/tine-audio", "--help");
+    ASSERT_STATUS(program, 2);
+    ASSERT_OUTPUT(program, "built without audio; install the development files of sndfile");
+    project_build(project, "test_a.so", SOURCE(TEST(test_a) {}));
+    const struct run *run = RUNNER(project, "-p", "out/lib/tine/plugins/junit.so", "test_a.so");
+    ASSERT_STATUS(run, 4);
+    ASSERT_OUTPUT(run, "built without xml; install the development files of libxml-2.0");
 }

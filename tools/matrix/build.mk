@@ -9,7 +9,8 @@ MATRIX_ROWS := gcc clang c99 c11 c17 c23 mold lld gold debian-13 aarch64
 TESTS := assertions check_* faults faults_in_fixtures fixtures mocks processes rewinding tables
 MATRIX_SUITES = $(patsubst %.c,$(BUILD)/%.so,$(wildcard $(TESTS:%=suites/integration/test_%.c)))
 
-matrix-tests: $$(PRODUCT) $$(MATRIX_SUITES)
+matrix-tests: $(BUILD)/units/check_support $$(PRODUCT) $$(MATRIX_SUITES)
+	CK_VERBOSITY=minimal $<
 	$(RUNNER) -q -rfEs $(TEST_OPTIONS) $(MATRIX_SUITES)
 
 # What the tests need in Debian 13, less the large programs that no row uses.
