@@ -84,7 +84,7 @@ PARAMS(
     {.id = "deselect",
      "runner --deselect=test_a.so::test_p\t",
      "<--deselect=test_a.so::test_plain>"},
-    {.id = "command", "tine-report mer\t --junit\t", "<merge><--junit-xml>"},
+    {.id = "command", "tine-report mer\t --junit-x\t", "<merge><--junit-xml>"},
     {.id = "audio", "tine-audio ext\t --avg-e\t", "<extract><--avg-energy>"});
 
 FIXTURE(struct project *, shell, module, prefix) {

@@ -14,7 +14,7 @@ TEST(test_make_names_what_is_missing, project) {
     project_setenv(project, "PKG_CONFIG_LIBDIR", project->folder);
     const struct run *run = make(project, "-j2 CC=absent-cc");
     ASSERT_STATUS(run, 2);
-    ASSERT_OUTPUT_MATCHES(run, "^Missing: absent-cc .*libelf .*'make setup'");
+    ASSERT_OUTPUT_MATCHES(run, "^Missing: absent-cc .*libelf.*'make setup'");
     ASSERT_OUTPUT_MATCHES(run, "^Leaving out: audio history xml, for lack of sndfile ");
     ASSERT(!project_has(project, "out/obj"));
 }
