@@ -16,7 +16,7 @@
 #define VECTOR __attribute__((vector_size(16), aligned(1), may_alias))
 typedef float floats VECTOR;
 typedef double doubles VECTOR;
-typedef int32_t bits VECTOR;
+typedef int32_t bits __attribute__((vector_size(16))); /* only in registers */
 typedef double step
     __attribute__((vector_size(SIEVE_STEP * sizeof(double)), aligned(1), may_alias));
 

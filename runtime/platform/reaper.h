@@ -2,9 +2,13 @@
 #ifndef RUNTIME_PLATFORM_REAPER_H
 #define RUNTIME_PLATFORM_REAPER_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
-/* Makes this process the parent of its orphaned descendants. Returns 0 or -1. */
+/* An emulator may not offer it. */
+bool reaper_can_adopt(void);
+
+/* Makes this process the parent of its orphaned descendants, if it can. Returns 0 or -1. */
 int reaper_adopt(void);
 
 /* Gives the descendants `grace_ms` to end by themselves, then kills them. Returns how many. */

@@ -15,8 +15,12 @@ enum {
     FRUITLESS_ROUNDS = 100
 };
 
+bool reaper_can_adopt(void) {
+    return prctl(PR_GET_CHILD_SUBREAPER, &(int){0}) == 0;
+}
+
 int reaper_adopt(void) {
-    return prctl(PR_SET_CHILD_SUBREAPER, 1);
+    return prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 || !reaper_can_adopt() ? 0 : -1;
 }
 
 static bool has_living_children(void) {
