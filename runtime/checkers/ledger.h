@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <tine/macros.h>
+#include <tine/internal/macros.h>
 
 struct block {
     uintptr_t start;
