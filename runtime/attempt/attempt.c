@@ -40,8 +40,9 @@ static void make_rewound_attempt(const void *context, uint32_t number) {
 
 /* What the starting process has printed goes with the first attempt. */
 static bool claim_rewound_attempt(const void *context, uint32_t finished_number) {
-    return has_next(context) && worker_claim_next(rewind_has_printed() ||
-                                                  (finished_number == 0 && worker_has_printed()));
+    return has_next(context) && coverage_set_aside() &&
+           worker_claim_next(rewind_has_printed() ||
+                             (finished_number == 0 && worker_has_printed()));
 }
 
 static void make_shared_attempts(const struct attempts *attempts) {
@@ -82,15 +83,14 @@ static enum attempt_method choose_method(struct attempt_history *history,
     if (attempts->share_state) {
         return ATTEMPT_SHARED;
     }
-    if (!(run_options.flags & RUN_MAY_REWIND) || attempts->end - attempts->first < 2 ||
-        coverage_survey()) {
+    if (!(run_options.flags & RUN_MAY_REWIND) || attempts->end - attempts->first < 2) {
         return ATTEMPT_ALONE;
     }
     if (history->forks_until_rewind > 0) {
         history->forks_until_rewind--;
         return ATTEMPT_ALONE;
     }
-    return ATTEMPT_REWOUND;
+    return coverage_begin_rewinding() ? ATTEMPT_REWOUND : ATTEMPT_ALONE;
 }
 
 pid_t attempts_start(struct attempt_history *history, const struct attempts *attempts) {
@@ -109,6 +109,7 @@ pid_t attempts_start(struct attempt_history *history, const struct attempts *att
 
 void attempts_note_end(struct attempt_history *history, uint32_t count) {
     if (history->method == ATTEMPT_REWOUND) {
+        coverage_end_rewinding();
         history->forks_until_rewind = count > 1 ? 0 : history->rewind_pause;
         history->rewind_pause =
             count > 1 ? 0 : MIN(2 * history->rewind_pause + 1, LONGEST_REWIND_PAUSE);

@@ -1,5 +1,6 @@
 #include "runtime/coverage/counters.h"
 
+#include "runtime/coverage/bank.h"
 #include "runtime/coverage/libgcov.h"
 #include "runtime/support/text.h"
 
@@ -14,14 +15,20 @@ struct image {
     const char *bytes;
     size_t size;
     uintptr_t base;
+    struct buffer *clang_arrays; /* to append to, or NULL */
 };
 
 static const void *image_at(const struct image *image, size_t offset, size_t size) {
     return offset <= image->size && size <= image->size - offset ? image->bytes + offset : NULL;
 }
 
-static void take_symbol(struct counters *out, const char *name, void *address) {
-    if (text_equal(name, "__gcov_dump")) {
+static void take_symbol(struct counters *out, const struct image *image, const char *name,
+                        const Elf64_Sym *symbol) {
+    void *address = (void *)(image->base + symbol->st_value);
+    if (image->clang_arrays && text_starts_with(name, "__llvm_gcov_ctr")) {
+        struct count_array array = {address, symbol->st_size / sizeof *array.values};
+        buffer_add(image->clang_arrays, &array, sizeof array);
+    } else if (text_equal(name, "__gcov_dump")) {
         out->clang_dump = (routine *)address;
     } else if (text_equal(name, "__gcov_reset")) {
         out->clang_reset = (routine *)address;
@@ -43,8 +50,7 @@ static void read_table(struct counters *out, const struct image *image, const El
     }
     for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++) {
         if (symbols[i].st_shndx != SHN_UNDEF && symbols[i].st_name < strings->sh_size) {
-            take_symbol(out, names + symbols[i].st_name,
-                        (void *)(image->base + symbols[i].st_value));
+            take_symbol(out, image, names + symbols[i].st_name, &symbols[i]);
         }
     }
 }
@@ -76,7 +82,8 @@ static void read_symbols(struct counters *out, const struct image *image) {
     }
 }
 
-static void read_file(struct counters *out, const struct link_map *object) {
+static void read_file(struct counters *out, const struct link_map *object,
+                      struct buffer *clang_arrays) {
     int fd = open(object_path(object), O_RDONLY | O_CLOEXEC);
     if (fd < 0) {
         return;
@@ -88,7 +95,7 @@ static void read_file(struct counters *out, const struct link_map *object) {
     if (bytes == MAP_FAILED) {
         return;
     }
-    const struct image image = {bytes, size, (uintptr_t)object_base(object)};
+    const struct image image = {bytes, size, (uintptr_t)object_base(object), clang_arrays};
     if (is_image_of(&image, object)) {
         read_symbols(out, &image);
     }
@@ -96,11 +103,11 @@ static void read_file(struct counters *out, const struct link_map *object) {
 }
 
 bool counters_find(struct counters *out, const struct link_map *object) {
-    *out = (struct counters){0};
+    *out = (struct counters){.object = object};
     /* Both runtimes make folders, which few other files do; the rest are spared all system calls.
      */
     if (object_may_use(object, "mkdir")) {
-        read_file(out, object);
+        read_file(out, object, NULL);
     }
     out->destructors = object_address(object, DT_FINI_ARRAY);
     out->destructor_count = object_number(object, DT_FINI_ARRAYSZ) / sizeof *out->destructors;
@@ -133,4 +140,15 @@ void counters_write(const struct counters *counters) {
             counters->destructors[i]();
         }
     }
+}
+
+bool counters_list(struct buffer *arrays, const struct counters *counters) {
+    if (counters->clang_dump) {
+        size_t earlier = arrays->size;
+        read_file(&(struct counters){0}, counters->object, arrays);
+        return arrays->size > earlier;
+    }
+    const struct gcov_master *master = counters->gcc_master;
+    return libgcov_list(arrays, counters->gcc_root) &&
+           (counters->gcc_root || libgcov_list(arrays, master ? master->roots : NULL));
 }

@@ -3,11 +3,13 @@
 #define RUNTIME_COVERAGE_COUNTERS_H
 
 #include "runtime/platform/objects.h"
+#include "runtime/support/buffer.h"
 
 typedef void routine(void);
 
 /* Any member may be NULL. */
 struct counters {
+    const struct link_map *object;
     routine *clang_dump;
     routine *clang_reset;
     routine *gcc_exit;
@@ -23,5 +25,8 @@ bool counters_find(struct counters *out, const struct link_map *object);
 bool counters_can_reset(const struct counters *counters);
 void counters_reset(const struct counters *counters);
 void counters_write(const struct counters *counters);
+
+/* Appends their arrays, as struct count_array. Returns false if they cannot all be found. */
+bool counters_list(struct buffer *arrays, const struct counters *counters);
 
 #endif

@@ -1,12 +1,16 @@
 #include "runtime/coverage/coverage.h"
 
+#include "runtime/coverage/bank.h"
 #include "runtime/coverage/counters.h"
 #include "runtime/support/buffer.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static struct buffer found;                 /* of struct counters */
 static uintptr_t surveyed;                  /* what signature() was at the last survey */
@@ -14,6 +18,8 @@ static const struct link_map *last_of_host; /* its objects come first, and are l
 static const char *prefix;
 static atomic_bool is_written;
 static void (*preparation)(void);
+static struct bank *bank;
+static uintptr_t banked; /* what signature() was when it was opened */
 
 static uintptr_t signature(void) {
     uintptr_t sum = 0;
@@ -110,6 +116,56 @@ void coverage_write(void) {
     if (prefix && !getenv("GCOV_PREFIX")) {
         (void)setenv("GCOV_PREFIX", prefix, 0);
     }
+    if (bank && surveyed == banked) {
+        bank_withdraw(bank);
+    }
     prepare_to_write();
     for_all_counters(counters_write);
+}
+
+bool coverage_begin_rewinding(void) {
+    static struct buffer arrays;
+    static bool is_listed;
+    if (!coverage_survey()) {
+        return true;
+    }
+    if (banked != surveyed) {
+        banked = surveyed;
+        arrays.size = 0;
+        is_listed = true;
+        for (size_t i = 0; i < found.size / sizeof(struct counters); i++) {
+            is_listed &= counters_list(&arrays, (const struct counters *)found.bytes + i);
+        }
+    }
+    bank = is_listed ? bank_open(&arrays) : NULL;
+    return bank != NULL;
+}
+
+/* A case may have loaded a library that has counters, or unloaded one. */
+bool coverage_set_aside(void) {
+    if (!coverage_survey()) {
+        return true;
+    }
+    if (!bank || surveyed != banked || is_written) {
+        return false;
+    }
+    bank_deposit(bank);
+    return true;
+}
+
+void coverage_end_rewinding(void) {
+    if (!bank) {
+        return;
+    }
+    /* A process writes only once, and this one may have counts of its own to come. */
+    pid_t writer = bank_is_empty(bank) ? -1 : fork();
+    if (writer == 0) {
+        coverage_write();
+        _exit(0);
+    }
+    if (writer > 0) {
+        (void)TEMP_FAILURE_RETRY(waitpid(writer, NULL, 0));
+    }
+    bank_close(bank);
+    bank = NULL;
 }

@@ -22,4 +22,14 @@ void coverage_before_writing(void (*prepare)(void));
 /* Says that exit() has run the destructors, which write the counts, and must not run again. */
 void coverage_note_exit(void);
 
+/* Before a process that rewinds is forked. Returns false if rewinding would lose counts. */
+bool coverage_begin_rewinding(void);
+
+/* In that process, after a case: puts its counts where they are not rewound. Returns false if they
+ * have to be written instead. */
+bool coverage_set_aside(void);
+
+/* Once that process has ended: writes what it has set aside and has not lived to write. */
+void coverage_end_rewinding(void);
+
 #endif

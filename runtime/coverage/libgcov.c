@@ -1,5 +1,7 @@
 #include "runtime/coverage/libgcov.h"
 
+#include "runtime/coverage/bank.h"
+
 #include <stddef.h>
 
 enum {
@@ -40,19 +42,13 @@ static size_t count_kinds(const struct gcov_unit *unit) {
     return 0;
 }
 
-/* Pages that hold only zeros stay shared with the parent. */
-static void reset_array(const struct gcov_array *array) {
-    for (uint32_t i = 0; i < array->count; i++) {
-        if (array->values[i] != 0) {
-            array->values[i] = 0;
-        }
-    }
-}
+typedef void array_visitor(const struct gcov_array *array, void *context);
 
-static void reset_unit(const struct gcov_unit *unit) {
+/* Returns how many kinds of counter the unit uses. */
+static size_t visit_unit(const struct gcov_unit *unit, array_visitor *visit, void *context) {
     size_t kinds = unit->words[0] ? count_kinds(unit) : 0;
     if (kinds == 0) {
-        return;
+        return 0;
     }
     size_t arrays = 0;
     for (size_t i = 0; i < kinds; i++) {
@@ -61,9 +57,21 @@ static void reset_unit(const struct gcov_unit *unit) {
     const struct gcov_function *const *functions = (const void *)unit->words[kinds + 1];
     for (size_t i = 0; i < unit->words[kinds]; i++) {
         for (size_t j = 0; functions[i] && functions[i]->unit == unit && j < arrays; j++) {
-            reset_array(&functions[i]->arrays[j]);
+            visit(&functions[i]->arrays[j], context);
         }
     }
+    return arrays;
+}
+
+/* Returns whether only arcs are counted. */
+static bool visit_roots(const struct gcov_root *root, array_visitor *visit, void *context) {
+    bool has_only_arcs = true;
+    for (; root; root = root->next) {
+        for (const struct gcov_unit *unit = root->units; unit; unit = unit->next) {
+            has_only_arcs &= visit_unit(unit, visit, context) <= 1;
+        }
+    }
+    return has_only_arcs;
 }
 
 bool libgcov_is_known(const struct gcov_root *root) {
@@ -77,10 +85,25 @@ bool libgcov_is_known(const struct gcov_root *root) {
     return true;
 }
 
-void libgcov_reset(const struct gcov_root *root) {
-    for (; root; root = root->next) {
-        for (const struct gcov_unit *unit = root->units; unit; unit = unit->next) {
-            reset_unit(unit);
+/* Pages that hold only zeros stay shared with the parent. */
+static void reset_array(const struct gcov_array *array, void *context) {
+    (void)context;
+    for (uint32_t i = 0; i < array->count; i++) {
+        if (array->values[i] != 0) {
+            array->values[i] = 0;
         }
     }
+}
+
+void libgcov_reset(const struct gcov_root *root) {
+    visit_roots(root, reset_array, NULL);
+}
+
+static void list_array(const struct gcov_array *array, void *arrays) {
+    struct count_array listed = {array->values, array->count};
+    buffer_add(arrays, &listed, sizeof listed);
+}
+
+bool libgcov_list(struct buffer *arrays, const struct gcov_root *root) {
+    return visit_roots(root, list_array, arrays);
 }

@@ -2,6 +2,8 @@
 #ifndef RUNTIME_COVERAGE_LIBGCOV_H
 #define RUNTIME_COVERAGE_LIBGCOV_H
 
+#include "runtime/support/buffer.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -23,5 +25,8 @@ bool libgcov_is_known(const struct gcov_root *root);
 
 /* Zeroes the counters of this root and of those after it. */
 void libgcov_reset(const struct gcov_root *root);
+
+/* Appends their arrays, as struct count_array. Returns false if some do not simply count. */
+bool libgcov_list(struct buffer *arrays, const struct gcov_root *root);
 
 #endif

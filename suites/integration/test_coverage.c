@@ -77,6 +77,35 @@ TEST(test_counts_are_exact, project, way) {
     }
 }
 
+PARAMS(const char *, compiler, "gcc", "clang");
+
+/* The cases that end abruptly lose only their own counts. */
+MARK(test_rewound_cases_keep_their_counts, slow);
+TEST(test_rewound_cases_keep_their_counts, project, compiler) {
+    project_write(project, "code.c", CODE);
+    project_write(project, "late.c", "int late(void) { return 1; }\n");
+    ASSERT_STATUS(project_shell(project,
+                                "%1$s --coverage -fPIC -c code.c late.c && "
+                                "%1$s --coverage -shared late.o -o late.so",
+                                compiler),
+                  0);
+    project_build(project, "test_a.so", "#include <dlfcn.h>\n" SOURCE(
+        int line_1(void);
+        PARAMS(int, row, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16);
+        TEST(test_row, row) {
+            if (row == 4) { raise(SIGKILL); }
+            if (row == 16) { _exit(0); }
+            line_1();
+            if (row == 8) { exit(0); }
+            if (row == 11 || row == 12) { ((int (*)(void))dlsym(dlopen("./late.so", RTLD_NOW), "late"))(); }
+        }), .compiler = compiler, .flags = "code.o --coverage");
+    ASSERT_SUMMARY(RUNNER(project, "-j", "1", "test_a.so"), "3 failed, 13 passed");
+    const struct run *gcov = project_shell(project, "%s -t code.gcda late.gcda",
+                                           *compiler == 'g' ? "gcov" : "llvm-cov gcov");
+    ASSERT_OUTPUT_MATCHES(gcov, "^ *14: *1:int line_1");
+    ASSERT_OUTPUT_MATCHES(gcov, "^ *2: *1:int late");
+}
+
 static void expect_hits(const char *xml, size_t line, int hits) {
     const char *start = formatted("<line number=\"%zu\" hits=\"", line);
     const char *found = strstr(xml, start);
