@@ -150,6 +150,9 @@ PARAMS(const char *, oddity, "division", "sleep", "missing", "forbidden", "proce
        "gs_base", "robust", "schedules");
 
 TEST(test_handlers_clocks_and_registers_do_not_show_it, unusual, oddity) {
+    if (strcmp(oddity, "processor_time") == 0) {
+        skip_if_sanitized("a process takes milliseconds to start");
+    }
     ASSERT_SUMMARY(RUNNER(project_copy(unusual), "test_unusual.so", "-j", "1", "-k", oddity),
                    "6 passed, 42 deselected");
 }

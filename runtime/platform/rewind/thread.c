@@ -1,8 +1,10 @@
 #include "runtime/platform/rewind/thread.h"
 
+#include "runtime/platform/got.h"
 #include "runtime/platform/rewind/machine.h"
 #include "runtime/platform/rewind/regions.h"
 #include "runtime/support/clock.h"
+#include "runtime/support/memory.h"
 
 #include <errno.h>
 #include <linux/futex.h>
@@ -10,15 +12,18 @@
 #include <sys/param.h>
 #include <sys/syscall.h>
 
-/* Processor time, for one case and for all. */
-#define LONG_CASE (2 * MILLISECOND)
-#define LONG_LIFE (10 * MILLISECOND)
-#define BETWEEN_LOOKS (MILLISECOND / 2)
+/* The processor time that a process may use up: if its code imports a way to ask, and if not. */
+#define SHORT_LIFE MILLISECOND
+#define LONG_LIFE (50 * MILLISECOND)
 
 enum {
-    /* Where forks are dear, both grow with the time that the process took to get ready. */
-    STARTS_IN_A_LIFE = 20
+    /* Where forks are dear, a life grows with the time that the process took to get ready. */
+    STARTS_IN_A_LIFE = 10
 };
+
+static const char *const clock_functions[] = {"clock_gettime", "clock", "getrusage", "times"};
+
+extern const char __ehdr_start[] __attribute__((visibility("hidden")));
 
 /* glibc has these from 2.35 on. */
 extern const ptrdiff_t __rseq_offset __attribute__((weak, visibility("default")));
@@ -27,9 +32,9 @@ extern const unsigned __rseq_size __attribute__((weak, visibility("default")));
 static struct thread {
     struct rseq probe;
     const struct robust_list_head *robust_mutexes;
-    int64_t longest_life;
-    int64_t looked_at;
-    int64_t used;
+    bool may_read_clocks;
+    int64_t end_of_life; /* in processor time */
+    int64_t next_look;   /* by the wall clock */
 } * thread;
 
 /* A thread can have one area, so the kernel takes ours only if no library has given it another. */
@@ -40,8 +45,26 @@ static bool has_no_sequences(void) {
            (result == 0 && RAW(rseq, probe, sizeof thread->probe, RSEQ_FLAG_UNREGISTER) == 0);
 }
 
+static bool imports_clocks(const struct link_map *object) {
+    bool is_libc = true;
+    for (size_t i = 0; i < COUNT_OF(clock_functions); i++) {
+        is_libc &= object_may_define(object, clock_functions[i]);
+    }
+    bool is_ours = object_base(object) == __ehdr_start;
+    for (size_t i = 0; !is_libc && !is_ours && i < COUNT_OF(clock_functions); i++) {
+        if (got_has_slot(object, clock_functions[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool thread_open(struct range *written) {
     thread = tape_take(sizeof *thread);
+    for (const struct link_map *object = object_first(); object && !thread->may_read_clocks;
+         object = object_next(object)) {
+        thread->may_read_clocks = imports_clocks(object);
+    }
     size_t size = 0;
     /* Where this is refused, so was libc's call that sets the list. */
     (void)RAW(get_robust_list, 0, (uintptr_t)&thread->robust_mutexes, (uintptr_t)&size);
@@ -56,27 +79,26 @@ bool thread_open(struct range *written) {
 
 static int64_t processor_time(void) {
     struct timespec used = {0};
-    return RAW(clock_gettime, CLOCK_THREAD_CPUTIME_ID, (uintptr_t)&used) == 0
-               ? clock_nanoseconds(used)
-               : SECOND;
+    /* Where this is refused, so is a case's call. */
+    (void)RAW(clock_gettime, CLOCK_THREAD_CPUTIME_ID, (uintptr_t)&used);
+    return clock_nanoseconds(used);
 }
 
 void thread_start_clock(void) {
-    thread->used = processor_time();
-    thread->longest_life = MAX(LONG_LIFE, regions_are_vast() ? STARTS_IN_A_LIFE * thread->used : 0);
+    int64_t start = processor_time();
+    int64_t life = thread->may_read_clocks ? SHORT_LIFE : LONG_LIFE;
+    thread->end_of_life = start + MAX(life, regions_are_vast() ? STARTS_IN_A_LIFE * start : 0);
 }
 
-/* The wall clock takes no system call, and says when it is worth one. */
+/* The wall clock takes no system call, and runs no slower. */
 bool thread_has_run_long(void) {
     int64_t now = clock_now();
-    if (now - thread->looked_at < BETWEEN_LOOKS) {
+    if (now < thread->next_look) {
         return false;
     }
-    int64_t earlier = thread->used;
-    thread->looked_at = now;
-    thread->used = processor_time();
-    return thread->used > thread->longest_life ||
-           thread->used - earlier > thread->longest_life / (LONG_LIFE / LONG_CASE);
+    int64_t left = thread->end_of_life - processor_time();
+    thread->next_look = now + left;
+    return left <= 0;
 }
 
 bool thread_holds_robust_mutex(void) {

@@ -8,7 +8,6 @@
 #include <signal.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <tine.h>
@@ -89,25 +88,27 @@ TEST(test_a_handler_maps_what_is_forbidden, forbidden_page, row) {
     read_in_even_rows(forbidden_page, row);
 }
 
-/* For some tens of milliseconds, with no system call. */
-static void keep_busy(void) {
-    for (long i = 0; i < 100000000; i++) {
-        __asm__ volatile("");
+static long microseconds(clockid_t clock) {
+    struct timespec now;
+    ASSERT_EQ(clock_gettime(clock, &now), 0);
+    return now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+/* With no system call. */
+static void keep_busy(long span) {
+    for (long end = microseconds(CLOCK_MONOTONIC) + span; microseconds(CLOCK_MONOTONIC) < end;) {
     }
 }
 
 TEST(test_processor_time_starts_anew, row) {
     enum {
-        LITTLE_MICROSECONDS = 15000
+        SPAN = 4000
     };
-    if (row % 2 == 1) {
-        keep_busy();
-        return;
+    long start = microseconds(CLOCK_PROCESS_CPUTIME_ID);
+    ASSERT_LT(start, 2L * SPAN);
+    while (clock() < start + SPAN) {
+        keep_busy(SPAN / 10);
     }
-    struct rusage usage;
-    ASSERT_EQ(getrusage(RUSAGE_SELF, &usage), 0);
-    ASSERT_LT(usage.ru_utime.tv_usec, LITTLE_MICROSECONDS);
-    ASSERT_LT(clock(), LITTLE_MICROSECONDS);
 }
 
 TEST(test_the_gs_base_starts_anew, row) {
@@ -146,7 +147,7 @@ FIXTURE(int, sequences, module) {
 
 TEST(test_the_kernel_can_write_when_it_schedules, sequences, row) {
     if (row == 2) {
-        keep_busy();
+        keep_busy(20000);
     }
     ASSERT_EQ(usleep(100), 0);
 }
