@@ -6,6 +6,7 @@
 #include "runtime/checkers/sanitizer.h"
 #include "runtime/coverage/coverage.h"
 #include "runtime/host/stage.h"
+#include "runtime/platform/cxx_streams.h"
 #include "runtime/platform/reaper.h"
 #include "runtime/protocol/messages.h"
 #include "runtime/support/files.h"
@@ -61,7 +62,7 @@ int tine_host_main(void) {
     }
     /* Unbuffered, what a case has printed survives any way of dying. */
     if (setvbuf(stdout, NULL, _IONBF, 0) != 0 || checkers_install() != 0 || crash_install() != 0 ||
-        reaper_adopt() != 0) {
+        cxx_streams_watch_for_good() != 0 || reaper_adopt() != 0) {
         perror("tine: cannot set up the host");
         return TINE_EXIT_INTERNAL;
     }

@@ -7,6 +7,9 @@
  * goes through stdout whatever sync_with_stdio() is told. Returns 0, or -1 with errno set. */
 int cxx_streams_watch(void);
 
+/* The same at the program's start. What it has loaded by then stays, and is not looked at again. */
+int cxx_streams_watch_for_good(void);
+
 void cxx_streams_flush(void);
 
 #endif

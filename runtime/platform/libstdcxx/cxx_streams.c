@@ -114,10 +114,18 @@ static const struct substitute {
     {"_ZNSt8ios_base15sync_with_stdioEb", (void *)stay_synchronised, NULL},
 };
 
+/* libstdc++ has thousands of slots, and a sanitizer's strcmp() is slow. */
+static bool is_named(const struct got_slot *slot, const char *name) {
+    const char *next = slot->name;
+    for (; *name && *next == *name; name++) {
+        next++;
+    }
+    return *next == *name;
+}
+
 static void substitute(const struct got_slot *slot, void *error) {
-    for (size_t i = 0; slot->name[0] == '_' && i < COUNT_OF(substitutes); i++) {
-        if (strcmp(slot->name, substitutes[i].name) == 0 &&
-            *slot->address != substitutes[i].function &&
+    for (size_t i = 0; i < COUNT_OF(substitutes); i++) {
+        if (is_named(slot, substitutes[i].name) && *slot->address != substitutes[i].function &&
             got_write(slot->address, substitutes[i].function) != 0) {
             *(int *)error = errno;
         }
@@ -147,14 +155,18 @@ static bool uses_substitutes(const struct link_map *object) {
     return false;
 }
 
+static const struct link_map *last_watched_for_good;
+
 int cxx_streams_watch(void) {
     static bool has_originals;
-    for (const struct link_map *object = object_first(); object && !has_originals;
+    const struct link_map *first =
+        last_watched_for_good ? object_next(last_watched_for_good) : object_first();
+    for (const struct link_map *object = first; object && !has_originals;
          object = object_next(object)) {
         has_originals = take_originals(object);
     }
     int error = 0;
-    for (const struct link_map *object = object_first(); object && has_originals;
+    for (const struct link_map *object = first; object && has_originals;
          object = object_next(object)) {
         if (uses_substitutes(object)) {
             got_visit(object, NULL, substitute, &error);
@@ -162,6 +174,12 @@ int cxx_streams_watch(void) {
     }
     errno = error ? error : errno;
     return error ? -1 : 0;
+}
+
+int cxx_streams_watch_for_good(void) {
+    int status = cxx_streams_watch();
+    last_watched_for_good = object_last();
+    return status;
 }
 
 void cxx_streams_flush(void) {
