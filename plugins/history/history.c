@@ -5,9 +5,6 @@
 #include "runtime/support/arena.h"
 #include "runtime/support/text.h"
 
-#include "runtime/support/revision.h"
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/param.h>
 #include <sys/stat.h>
 
@@ -33,6 +30,7 @@ struct kept_measurement {
 static struct {
     struct arena arena;
     struct revision revision;
+    int64_t run_id; /* 0 until it is stored */
     LIST(struct kept_result) results;
     LIST(struct kept_measurement) measurements;
     struct buffer errors;
@@ -77,11 +75,8 @@ static int on_configure(struct tine_run *run) {
 }
 
 static int on_start(const struct tine_run *run) {
-    const char *given = getenv("TINE_COMMIT");
-    if (given && *given) {
-        snprintf(kept.revision.commit, sizeof kept.revision.commit, "%s", given);
-    } else if (!run->option("collect-only")) {
-        kept.revision = revision_find(run->root);
+    if (!run->option("collect-only")) {
+        kept.revision = machine_revision(run->root);
     }
     return 0;
 }
@@ -112,7 +107,6 @@ static int on_notice(const struct tine_run *run, const struct tine_notice *notic
 struct writer {
     struct store store;
     const struct tine_run *run;
-    int64_t run_id;
     sqlite3_stmt *find_case;
     sqlite3_stmt *add_case;
     bool last_case_was_new;
@@ -154,13 +148,14 @@ static void write_run(struct writer *writer) {
     struct buffer summary = {0};
     describe_totals(&summary, run);
     sqlite3_stmt *statement = store_prepare(
-        &writer->store, "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
-    store_bind(&writer->store, statement, "ddtittititt", run->started, run->seconds,
+        &writer->store,
+        "INSERT OR REPLACE INTO runs VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    store_bind(&writer->store, statement, "iddtittititt", kept.run_id, run->started, run->seconds,
                keep_visible(kept.revision.commit), (int64_t)kept.revision.is_dirty,
                keep_visible(machine_name()), shard ? shard : "", (int64_t)run->status,
                buffer_string(&summary), (int64_t)run->deselected, keep_visible(run->stopped),
                buffer_string(&kept.errors));
-    writer->run_id = insert(&writer->store, statement);
+    kept.run_id = insert(&writer->store, statement);
     buffer_dispose(&summary);
 }
 
@@ -171,7 +166,7 @@ static void write_results(struct writer *writer) {
         const struct kept_result *result = &kept.results.items[i];
         kept.scratch.size = 0;
         describe_markers(&kept.scratch, result->test);
-        store_bind(&writer->store, statement, "iiitdddtt", writer->run_id,
+        store_bind(&writer->store, statement, "iiitdddtt", kept.run_id,
                    case_id(writer, result->test), (int64_t)i, tine_outcome_name(result->outcome),
                    result->seconds, result->waited, result->elapsed, result->reason,
                    buffer_string(&kept.scratch));
@@ -184,9 +179,9 @@ static void write_measurements(struct writer *writer) {
         store_prepare(&writer->store, "INSERT INTO measurements VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
     for (size_t i = 0; i < kept.measurements.count; i++) {
         const struct kept_measurement *item = &kept.measurements.items[i];
-        store_bind(&writer->store, statement, "iiitdddi", writer->run_id,
-                   case_id(writer, item->test), (int64_t)i, item->label, item->value.median,
-                   item->value.spread, item->value.best, (int64_t)item->value.samples);
+        store_bind(&writer->store, statement, "iiitdddi", kept.run_id, case_id(writer, item->test),
+                   (int64_t)i, item->label, item->value.median, item->value.spread,
+                   item->value.best, (int64_t)item->value.samples);
         store_step(&writer->store, statement);
     }
 }
@@ -196,27 +191,26 @@ static int save(const struct tine_run *run) {
     store_open_for(&writer.store, run, STORE_WRITE);
     writer.find_case = store_prepare(&writer.store, "SELECT id FROM cases WHERE name = ?");
     writer.add_case = store_prepare(&writer.store, "INSERT OR IGNORE INTO cases (name) VALUES (?)");
+    bool is_new = kept.run_id == 0;
     write_run(&writer);
-    write_results(&writer);
-    write_measurements(&writer);
+    if (is_new) {
+        write_results(&writer);
+        write_measurements(&writer);
+    }
     store_commit(&writer.store);
     buffer_dispose(&writer.name);
     return store_close(&writer.store) == 0 ? 0 : run->fail("%s", writer.store.error);
 }
 
 static int on_finish(const struct tine_run *run) {
-    int status = run->option("collect-only") ? 0 : save(run);
-    arena_dispose(&kept.arena);
-    buffer_dispose(&kept.errors);
-    buffer_dispose(&kept.scratch);
-    memset(&kept, 0, sizeof kept);
-    return status;
+    return run->option("collect-only") ? 0 : save(run);
 }
 
 const struct tine_plugin tine_plugin = {
     .version = TINE_PLUGIN_VERSION,
     .name = "history",
-    .is_report = true,
+    /* Not `is_report`, so that the run is stored before the page looks for its trends. */
+    .can_finish_again = true,
     .configure = on_configure,
     .start = on_start,
     .result = on_result,

@@ -107,6 +107,18 @@ const char *store_text(sqlite3_stmt *row, int column) {
     return text ? (const char *)text : "";
 }
 
+struct point store_point(sqlite3_stmt *row) {
+    return (struct point){sqlite3_column_double(row, 0), sqlite3_column_double(row, 1),
+                          sqlite3_column_double(row, 2)};
+}
+
+int64_t store_find_run(struct store *store, const struct tine_run *run) {
+    sqlite3_stmt *row =
+        store_prepare(store, "SELECT max(id) FROM runs WHERE started = ? AND seconds = ?");
+    store_bind(store, row, "dd", run->started, run->seconds);
+    return store_step(store, row) ? sqlite3_column_int64(row, 0) : 0;
+}
+
 static int ask_number(struct store *store, const char *sql) {
     sqlite3_stmt *query = store_prepare(store, sql);
     int number = store_step(store, query) ? sqlite3_column_int(query, 0) : -1;

@@ -5,12 +5,19 @@
 #ifndef PLUGINS_HISTORY_STORE_H
 #define PLUGINS_HISTORY_STORE_H
 
+#include "plugins/history/noise.h"
 #include "runtime/support/buffer.h"
 
 #include <sqlite3.h>
 #include <tine/plugin.h>
 
 #define STORE_USUAL_PATH ".tine_cache/history.db"
+
+/* The rows of `timings` for the run ?1. A case that holds a benchmark lasts as long as the
+ * benchmark chooses, so its own time is left out. */
+#define STORE_TIMINGS_OF_RUN                                       \
+    "(SELECT * FROM timings WHERE run = ?1 AND (label IS NOT NULL" \
+    " OR case_id NOT IN (SELECT case_id FROM measurements WHERE run = ?1)))"
 
 struct store {
     sqlite3 *database;
@@ -45,6 +52,12 @@ bool store_step(struct store *store, sqlite3_stmt *statement);
 
 /* Never NULL. */
 const char *store_text(sqlite3_stmt *row, int column);
+
+/* From a row whose first columns are `best`, `typical` and `samples`. */
+struct point store_point(sqlite3_stmt *row);
+
+/* The number under which the run was stored, or 0. */
+int64_t store_find_run(struct store *store, const struct tine_run *run);
 
 /* The name under which a case is stored: its id as seen from the root, in visible text. */
 const char *store_case_name(struct buffer *name, const struct tine_run *run,

@@ -1,6 +1,6 @@
 #include "plugins/html/attachment.h"
 
-#include "plugins/json/quote.h"
+#include "plugins/json/emit.h"
 #include "runtime/support/files.h"
 #include "runtime/support/text.h"
 
@@ -34,30 +34,30 @@ static bool is_text(const char *type) {
 }
 
 static void add_base64(struct buffer *out, const struct buffer *contents) {
-    buffer_add_string(out, ",\"data\":\"");
-    size_t size = (contents->size + 2) / 3 * 4;
-    char *place = buffer_reserve(out, size);
-    if (b64_ntop((const unsigned char *)contents->bytes, contents->size, place, size + 1) > 0) {
-        out->size += size;
-    }
-    buffer_add_char(out, '"');
+    struct buffer encoded = {0};
+    size_t room = (contents->size + 2) / 3 * 4 + 1;
+    int size = b64_ntop((const unsigned char *)contents->bytes, contents->size,
+                        buffer_reserve(&encoded, room), room);
+    emit_text(out, "data", (struct tine_text){encoded.bytes, size > 0 ? (size_t)size : 0});
+    buffer_dispose(&encoded);
 }
 
 void attachment_add(struct buffer *out, const struct tine_finding *attachment, size_t *used) {
     struct buffer contents = {0};
     const char *problem = read_file(&contents, attachment->text.bytes, *used);
-    quote_text(out, "{\"path\":", attachment->text);
-    quote_string(out, ",\"type\":", attachment->subject);
+    emit_object(out, NULL);
+    emit_text(out, "path", attachment->text);
+    emit_string(out, "type", attachment->subject);
     if (problem) {
-        quote_string(out, ",\"missing\":", problem);
+        emit_string(out, "missing", problem);
     } else if (is_text(attachment->subject)) {
         size_t start = out->size;
-        quote_text(out, ",\"text\":", (struct tine_text){buffer_string(&contents), contents.size});
+        emit_text(out, "text", (struct tine_text){buffer_string(&contents), contents.size});
         *used += out->size - start; /* bytes that are spelled out take more room */
     } else {
         add_base64(out, &contents);
         *used += contents.size;
     }
-    buffer_add_char(out, '}');
+    emit_object_end(out);
     buffer_dispose(&contents);
 }

@@ -3,10 +3,9 @@
 #include "plugins/report/describe.h"
 #include "plugins/report/machine.h"
 
-static struct page page;
+static struct page page = {.document.option = "html"};
 
 static int on_configure(struct tine_run *run) {
-    page = (struct page){.document.option = "html"};
     run->keep_output = true;
     return document_check(&page.document, run);
 }
@@ -22,23 +21,20 @@ static int on_notice(const struct tine_run *run, const struct tine_notice *notic
     return 0;
 }
 
-static void end_run(const struct tine_run *run, struct store *history) {
+static int on_finish(const struct tine_run *run) {
     struct buffer summary = {0};
     describe_totals(&summary, run);
-    page_end_run(&page, run, machine_name(), buffer_string(&summary), history);
-    buffer_dispose(&summary);
-}
-
-static int on_finish(const struct tine_run *run) {
+    struct run_facts facts = {.machine = machine_name(), .summary = buffer_string(&summary)};
+    struct store history = {0};
     if (run->option("history")) {
         /* A history that cannot be read gives no trends; its own plugin reports the cause. */
-        struct store history;
         store_open_for(&history, run, STORE_READ);
-        end_run(run, &history);
-        store_close(&history);
-    } else {
-        end_run(run, NULL);
+        facts.id = store_find_run(&history, run);
+        facts.history = facts.id != 0 ? &history : NULL;
     }
+    page_end_run(&page, run, facts);
+    store_close(&history);
+    buffer_dispose(&summary);
     return page_save(&page, run);
 }
 
@@ -46,6 +42,7 @@ const struct tine_plugin tine_plugin = {
     .version = TINE_PLUGIN_VERSION,
     .name = "html",
     .is_report = true,
+    .can_finish_again = true,
     .configure = on_configure,
     .result = on_result,
     .notice = on_notice,

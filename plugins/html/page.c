@@ -1,9 +1,11 @@
 #include "plugins/html/page.h"
 
 #include "plugins/html/attachment.h"
-#include "plugins/json/quote.h"
+#include "plugins/html/trends.h"
+#include "plugins/json/emit.h"
 #include "plugins/report/describe.h"
 
+#include <math.h>
 #include <string.h>
 
 #define EMBED(name, file)                                                              \
@@ -21,8 +23,8 @@ enum {
 };
 
 /* Inside a script element only "<" has a meaning, and in JSON it stands only inside strings. */
-static void emit_record(struct page *page) {
-    struct buffer *out = &page->document.body.text;
+static void move_record(struct page *page, struct buffer *out) {
+    emit_line_end(&page->record);
     for (const char *rest = buffer_string(&page->record); *rest;) {
         size_t plain = strcspn(rest, "<");
         buffer_add(out, rest, plain);
@@ -35,19 +37,25 @@ static void emit_record(struct page *page) {
     page->record.size = 0;
 }
 
-static void add_gathered_text(struct page *page, const char *before) {
-    quote_text(&page->record, before, (struct tine_text){page->text.bytes, page->text.size});
-    page->text.size = 0;
+static void end_line(struct page *page) {
+    move_record(page, &page->document.body.text);
+    page->line_count++;
 }
 
-static void open_run(struct page *page) {
-    buffer_add_string(&page->document.body.text,
-                      "<script type=\"application/json\" class=\"run\">{\"cases\":[\n");
+static void add_gathered_text(struct page *page, const char *key) {
+    if (page->text.size > 0) {
+        emit_text(&page->record, key, (struct tine_text){page->text.bytes, page->text.size});
+    }
+    page->text.size = 0;
 }
 
 static void gather_details(struct buffer *text, const struct tine_run *run,
                            const struct tine_result *result) {
-    if (describe_has_failure(result)) {
+    if (result->outcome == TINE_SKIPPED || result->outcome == TINE_XFAIL) {
+        const char *label = result->outcome == TINE_SKIPPED ? "skipped: " : "expected to fail: ";
+        style_add_lines(text, &style_plain, TINT_NONE, label, style_text(result->reason));
+    }
+    if (describe_has_failure(result) || describe_first_failure(result)) {
         describe_failure(text, &style_plain, result);
         describe_rerun(text, run, result);
     }
@@ -66,85 +74,104 @@ static void add_details(struct page *page, const struct tine_run *run,
                         const struct tine_result *result) {
     bool has_failure = describe_has_failure(result);
     size_t *used = has_failure ? &page->failure_bytes : &page->other_bytes;
-    if (*used > (has_failure ? MOST_FAILURE_BYTES : MOST_OTHER_BYTES)) {
-        buffer_add_string(&page->record, ",null");
-        return;
-    }
     gather_details(&page->text, run, result);
+    if (page->text.size > 0 && *used > (has_failure ? MOST_FAILURE_BYTES : MOST_OTHER_BYTES)) {
+        emit_bool(&page->record, "isCut", true);
+        page->text.size = 0;
+    }
     *used += page->text.size;
-    add_gathered_text(page, ",");
+    add_gathered_text(page, "details");
 }
 
 static void add_attachments(struct page *page, const struct tine_result *result) {
+    emit_array(&page->record, "attachments");
     for (size_t i = 0; i < result->finding_count; i++) {
         if (result->findings[i].kind == TINE_ATTACHMENT) {
-            buffer_add_char(&page->record, ',');
             attachment_add(&page->record, &result->findings[i], &page->attachment_bytes);
         }
     }
+    emit_array_end(&page->record);
 }
 
-/* [id, outcome, nanoseconds, markers, reason, details or null, attachments...], cut short when the
- * rest is empty. */
-void page_add_result(struct page *page, const struct tine_run *run,
-                     const struct tine_result *result) {
-    if (page->case_count++ == 0) {
-        open_run(page);
+static void add_extras(struct page *page, const struct tine_run *run,
+                       const struct tine_result *result) {
+    emit_object(&page->record, NULL);
+    describe_markers(&page->text, result->test);
+    add_gathered_text(page, "markers");
+    buffer_add_string(&page->text, result->reason);
+    add_gathered_text(page, "reason");
+    if (result->waited > 0) {
+        emit_real(&page->record, "waited", result->waited);
     }
-    quote_string(&page->record, page->case_count > 1 ? ",\n[" : "[", result->test->id);
-    buffer_format(&page->record, ",%d,%lld", (int)result->outcome,
-                  (long long)(result->seconds * 1e9));
-    bool has_details = result->outcome != TINE_PASSED ||
-                       result->finding_count + result->out.size + result->err.size > 0;
-    if (has_details || result->test->marker_count > 0) {
-        describe_markers(&page->text, result->test);
-        add_gathered_text(page, ",");
-    }
-    if (has_details) {
-        quote_string(&page->record, ",", result->reason);
-        add_details(page, run, result);
+    add_details(page, run, result);
+    if (result->finding_count > 0) {
         add_attachments(page, result);
     }
-    buffer_add_char(&page->record, ']');
-    emit_record(page);
-    trends_offer(&page->trends, result);
+    emit_object_end(&page->record);
+}
+
+static bool has_extras(const struct tine_result *result) {
+    return result->outcome != TINE_PASSED || result->waited > 0 ||
+           result->test->marker_count + result->finding_count > 0 ||
+           result->out.size + result->err.size > 0;
+}
+
+/* The time that trends have too. A case that never finished its body has only the other. */
+static size_t nanoseconds_of(const struct tine_result *result) {
+    double seconds = result->seconds > 0 || result->outcome == TINE_PASSED
+                         ? result->seconds - result->waited
+                         : result->elapsed;
+    return seconds > 0 ? (size_t)llround(seconds * 1e9) : 0;
+}
+
+/* [id, outcome, nanoseconds], and an object if there is more to say. */
+void page_add_result(struct page *page, const struct tine_run *run,
+                     const struct tine_result *result) {
+    emit_array(&page->record, NULL);
+    emit_string(&page->record, NULL, result->test->id);
+    emit_count(&page->record, NULL, result->outcome);
+    emit_count(&page->record, NULL, nanoseconds_of(result));
+    if (has_extras(result)) {
+        add_extras(page, run, result);
+    }
+    emit_array_end(&page->record);
+    end_line(page);
 }
 
 void page_add_notice(struct page *page, const struct tine_notice *notice) {
+    emit_object(&page->record, NULL);
+    emit_bool(&page->record, "isError", describe_is_error(notice));
     describe_notice(&page->text, notice);
-    buffer_format(&page->notices, "%s{\"error\":%s", page->notices.size > 0 ? "," : "",
-                  describe_is_error(notice) ? "true" : "false");
-    quote_text(&page->notices, ",\"text\":", (struct tine_text){page->text.bytes, page->text.size});
-    buffer_add_char(&page->notices, '}');
-    page->text.size = 0;
+    add_gathered_text(page, "text");
+    emit_object_end(&page->record);
+    end_line(page);
 }
 
-void page_end_run(struct page *page, const struct tine_run *run, const char *machine,
-                  const char *summary, struct store *history) {
+void page_end_run(struct page *page, const struct tine_run *run, struct run_facts facts) {
     struct buffer *record = &page->record;
-    if (page->case_count == 0) {
-        open_run(page);
+    emit_object(record, NULL);
+    emit_count(record, "end", page->line_count);
+    emit_seconds(record, "started", run->started);
+    emit_seconds(record, "seconds", run->seconds);
+    emit_count(record, "status", run->status);
+    emit_string(record, "summary", facts.summary);
+    emit_string(record, "machine", facts.machine);
+    emit_string(record, "stopped", *run->stopped ? run->stopped : describe_unfinished(run));
+    if (facts.history) {
+        trends_add(record, facts.history, facts.id);
     }
-    buffer_format(record, "],\n\"notices\":[%s]", buffer_string(&page->notices));
-    buffer_format(record, ",\"started\":%.6f,\"seconds\":%.6f,\"status\":%d", run->started,
-                  run->seconds, (int)run->status);
-    quote_string(record, ",\"summary\":", summary);
-    quote_string(record, ",\"machine\":", machine);
-    quote_string(record, ",\"stopped\":", *run->stopped ? run->stopped : describe_unfinished(run));
-    trends_finish(&page->trends, record, run, history);
-    buffer_add_char(record, '}');
-    emit_record(page);
-    buffer_add_string(&page->document.body.text, "</script>\n");
-    page->notices.size = 0;
-    page->case_count = 0;
+    emit_object_end(record);
+    move_record(page, &page->runs);
 }
 
 int page_save(struct page *page, const struct tine_run *run) {
-    buffer_format(&page->document.head, "%s<style>\n%s</style>\n", page_markup, page_styles);
-    buffer_format(&page->document.body.text, "<script>\n%s</script>\n", page_script);
-    int status = document_save(&page->document, run);
-    buffer_dispose(&page->record);
-    buffer_dispose(&page->text);
-    buffer_dispose(&page->notices);
-    return status;
+    buffer_format(&page->document.head,
+                  "%s<style>\n%s</style>\n<script type=\"application/jsonl\" id=\"lines\">\n",
+                  page_markup, page_styles);
+    buffer_format(&page->document.tail,
+                  "</script>\n<script type=\"application/jsonl\" id=\"ends\">\n%s</script>\n"
+                  "<script>\n%s</script>\n",
+                  buffer_string(&page->runs), page_script);
+    page->runs.size = 0;
+    return document_save(&page->document, run);
 }

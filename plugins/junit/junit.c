@@ -174,10 +174,10 @@ static int on_finish(const struct tine_run *run) {
         add_run_error("run", unfinished, unfinished);
     }
     buffer_dispose(&scratch);
-    if (xml_close(&cases) != 0 || write_head(run) != 0) {
+    if (xml_flush(&cases) != 0 || write_head(run) != 0) {
         return run->fail("cannot encode %s", run->option(document.option));
     }
-    buffer_add_string(&document.body.text, "</testsuite></testsuites>\n");
+    buffer_add_string(&document.tail, "</testsuite></testsuites>\n");
     return document_save(&document, run);
 }
 
@@ -185,6 +185,7 @@ const struct tine_plugin tine_plugin = {
     .version = TINE_PLUGIN_VERSION,
     .name = "junit",
     .is_report = true,
+    .can_finish_again = true,
     .configure = on_configure,
     .result = on_result,
     .notice = on_notice,

@@ -19,11 +19,16 @@ void xml_open(struct xml *xml, struct buffer *out) {
     }
 }
 
-int xml_close(struct xml *xml) {
+int xml_flush(struct xml *xml) {
     check(xml, xmlTextWriterFlush(xml->writer));
+    return xml->failed ? -1 : 0;
+}
+
+int xml_close(struct xml *xml) {
+    int status = xml_flush(xml);
     xmlFreeTextWriter(xml->writer);
     buffer_dispose(&xml->scratch);
-    return xml->failed ? -1 : 0;
+    return status;
 }
 
 void xml_declare(struct xml *xml) {

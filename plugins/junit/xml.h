@@ -16,6 +16,7 @@ struct xml {
 void xml_open(struct xml *xml, struct buffer *out);
 
 /* Flushes; elements that are still open stay so. Returns 0 or -1. */
+int xml_flush(struct xml *xml);
 int xml_close(struct xml *xml);
 
 void xml_declare(struct xml *xml);

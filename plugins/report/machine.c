@@ -1,6 +1,7 @@
 #include "plugins/report/machine.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -11,4 +12,14 @@ const char *machine_name(void) {
         return given;
     }
     return gethostname(host, sizeof host - 1) == 0 ? host : "unknown";
+}
+
+struct revision machine_revision(const char *root) {
+    const char *given = getenv("TINE_COMMIT");
+    if (!given || !*given) {
+        return revision_find(root);
+    }
+    struct revision revision = {0};
+    snprintf(revision.commit, sizeof revision.commit, "%s", given);
+    return revision;
 }

@@ -1,7 +1,12 @@
 #ifndef PLUGINS_REPORT_MACHINE_H
 #define PLUGINS_REPORT_MACHINE_H
 
+#include "runtime/support/revision.h"
+
 /* $TINE_MACHINE, or else the host name. */
 const char *machine_name(void);
+
+/* The commit that is checked out there: TINE_COMMIT, or else what git says. */
+struct revision machine_revision(const char *root);
 
 #endif

@@ -67,9 +67,9 @@ static int on_finish(const struct tine_run *run) {
         add_point(false, unfinished, NULL, NULL);
     }
     if (*run->stopped) {
-        buffer_add_string(out, "Bail out! ");
-        style_add(out, run->stopped);
-        buffer_add_char(out, '\n');
+        buffer_add_string(&document.tail, "Bail out! ");
+        style_add(&document.tail, run->stopped);
+        buffer_add_char(&document.tail, '\n');
     }
     buffer_format(&document.head, "TAP version 13\n1..%zu%s\n", points,
                   points == 0 ? " # SKIP nothing to run" : "");
@@ -81,6 +81,7 @@ const struct tine_plugin tine_plugin = {
     .version = TINE_PLUGIN_VERSION,
     .name = "tap",
     .is_report = true,
+    .can_finish_again = true,
     .configure = on_configure,
     .result = on_result,
     .notice = on_notice,

@@ -258,6 +258,10 @@ static void report_end(struct watch *watch) {
     struct keeper *keeper = watch->keeper;
     struct report report = {
         .flags = watch->flags, .status = watch->status, .limit_ns = (uint64_t)time_limit(watch)};
+    /* A case that does not complete cannot tell its own times. */
+    count_time(watch);
+    report.elapsed_ns = (uint64_t)watch->spent;
+    report.timed_ns = slate->phase == TINE_BODY ? report.elapsed_ns : 0;
     report.leftovers = reaper_end_all(watch->flags != 0 ? 0 : LEFTOVER_GRACE_MS);
     output_restore(&keeper->out);
     output_restore(&keeper->err);

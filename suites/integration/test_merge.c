@@ -58,6 +58,17 @@ PARAMS(struct fault, fault, {.id = "missing", "rm 2.json", "shard 2/3 - is missi
        {.id = "newer", "sed -i 's/\"version\":1/\"version\":2/' 2.json", "newer version"},
        {.id = "other-count", "runner --shard 2/4 --json 2.json", "is one of 4 shards"},
        {.id = "other-selection", "runner --limit 4 --shard 2/3 --json 2.json", "selected 4 of 5"},
+       {.id = "as-many-others",
+        "runner --deselect 'test_a.so::test_row[5]' --shard 1/3 --json 1.json;"
+        "for i in 2 3; do runner --deselect 'test_a.so::test_row[4]' --shard $i/3 --json $i.json; "
+        "done",
+        "selected other cases than 1.json"},
+       {.id = "other-commit",
+        "for i in 1 2 3; do TINE_COMMIT=c0de$((i / 3)) runner --shard $i/3 --json $i.json; done",
+        "ran at the commit c0de1, but 1.json at c0de0"},
+       {.id = "died-before-its-cases",
+        "! runner absent.so --shard 2/3 --json 2.json",
+        "2.json - is cut short"},
        {.id = "other-split", "sed -i 's/row\\[2/row[1/' 2.json", "split differently"},
        {.id = "listing", "runner --collect-only --shard 2/3 --json 2.json", "runs nothing"},
        {.id = "bad-exit", "sed -i 's/\"status\":0/\"status\":3/' 2.json", "exit status 3"});

@@ -1,12 +1,10 @@
 /* Did the change make it slower? */
+#include "plugins/history/noise.h"
 #include "runtime/support/map.h"
 #include "runtime/support/text.h"
 #include "tools/report/command.h"
-#include "tools/report/noise.h"
 
 #include <math.h>
-
-static const double usual_threshold_percent = 10;
 
 struct timed {
     const char *title;
@@ -25,26 +23,18 @@ struct comparison {
     size_t broken;
 };
 
-/* A case that holds a benchmark lasts as long as the benchmark chooses, so its own time is left
- * out. */
 static const char timings_query[] =
-    "SELECT name || ifnull(' \"' || label || '\"', ''), label IS NULL, best, typical, samples"
-    " FROM timings JOIN cases ON id = case_id WHERE run = ?1 AND (label IS NOT NULL"
-    "  OR case_id NOT IN (SELECT case_id FROM measurements WHERE run = ?1))";
-
-static struct point read_point(sqlite3_stmt *row) {
-    return (struct point){sqlite3_column_double(row, 2), sqlite3_column_double(row, 3),
-                          sqlite3_column_double(row, 4)};
-}
+    "SELECT best, typical, samples, name || ifnull(' \"' || label || '\"', ''), label IS NULL"
+    " FROM " STORE_TIMINGS_OF_RUN " JOIN cases ON id = case_id";
 
 static void read_before(struct comparison *comparison) {
     sqlite3_stmt *row = comparison->timings;
     store_bind(&comparison->store, row, "i", comparison->before);
     while (store_step(&comparison->store, row)) {
         struct timed *timed = ARENA_NEW(lasting, struct timed);
-        timed->title = arena_string(lasting, store_text(row, 0));
-        timed->series.before = read_point(row);
-        timed->series.cases = (size_t)sqlite3_column_int(row, 1);
+        timed->title = arena_string(lasting, store_text(row, 3));
+        timed->series.before = store_point(row);
+        timed->series.cases = (size_t)sqlite3_column_int(row, 4);
         map_set(lasting, &comparison->by_title, timed->title, timed);
     }
 }
@@ -52,7 +42,7 @@ static void read_before(struct comparison *comparison) {
 /* The next of the bound run's timings that the run before has too, or NULL. */
 static struct timed *next_shared(struct comparison *comparison) {
     while (store_step(&comparison->store, comparison->timings)) {
-        struct timed *timed = map_get(&comparison->by_title, store_text(comparison->timings, 0));
+        struct timed *timed = map_get(&comparison->by_title, store_text(comparison->timings, 3));
         if (timed) {
             return timed;
         }
@@ -63,7 +53,7 @@ static struct timed *next_shared(struct comparison *comparison) {
 static void read_after(struct comparison *comparison) {
     store_bind(&comparison->store, comparison->timings, "i", comparison->after);
     for (struct timed *timed; (timed = next_shared(comparison));) {
-        timed->series.after = read_point(comparison->timings);
+        timed->series.after = store_point(comparison->timings);
         LIST_ADD(lasting, &comparison->timed, timed);
     }
 }
@@ -77,7 +67,7 @@ static void read_earlier(struct comparison *comparison) {
     for (size_t i = 0; i < EARLIER_RUNS && store_step(store, run); i++) {
         store_bind(store, comparison->timings, "i", (int64_t)sqlite3_column_int64(run, 0));
         for (struct timed *timed; (timed = next_shared(comparison));) {
-            timed->series.earlier[i] = (float)read_point(comparison->timings).best;
+            timed->series.earlier[i] = (float)store_point(comparison->timings).best;
         }
     }
 }
@@ -114,10 +104,10 @@ static void add_total(struct comparison *comparison) {
 static void judge(struct comparison *comparison, const struct timed *timed, double threshold) {
     double before = fmax(timed->series.before.best, 1e-12);
     double after = timed->series.after.best;
-    double allowed = noise_allowance(&timed->series, comparison->timed.count);
-    allowed = fmax(allowed, threshold * fmin(before, after));
-    bool is_slower = after - before > allowed;
-    bool is_faster = before - after > allowed;
+    double allowed = noise_allowance(&timed->series, comparison->timed.count, threshold);
+    enum change change = noise_judge(&timed->series, comparison->timed.count, threshold);
+    bool is_slower = change == CHANGE_SLOWER;
+    bool is_faster = change == CHANGE_FASTER;
     comparison->slower += is_slower;
     comparison->faster += is_faster;
     if (is_slower || is_faster || command_option("verbose")) {
@@ -190,7 +180,7 @@ static void introduce(struct store *store, const char *role, int64_t run) {
 
 enum status command_compare(struct words words) {
     const char *given = command_option("threshold");
-    double percent = given ? command_number("--threshold", given) : usual_threshold_percent;
+    double threshold = given ? command_number("--threshold", given) / 100 : NOISE_USUAL_THRESHOLD;
     static struct comparison comparison;
     command_open_history(&comparison.store);
     choose_runs(&comparison, words);
@@ -208,7 +198,7 @@ enum status command_compare(struct words words) {
 
     add_total(&comparison);
     for (size_t i = 0; i < comparison.timed.count; i++) {
-        judge(&comparison, comparison.timed.items[i], percent / 100);
+        judge(&comparison, comparison.timed.items[i], threshold);
     }
     command_print("%zu slower, %zu faster, %zu within noise", comparison.slower, comparison.faster,
                   comparison.timed.count - comparison.slower - comparison.faster);

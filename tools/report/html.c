@@ -42,8 +42,8 @@ static void read_measurements(struct tine_result *result, struct store *store, s
 
 static void add_results(struct store *store, int64_t id, struct tine_run *run) {
     sqlite3_stmt *row = store_prepare(
-        store, "SELECT name, markers, outcome, reason, seconds, case_id, waited FROM results"
-               " JOIN cases ON id = case_id WHERE run = ? ORDER BY position");
+        store, "SELECT name, markers, outcome, reason, seconds, case_id, waited, elapsed"
+               " FROM results JOIN cases ON id = case_id WHERE run = ? ORDER BY position");
     sqlite3_stmt *measurements =
         store_prepare(store, "SELECT label, median, spread, best, samples"
                              " FROM measurements WHERE run = ? AND case_id = ?");
@@ -54,6 +54,7 @@ static void add_results(struct store *store, int64_t id, struct tine_run *run) {
                                      .reason = store_text(row, 3),
                                      .seconds = sqlite3_column_double(row, 4),
                                      .waited = sqlite3_column_double(row, 6),
+                                     .elapsed = sqlite3_column_double(row, 7),
                                      .tmp_path = ""};
         store_bind(store, measurements, "ii", id, (int64_t)sqlite3_column_int64(row, 5));
         read_measurements(&result, store, measurements);
@@ -79,7 +80,8 @@ static void add_run(struct store *store, int64_t id, struct tine_run run) {
         page_add_notice(&page, &(struct tine_notice){TINE_NOTICE_ERROR, "", store_text(row, 5)});
     }
     add_results(store, id, &run);
-    page_end_run(&page, &run, store_text(row, 6), store_text(row, 3), store);
+    page_end_run(&page, &run,
+                 (struct run_facts){store_text(row, 6), store_text(row, 3), store, id});
 }
 
 enum status command_html(struct words words) {
@@ -99,7 +101,7 @@ enum status command_html(struct words words) {
         add_run(&store, sqlite3_column_int64(latest, 0), blank);
     }
     command_close_history(&store);
-    if (spool_is_empty(&page.document.body)) {
+    if (page.runs.size == 0) {
         command_exit("%s holds no runs", store.path);
     }
     return page_save(&page, &blank) == 0 ? STATUS_FINE : STATUS_UNUSABLE;

@@ -106,6 +106,10 @@ static void add_totals(struct merge *merge, const struct stream *stream) {
     run->warnings += part->warnings;
 }
 
+static bool are_known_to_differ(const char *one, const char *other) {
+    return *one && *other && !text_equal(one, other);
+}
+
 static void check_shard(struct merge *merge, const struct stream *stream) {
     const struct tine_run *part = &stream->run;
     const struct stream *first = merge->first;
@@ -115,6 +119,19 @@ static void check_shard(struct merge *merge, const struct stream *stream) {
                arena_format(lasting, "selected %zu of %zu cases, but %s selected %zu of %zu",
                             selected_in_all(stream), part->collected, first->path,
                             selected_in_all(first), first->run.collected));
+    } else if (are_known_to_differ(stream->selection, first->selection)) {
+        refuse(merge, stream->path,
+               arena_format(lasting,
+                            "selected other cases than %s; give every shard the same suites, at "
+                            "the same relative paths, and the same selection",
+                            first->path));
+    }
+    if (are_known_to_differ(stream->commit, first->commit)) {
+        refuse(merge, stream->path,
+               arena_format(lasting,
+                            "ran at the commit %s, but %s at %s; if the code is the same, give "
+                            "all shards one TINE_COMMIT",
+                            stream->commit, first->path, first->commit));
     }
     merge->has_failed |= part->status == TINE_EXIT_FAILED;
     if (part->status != TINE_EXIT_PASSED && part->status != TINE_EXIT_FAILED && !stream->problem) {

@@ -59,6 +59,8 @@ static bool read_start(struct stream *stream, const json_t *record) {
         .expected = count_at(record, "expected"),
         .stopped = "",
     };
+    stream->selection = keep_at(stream->arena, record, "selection");
+    stream->commit = keep_at(stream->arena, record, "commit");
     const char *shard = text_at(record, "shard");
     char *rest = NULL;
     stream->shard = strtoul(*shard ? shard : "1/1", &rest, 10);
@@ -85,6 +87,15 @@ static const struct tine_case *read_case(struct arena *arena, const json_t *reco
     return test;
 }
 
+static const struct tine_measurement *read_measurement(struct arena *arena, const json_t *object) {
+    struct tine_measurement *measurement = ARENA_NEW(arena, struct tine_measurement);
+    *measurement = (struct tine_measurement){.median = number_at(object, "median"),
+                                             .spread = number_at(object, "spread"),
+                                             .best = number_at(object, "best"),
+                                             .samples = (long)count_at(object, "samples")};
+    return measurement;
+}
+
 static struct tine_finding read_finding(struct arena *arena, const json_t *object) {
     LIST(struct tine_frame) frames = {0};
     const json_t *array = json_object_get(object, "frames");
@@ -99,7 +110,7 @@ static struct tine_finding read_finding(struct arena *arena, const json_t *objec
         phase++;
     }
     size_t kind = find_word(format_finding_kinds, TINE_FINDING_KIND_COUNT, text_at(object, "kind"));
-    return (struct tine_finding){
+    struct tine_finding finding = {
         .kind = kind < TINE_FINDING_KIND_COUNT ? (enum tine_finding_kind)kind : TINE_NOTE_TEXT,
         .phase = phase,
         .subject = keep_at(arena, object, "subject"),
@@ -108,6 +119,11 @@ static struct tine_finding read_finding(struct arena *arena, const json_t *objec
         .frames = frames.items,
         .frame_count = frames.count,
     };
+    if (finding.kind == TINE_MEASUREMENT) {
+        finding.measurement = read_measurement(arena, object);
+        finding.frame_count = 0;
+    }
+    return finding;
 }
 
 static bool read_result(struct stream *stream, const json_t *record) {
@@ -178,6 +194,10 @@ static const char *read_record(struct stream *stream, const json_t *record) {
     }
     if (count_at(record, "version") != FORMAT_VERSION) {
         return "is cut short, or is no record of runner --json";
+    }
+    /* A report that fails after the end adds a notice, and then another end. */
+    if (text_equal(event, "notice")) {
+        stream->has_end = false;
     }
     if (stream->has_end || stream->has_start == text_equal(event, "start")) {
         return "is out of place: a file holds one run, from its start record to its end record";

@@ -2,19 +2,20 @@
 
 // In the order of enum tine_outcome. Cases are listed by rank.
 const OUTCOMES = [
-  { name: "PASSED", tone: "good", rank: 4 },
+  { name: "PASSED", tone: "good", rank: 5 },
   { name: "FAILED", tone: "bad", rank: 0 },
   { name: "ERROR", tone: "bad", rank: 0 },
-  { name: "SKIPPED", tone: "odd", rank: 3 },
-  { name: "XFAIL", tone: "odd", rank: 2 },
+  { name: "SKIPPED", tone: "odd", rank: 4 },
+  { name: "XFAIL", tone: "odd", rank: 3 },
   { name: "XPASS", tone: "bad", rank: 0 },
   { name: "FLAKY", tone: "odd", rank: 1 },
 ];
+const SLOWER_RANK = 2;
 const MACHINE_COLOURS = ["#2f7ed8", "#d9730d", "#8f5bd6", "#12a594", "#d6409f", "#7c8794"];
 const FILTERS = ["search", "outcome", "marker", "order"];
 const PAGE_SIZE = 200;
-const OPEN_FAILURES = 10;
-const CHARTS_AT_TOP = 12;
+const FEWEST_CHARTS = 6;
+const TIMES_IN_WORDS = 3;
 
 const byId = (id) => document.getElementById(id);
 
@@ -39,48 +40,81 @@ function formatTime(seconds) {
 }
 
 const formatDate = (started) => new Date(started * 1000).toLocaleString();
+const formatCount = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const toneOfRun = (run) => (run.status === 0 ? "good" : "bad");
+const suiteOf = (id) => id.match(/^.*?::/)?.[0] ?? "";
+const isFailure = (test) => test.outcome.tone === "bad";
 
-function readCase([id, outcome, nanoseconds, markers, reason = "", details = "", ...attachments]) {
+// An id that must wrap does so between its words.
+function idElement(id) {
+  const wrappable = (text) => text.split(/(?<=::|[/_])|(?=\[)/).flatMap((word) => [word, element("wbr")]);
+  const suite = suiteOf(id);
+  return element("span", { className: "id" },
+    element("span", { className: "suite" }, ...wrappable(suite)), ...wrappable(id.slice(suite.length)));
+}
+
+// Data
+
+function readLines(id) {
+  return JSON.parse(`[${byId(id).textContent.trim().replaceAll("\n", ",")}]`);
+}
+
+function readCase([id, outcome, nanoseconds, extras = {}]) {
   return {
-    id, reason, details, attachments,
+    id, reason: "", details: "", attachments: [], trends: [], ...extras,
     outcome: OUTCOMES[outcome],
+    rank: OUTCOMES[outcome].rank,
     seconds: nanoseconds / 1e9,
-    markers: markers ? markers.split(" ") : [],
+    markers: extras.markers?.split(" ") ?? [],
   };
 }
 
-function readRun(script) {
-  const run = { history: [], trends: [], ...JSON.parse(script.textContent) };
-  run.cases = run.cases.map(readCase);
-  run.trends.forEach((trend) => (trend.test = run.cases[trend.case]));
-  run.trends = run.trends.filter((trend) => trend.times.some((time) => time !== null));
-  run.cases.sort((left, right) => left.outcome.rank - right.outcome.rank);
+function readRun(end, lines) {
+  const run = { history: [], trends: [], ...end };
+  run.cases = lines.filter(Array.isArray).map(readCase);
+  run.notices = lines.filter((line) => !Array.isArray(line));
+  run.trends = run.trends.filter((trend) => trend.change || trend.times.some((time) => time !== null));
+  for (const trend of run.trends) {
+    trend.test = run.cases[trend.position];
+    trend.test.trends.push(trend);
+    if (trend.change === "slower") {
+      trend.test.rank = SLOWER_RANK;
+    }
+  }
+  run.cases.sort((left, right) => left.rank - right.rank);
   return run;
 }
 
-const runs = [...document.querySelectorAll("script.run")].map(readRun);
+function readRuns() {
+  const lines = readLines("lines");
+  return readLines("ends").map((run, index, ends) =>
+    readRun(run, lines.slice(ends[index - 1]?.end ?? 0, run.end)));
+}
+
+const runs = readRuns();
 const machines = [...new Set(runs.flatMap((run) => [run, ...run.history]).map((r) => r.machine))];
 const colourOf = (machine) => MACHINE_COLOURS[machines.indexOf(machine) % MACHINE_COLOURS.length];
 let current;
 let matches = [];
 
-// Charts
+// Trends
 
-function chart(caption, seconds, times) {
-  const points = current.history
-    .map((run, index) => ({ ...run, seconds: times[index] }))
-    .filter((point) => point.seconds !== null)
-    .concat({ started: current.started, machine: current.machine, commit: "this run", seconds })
-    .sort((left, right) => left.started - right.started);
+function trendInWords({ label, change, seconds, was, samples }) {
+  const name = label === null ? "" : `"${label}" `;
+  const mean = label === null && samples > 1 ? ` (the mean of ${samples})` : "";
+  const before = was === null ? "" : `, was ${formatTime(was)}`;
+  return `${name}${change ? `${change}: ` : ""}${formatTime(seconds)}${mean}${before}`;
+}
+
+function picture(points, lines) {
   const highest = Math.max(1e-12, ...points.map((point) => point.seconds));
   points.forEach((point, index) => {
-    point.x = 56 + (254 * index) / Math.max(1, points.length - 1);
-    point.y = 80 - (68 * point.seconds) / highest;
+    point.x = 60 + (250 * index) / Math.max(1, points.length - 1);
+    point.y = 62 - (52 * point.seconds) / highest;
   });
-  const lines = machines.map((machine) => shape("polyline", {
-    points: points.filter((p) => p.machine === machine).map((p) => `${p.x},${p.y}`).join(" "),
-    stroke: colourOf(machine),
+  const curves = lines.map((line) => shape("polyline", {
+    points: line.map(({ x, y }) => `${x},${y}`).join(" "),
+    stroke: colourOf(line[0].machine),
     fill: "none",
   }));
   const dots = points.map((point) => {
@@ -89,27 +123,57 @@ function chart(caption, seconds, times) {
     return shape("circle", { cx: point.x, cy: point.y, r, fill: colourOf(point.machine) },
       shape("title", {}, words.filter(Boolean).join(" · ")));
   });
-  const picture = shape("svg", { viewBox: "0 0 320 90", role: "img", "aria-label": caption },
-    shape("text", { x: 4, y: 15 }, formatTime(highest)), shape("text", { x: 4, y: 83 }, "0"),
-    ...lines, ...dots);
-  return element("figure", {}, picture,
-    element("figcaption", {}, `${caption}: ${formatTime(seconds)}`));
+  return shape("svg", { viewBox: "0 0 320 70", "aria-hidden": true },
+    shape("text", { x: 4, y: 14 }, formatTime(highest)), shape("text", { x: 4, y: 65 }, "0"),
+    ...curves, ...dots);
 }
 
-function trendChart({ test, label, seconds, times }) {
-  return chart(label === null ? test.id : `${test.id} "${label}"`, seconds, times);
+function lineInWords(line) {
+  const times = line.slice(-TIMES_IN_WORDS).map((point) => formatTime(point.seconds)).join(", ");
+  return element("p", { className: "aside" },
+    element("span", { style: `color: ${colourOf(line[0].machine)}` }, "● "),
+    `${line[0].machine}: ${line.length > TIMES_IN_WORDS ? "… " : ""}${times}`);
+}
+
+function chart(caption, seconds, times) {
+  const points = current.history
+    .map((run, index) => ({ ...run, seconds: times[index] }))
+    .filter((point) => point.seconds !== null)
+    .concat({ started: current.started, machine: current.machine, commit: "this run", seconds })
+    .sort((left, right) => left.started - right.started);
+  const lines = machines
+    .map((machine) => points.filter((point) => point.machine === machine))
+    .filter((line) => line.length > 0);
+  return element("figure", {}, element("figcaption", {}, ...caption),
+    picture(points, lines), ...lines.map(lineInWords));
+}
+
+function trendChart(trend, ...title) {
+  const className = { slower: "bad", faster: "good" }[trend.change] ?? "";
+  return chart([...title, element("b", { className }, trendInWords(trend))], trend.seconds, trend.times);
+}
+
+function changesInWords({ slower, faster, trends }) {
+  const counts = [slower && `${slower} slower`, faster && `${faster} faster`].filter(Boolean);
+  if (counts.length > 0) {
+    const shown = trends.filter((trend) => trend.change).length;
+    return counts.join(", ") + (shown < slower + faster ? `; the first ${shown} are shown` : "");
+  }
+  return trends.some((trend) => trend.was !== null) ? "no change beyond noise"
+                                                    : "nothing earlier from this machine";
 }
 
 function showTrends() {
+  const changed = current.trends.filter((trend) => trend.change).length;
   byId("trends").hidden = current.history.length === 0;
-  byId("trends").open = current.status === 0;
-  byId("legend").replaceChildren(...machines.map((machine) =>
-    element("span", { style: `color: ${colourOf(machine)}` }, `● ${machine}`)));
-  const charts = current.history.length === 0 ? [] : [
-    chart("the whole run", current.seconds, current.history.map((run) => run.seconds)),
-    ...current.trends.slice(0, CHARTS_AT_TOP - 1).map(trendChart),
-  ];
-  byId("charts").replaceChildren(...charts);
+  byId("trends").open = current.status === 0 && changed > 0;
+  byId("changes").textContent = `Timing trends: ${changesInWords(current)}`;
+  byId("changes").className = current.slower > 0 ? "bad" : "";
+  byId("charts").replaceChildren(
+    ...current.trends.slice(0, Math.max(changed, FEWEST_CHARTS - 1))
+      .map((trend) => trendChart(trend, idElement(trend.test.id))),
+    chart(["The whole run", element("b", {}, formatTime(current.seconds))],
+      current.seconds, current.history.map((run) => run.seconds)));
 }
 
 // Cases
@@ -137,12 +201,24 @@ function attachmentFigure(attachment) {
   return element("figure", {}, element("figcaption", { title: attachment.path }, name), content);
 }
 
+// What a row says after the id.
+function remarks(test) {
+  const changes = test.trends.filter((trend) => trend.change).map(trendInWords);
+  return [test.reason, ...changes].filter(Boolean).join(" · ");
+}
+
 function caseBody(test) {
-  const text = test.details ?? `${test.reason}\nThe details were left out: this page is full.`;
+  const text = test.isCut ? `${test.reason}\nThe details were left out: this page is full.` : test.details;
+  const asides = [
+    test.markers.length > 0 && `Markers: ${test.markers.join(" ")}`,
+    test.waited && `Its time leaves out ${formatTime(test.waited)} of waiting for a free processor.`,
+    test.trends.some((trend) => trend.label !== null) && "Its time is that of all the rounds of its benchmarks.",
+  ];
   return [
-    element("pre", {}, text || test.reason || "No output."),
+    element("pre", {}, text || "No output."),
+    ...asides.filter(Boolean).map((aside) => element("p", { className: "aside" }, aside)),
     ...test.attachments.map(attachmentFigure),
-    ...current.trends.filter((trend) => trend.test === test).map(trendChart),
+    ...test.trends.map((trend) => trendChart(trend)),
   ];
 }
 
@@ -150,9 +226,9 @@ function caseRow(test, isOpen) {
   const row = element("details", { className: "case", open: isOpen },
     element("summary", {},
       element("span", { className: `outcome ${test.outcome.tone}` }, test.outcome.name),
-      element("span", { className: "id" }, test.id),
-      element("span", { className: "reason", title: test.reason }, test.reason),
-      element("span", { className: "markers" }, test.markers.join(" ")),
+      idElement(test.id),
+      element("span", { className: "reason" }, remarks(test),
+        element("i", { className: "markers" }, test.markers.join(" "))),
       element("span", { className: "time" }, test.seconds > 0 ? formatTime(test.seconds) : "")));
   const fill = () => row.append(...caseBody(test));
   if (isOpen) {
@@ -163,89 +239,122 @@ function caseRow(test, isOpen) {
   return row;
 }
 
-function showMore() {
+// Returns the new rows. Several failures start closed, so that all their names are in sight.
+function addRows() {
   const shown = byId("cases").childElementCount;
-  const rows = matches.slice(shown, shown + PAGE_SIZE).map((test, index) => {
-    const isEarlyFailure = test.outcome.tone === "bad" && shown + index < OPEN_FAILURES;
-    return caseRow(test, isEarlyFailure || matches.length === 1);
-  });
+  const failures = matches.filter(isFailure).length;
+  const rows = matches.slice(shown, shown + PAGE_SIZE).map((test) =>
+    caseRow(test, matches.length === 1 || (failures === 1 && isFailure(test))));
+  const suiteAt = (index) => suiteOf(matches[shown + index]?.id ?? "");
+  rows.forEach((row, index) => row.classList.toggle("same-suite", suiteAt(index) === suiteAt(index - 1)));
   byId("cases").append(...rows);
   byId("more").hidden = shown + rows.length === matches.length;
+  byId("open").hidden = failures < 2;
+  return rows;
 }
 
-function showCases() {
-  const [search, outcome, marker, order] = FILTERS.map((name) => byId(name).value);
+function openFailures() {
+  document.querySelectorAll(".outcome.bad").forEach((outcome) => (outcome.closest(".case").open = true));
+}
+
+// Filters
+
+function searchText(test) {
+  test.text ??= [test.outcome.name, test.id, remarks(test), ...test.markers, test.details].join(" ").toLowerCase();
+  return test.text;
+}
+
+// A choice that no case has stays in its menu, and lists none rather than all.
+function fillMenu(id, everything, chosen, values) {
+  const counts = new Map(current.choices[id].map((value) => [value, 0]));
+  if (chosen) {
+    counts.set(chosen, 0);
+  }
+  values.forEach((value) => counts.set(value, counts.get(value) + 1));
+  byId(id).replaceChildren(new Option(everything, ""),
+    ...[...counts].map(([value, count]) => new Option(`${value} (${count})`, value)));
+  byId(id).value = chosen;
+}
+
+const outcomesOf = (cases) => cases.map((test) => test.outcome.name);
+const markersOf = (cases) => cases.flatMap((test) => test.markers);
+
+// Each menu counts what the other filters leave.
+function showCases({ search = "", outcome = "", marker = "", order = "" }) {
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const textOf = (test) => (test.text ??= `${test.id} ${test.reason} ${test.details ?? ""}`.toLowerCase());
-  matches = current.cases.filter((test) =>
-    (!outcome || test.outcome.name === outcome) &&
-    (!marker || test.markers.includes(marker)) &&
-    words.every((word) => textOf(test).includes(word)));
+  const found = current.cases.filter((test) => words.every((word) => searchText(test).includes(word)));
+  const hasOutcome = (test) => !outcome || test.outcome.name === outcome;
+  const hasMarker = (test) => !marker || test.markers.includes(marker);
+  fillMenu("outcome", "All outcomes", outcome, outcomesOf(found.filter(hasMarker)));
+  fillMenu("marker", "All markers", marker, markersOf(found.filter(hasOutcome)));
+  matches = found.filter(hasOutcome).filter(hasMarker);
   if (order === "slowest") {
     matches.sort((left, right) => right.seconds - left.seconds);
   }
-  byId("count").textContent = `${matches.length} of ${current.cases.length} cases`;
+  byId("count").textContent =
+    `${matches.length.toLocaleString("en")} of ${formatCount(current.cases.length, "case")}`;
+  byId("clear").hidden = !(search || outcome || marker);
   byId("cases").replaceChildren();
-  showMore();
+  addRows();
+}
+
+// The filters live in the address, so that a view can be linked to.
+function readAddress() {
+  const wanted = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  byId("search").value = wanted.search ?? "";
+  byId("order").value = wanted.order === "slowest" ? "slowest" : "";
+  showCases(wanted);
+}
+
+function writeAddress() {
+  const chosen = FILTERS.map((name) => [name, byId(name).value]).filter(([, value]) => value);
+  showCases(Object.fromEntries(chosen));
+  history.replaceState(null, "", `#${new URLSearchParams(chosen)}`);
+}
+
+function clearFilters() {
+  ["search", "outcome", "marker"].forEach((name) => (byId(name).value = ""));
+  writeAddress();
+  byId("cases").querySelector("summary")?.focus();
 }
 
 // The run
-
-function fillChoices(id, everything, values) {
-  const counts = new Map();
-  values.forEach((value) => counts.set(value, (counts.get(value) ?? 0) + 1));
-  byId(id).replaceChildren(new Option(everything, ""),
-    ...[...counts].map(([value, count]) => new Option(`${value} (${count})`, value)));
-}
 
 function runButton(run) {
   const button = element("button", { className: toneOfRun(run), onclick: () => showRun(run) },
     `${run.machine}: ${run.summary}`);
   button.title = formatDate(run.started);
-  button.setAttribute("aria-current", run === current);
   return button;
+}
+
+function showNotices({ notices, stopped }) {
+  const errors = notices.filter((notice) => notice.isError).map((notice) => notice.text);
+  const others = notices.filter((notice) => !notice.isError);
+  byId("errors").replaceChildren(...[stopped, ...errors].filter(Boolean).map((text) =>
+    element("pre", { className: "bad" }, text)));
+  byId("notices").hidden = others.length === 0;
+  byId("notices").replaceChildren(element("summary", {}, formatCount(others.length, "notice")),
+    element("pre", {}, others.map((notice) => notice.text).join("")));
 }
 
 function showRun(run) {
   current = run;
+  run.choices ??= { outcome: [...new Set(outcomesOf(run.cases))], marker: [...new Set(markersOf(run.cases))] };
   document.title = `${run.status === 0 ? "Passed" : "Failed"}: ${run.summary}`;
-  byId("runs").replaceChildren(...(runs.length > 1 ? runs.map(runButton) : []));
+  [...byId("runs").children].forEach((button, index) => (button.ariaCurrent = runs[index] === run));
   byId("verdict").className = toneOfRun(run);
   byId("summary").textContent = document.title;
   byId("facts").textContent =
     [formatDate(run.started), formatTime(run.seconds), run.machine].join(" · ");
-  const notices = run.stopped ? [{ error: true, text: run.stopped }, ...run.notices] : run.notices;
-  byId("notices").replaceChildren(...notices.map(({ error, text }) =>
-    element("pre", { className: error ? "bad" : "" }, text)));
-  fillChoices("outcome", "All outcomes", run.cases.map((test) => test.outcome.name));
-  fillChoices("marker", "All markers", run.cases.flatMap((test) => test.markers));
+  showNotices(run);
   showTrends();
   readAddress();
 }
 
-// A link may ask for an outcome or a marker that no case has. It must then list none, not all.
-function choose(name, value) {
-  const field = byId(name);
-  field.value = value;
-  if (field.selectedIndex === -1) {
-    field.add(new Option(`${value} (0)`, value, false, true));
-  }
-}
-
-// The filters live in the address, so that a view can be linked to.
-function readAddress() {
-  const wanted = new URLSearchParams(location.hash.slice(1));
-  FILTERS.forEach((name) => choose(name, wanted.get(name) ?? ""));
-  showCases();
-}
-
-function writeAddress() {
-  const chosen = FILTERS.map((name) => [name, byId(name).value]).filter(([, value]) => value);
-  showCases();
-  history.replaceState(null, "", `#${new URLSearchParams(chosen)}`);
-}
-
+byId("runs").append(...(runs.length > 1 ? runs.map(runButton) : []));
 byId("filters").addEventListener("input", writeAddress);
-byId("more").addEventListener("click", showMore);
+byId("clear").addEventListener("click", clearFilters);
+byId("open").addEventListener("click", openFailures);
+byId("more").addEventListener("click", () => addRows()[0].querySelector("summary").focus());
 addEventListener("hashchange", readAddress);
 showRun(runs.find((run) => run.status !== 0) ?? runs[0]);

@@ -254,8 +254,11 @@ struct tine_plugin {
     void (*estimate)(const struct tine_run *run, double *seconds);
 
     /* A report's hooks are called after those of other plugins, so it gets the notices that they
-     * give in `finish`. No hook of a plugin is called after its own `finish`. */
+     * give in `finish`. No hook of a plugin is called after its own `finish`, unless it
+     * `can_finish_again`: then it gets later notices too, such as that of a report which could not
+     * be written, and after those a second `finish`. */
     bool is_report;
+    bool can_finish_again;
 };
 
 extern __attribute__((visibility("default"))) const struct tine_plugin tine_plugin;

@@ -1,9 +1,12 @@
 /* How much two timings of unchanged code may differ. The method is in docs/timing.md. */
-#ifndef TOOLS_REPORT_NOISE_H
-#define TOOLS_REPORT_NOISE_H
+#ifndef PLUGINS_HISTORY_NOISE_H
+#define PLUGINS_HISTORY_NOISE_H
 
 #include <stdbool.h>
 #include <stddef.h>
+
+/* The share of a time by which it must change, however quiet the machine is. */
+#define NOISE_USUAL_THRESHOLD 0.1
 
 enum {
     EARLIER_RUNS = 12
@@ -23,7 +26,15 @@ struct series {
     size_t cases;                /* how many case times each point adds up; 0 for a benchmark */
 };
 
-/* The largest difference that noise explains, when `judged` series are looked at together. */
-double noise_allowance(const struct series *series, size_t judged);
+enum change {
+    CHANGE_NONE,
+    CHANGE_FASTER,
+    CHANGE_SLOWER
+};
+
+/* The largest difference that is no change, when `judged` series are looked at together. */
+double noise_allowance(const struct series *series, size_t judged, double threshold);
+
+enum change noise_judge(const struct series *series, size_t judged, double threshold);
 
 #endif

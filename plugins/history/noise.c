@@ -1,4 +1,4 @@
-#include "tools/report/noise.h"
+#include "plugins/history/noise.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -52,11 +52,20 @@ static double uncertainty(struct point point, size_t cases) {
     return scatter + sqrt((double)cases) * (jitter + case_resolution);
 }
 
-double noise_allowance(const struct series *series, size_t judged) {
+double noise_allowance(const struct series *series, size_t judged, double threshold) {
     double within_runs =
         fmax(uncertainty(series->before, series->cases), uncertainty(series->after, series->cases));
     double between_runs = drift(series) * series->before.best;
     /* With more series, more of them stray by chance: a normal tail bound, shared among them. */
     double deviations = sqrt(2 * log((double)judged / false_alarm_rate));
-    return deviations * hypot(within_runs, between_runs);
+    return fmax(deviations * hypot(within_runs, between_runs),
+                threshold * fmin(series->before.best, series->after.best));
+}
+
+enum change noise_judge(const struct series *series, size_t judged, double threshold) {
+    double growth = series->after.best - series->before.best;
+    if (fabs(growth) > noise_allowance(series, judged, threshold)) {
+        return growth > 0 ? CHANGE_SLOWER : CHANGE_FASTER;
+    }
+    return CHANGE_NONE;
 }
