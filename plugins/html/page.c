@@ -154,6 +154,7 @@ void page_end_run(struct page *page, const struct tine_run *run, struct run_fact
     emit_seconds(record, "started", run->started);
     emit_seconds(record, "seconds", run->seconds);
     emit_count(record, "status", run->status);
+    emit_bool(record, "hasOutput", run->keep_output);
     emit_string(record, "summary", facts.summary);
     emit_string(record, "machine", facts.machine);
     emit_string(record, "stopped", *run->stopped ? run->stopped : describe_unfinished(run));

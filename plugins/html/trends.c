@@ -11,6 +11,9 @@ enum {
     MOST_RUNS = 60
 };
 
+/* A case below this is too short to be judged slower, or to be missed among the slowest. */
+static const double negligible_seconds = 10e-6;
+
 struct run_ids {
     int64_t items[MOST_RUNS];
     size_t count;
@@ -28,6 +31,7 @@ struct trends {
     struct store *history;
     int64_t run;
     sqlite3_stmt *timing;
+    size_t timing_count;
     LIST(struct trend) all;
 };
 
@@ -38,10 +42,14 @@ static void read_timings(struct trends *trends) {
     store_bind(trends->history, row, "i", trends->run);
     while (store_step(trends->history, row)) {
         bool is_case = sqlite3_column_type(row, 4) == SQLITE_NULL;
+        struct point point = store_point(row);
+        if (++trends->timing_count > MOST_TRENDS && is_case && point.best < negligible_seconds) {
+            continue;
+        }
         LIST_ADD(&trends->arena, &trends->all,
                  {.case_id = sqlite3_column_int64(row, 3),
                   .label = is_case ? NULL : arena_string(&trends->arena, store_text(row, 4)),
-                  .series = {.after = store_point(row), .cases = is_case}});
+                  .series = {.after = point, .cases = is_case}});
     }
 }
 
@@ -77,14 +85,14 @@ static void judge(struct trends *trends, struct trend *trend, const struct run_i
     for (size_t i = 0; i < EARLIER_RUNS && next < runs->count; i++) {
         series->earlier[i] = (float)point_in(trends, trend, runs->items[next++]).best;
     }
-    trend->change = noise_judge(series, trends->all.count, NOISE_USUAL_THRESHOLD);
+    trend->change = noise_judge(series, trends->timing_count, NOISE_USUAL_THRESHOLD);
 }
 
 /* Most cases are so short that noise would explain the change even from no time at all. */
 static bool may_be_slower(const struct trends *trends, const struct trend *trend) {
     struct series from_nothing = trend->series;
     from_nothing.before.samples = from_nothing.after.samples;
-    return noise_judge(&from_nothing, trends->all.count, 0) == CHANGE_SLOWER;
+    return noise_judge(&from_nothing, trends->timing_count, 0) == CHANGE_SLOWER;
 }
 
 /* The time itself, or for a change the factor. */

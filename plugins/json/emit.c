@@ -44,12 +44,28 @@ static int collect(const char *bytes, size_t size, void *out) {
     return 0;
 }
 
+static bool needs_escapes(const char *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        if (bytes[i] == '"' || bytes[i] == '\\' || (unsigned char)bytes[i] < ' ') {
+            return true;
+        }
+    }
+    return false;
+}
+
 void emit_text(struct buffer *out, const char *key, struct tine_text text) {
     begin_value(out, key);
-    size_t start = out->size;
+    size_t quote = out->size;
+    buffer_add_char(out, '"');
     text_add_visible(out, text.bytes, text.size);
-    json_t *string = json_stringn_nocheck(buffer_string(out) + start, out->size - start);
-    out->size = start;
+    const char *visible = out->bytes + quote + 1;
+    size_t size = out->size - quote - 1;
+    if (!needs_escapes(visible, size)) {
+        buffer_add_char(out, '"');
+        return;
+    }
+    json_t *string = json_stringn_nocheck(visible, size);
+    out->size = quote;
     if (!string || json_dump_callback(string, collect, out, JSON_ENCODE_ANY) != 0) {
         memory_exhausted();
     }

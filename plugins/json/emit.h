@@ -1,6 +1,6 @@
 /* Appends JSON to a buffer, one value at a time. This is the only code that knows its punctuation.
  *
- * jansson quotes the strings, but lays nothing out: it can write only a finished tree, and one for
+ * jansson escapes the strings, but lays nothing out: it can write only a finished tree, and one for
  * each result would more than double what a report of 100,000 cases costs.
  *
  * `key` is a plain word inside an object, and NULL elsewhere. */

@@ -159,7 +159,7 @@ function changesInWords({ slower, faster, trends }) {
     const shown = trends.filter((trend) => trend.change).length;
     return counts.join(", ") + (shown < slower + faster ? `; the first ${shown} are shown` : "");
   }
-  return trends.some((trend) => trend.was !== null) ? "no change beyond noise"
+  return trends.some((trend) => trend.was !== null) ? "no case changed beyond noise"
                                                     : "nothing earlier from this machine";
 }
 
@@ -215,7 +215,7 @@ function caseBody(test) {
     test.trends.some((trend) => trend.label !== null) && "Its time is that of all the rounds of its benchmarks.",
   ];
   return [
-    element("pre", {}, text || "No output."),
+    element("pre", {}, text || (current.hasOutput ? "No output." : "The history does not store output.")),
     ...asides.filter(Boolean).map((aside) => element("p", { className: "aside" }, aside)),
     ...test.attachments.map(attachmentFigure),
     ...test.trends.map((trend) => trendChart(trend)),
