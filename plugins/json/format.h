@@ -14,6 +14,7 @@ static const char *const format_finding_kinds[TINE_FINDING_KIND_COUNT] = {
     [TINE_TABLE_ROW] = "table_row",       [TINE_WARNING] = "warning",
     [TINE_ATTACHMENT] = "attachment",     [TINE_UPDATED_REF] = "updated_ref",
     [TINE_UPDATE_OFFER] = "update_offer", [TINE_MEASUREMENT] = "measurement",
+    [TINE_ATTEMPT] = "attempt",
 };
 
 static const char *const format_notice_kinds[] = {

@@ -111,6 +111,10 @@ void records_add_result(struct buffer *out, const struct tine_result *result) {
     emit_seconds(out, "seconds", result->seconds);
     emit_seconds(out, "elapsed", result->elapsed);
     emit_count(out, "attempts", (size_t)result->attempts);
+    if (result->tried_unit) {
+        emit_count(out, "tried", result->tried);
+        emit_string(out, "tried_unit", result->tried_unit);
+    }
     if (result->waited > 0) {
         emit_seconds(out, "waited", result->waited);
     }

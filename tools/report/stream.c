@@ -146,6 +146,10 @@ static bool read_result(struct stream *stream, const json_t *record) {
         .err = style_text(keep_at(stream->arena, record, "stderr")),
         .tmp_path = keep_at(stream->arena, record, "tmp_path"),
     };
+    if (*text_at(record, "tried_unit")) {
+        result.tried = count_at(record, "tried");
+        result.tried_unit = keep_at(stream->arena, record, "tried_unit");
+    }
     if (!*result.test->id || !text_starts_with(result.test->id, result.test->suite)) {
         return false;
     }
