@@ -157,7 +157,16 @@ static enum tine_exit status_now(enum tine_exit otherwise) {
     return otherwise;
 }
 
+static void refuse_flaky(void) {
+    size_t count = run.outcomes[TINE_FLAKY];
+    if (count > 0 && settings_option("fail-on-flaky")) {
+        events_notify(TINE_NOTICE_ERROR, "", "--fail-on-flaky: %zu case%s passed only on a retry",
+                      count, text_plural(count));
+    }
+}
+
 enum tine_exit events_finish(enum tine_exit status) {
+    refuse_flaky();
     references_write(events_notice);
     run.seconds = clock_seconds(clock_now() - began);
     for (size_t i = 0; i < plugins.count; i++) {

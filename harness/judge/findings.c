@@ -2,6 +2,7 @@
 
 #include "harness/collect/sources.h"
 #include "harness/judge/backtrace.h"
+#include "harness/judge/culprit.h"
 #include "harness/judge/inputs.h"
 #include "runtime/protocol/signals.h"
 #include "runtime/support/clock.h"
@@ -283,6 +284,9 @@ void findings_read(struct details *details, const struct report *report,
         struct tine_finding *finding = &details->findings.items[i];
         if (finding->kind == TINE_SANITIZER || finding->kind == TINE_CRASH) {
             use_names_of_tests(details, finding);
+        }
+        if (finding->kind == TINE_SANITIZER) {
+            culprit_name(finding, &details->arena, context);
         }
     }
 }

@@ -62,6 +62,7 @@ static const struct option_spec built_in[] = {
      .most = MOST_REPEATS},
     {"retries", "N", "try a failed case up to N more times", INTO(retries, store_int),
      .most = MOST_REPEATS},
+    {"fail-on-flaky", .help = "fail the run if a case passed only on a retry"},
     {"watch", .help = "run again whenever a file changes"},
     {"gdb", NULL, "run one case under the debugger", SETS(gdb)},
     {"valgrind", NULL, "run under valgrind", SETS(valgrind), .rerun = RERUN_ALWAYS},
@@ -88,6 +89,9 @@ static const struct option_spec built_in[] = {
     {"history", "[FILE]", "add the run to a database", .plugin = "history", .is_output = true},
     {"cov", "[DIR]", "measure the coverage of the sources in DIR", .plugin = "coverage"},
     {"cov-report", "KIND", "term, term-missing, html or xml; may be repeated", .accumulates = true},
+    {"cov-branch", .help = "measure branches as well as lines", .plugin = "coverage"},
+    {"cov-fail-under", "PERCENT", "fail the run if less than this is covered",
+     .plugin = "coverage"},
     {"update-refs", NULL, "write reference files instead of checking them", SETS(update_refs)},
 
     {"help", NULL, "show this help", .heading = "About", .letters = "h"},

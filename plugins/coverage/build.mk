@@ -1,4 +1,4 @@
 PACKAGES += gcovr
 TEST_PACKAGES += clang libclang-rt-dev llvm
 
-$(eval $(call reporter,coverage))
+$(eval $(call reporter,coverage,jansson))

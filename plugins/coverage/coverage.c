@@ -5,6 +5,7 @@
 #include "runtime/support/text.h"
 
 #include <errno.h>
+#include <jansson.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +22,8 @@ static struct reports reports;
 static const char *measured;
 static bool shows_table;
 static bool shows_missing;
+static bool counts_branches;
+static double least_percent;
 
 static const char *in_scratch(const char *name) {
     return arena_format(&arena, "%s/%s", gathering.scratch, name);
@@ -64,6 +67,7 @@ static int make_scratch(const struct tine_run *run) {
     }
     gathering.counts = in_scratch("counts");
     reports.text = in_scratch("table.txt");
+    reports.totals = in_scratch("totals.json");
     if (folder_make(gathering.counts) != 0 || setenv("GCOV_PREFIX", gathering.counts, 1) != 0 ||
         unsetenv("GCOV_PREFIX_STRIP") != 0) {
         return run->fail("--cov: cannot prepare %s: %s", gathering.counts, strerror(errno));
@@ -71,8 +75,25 @@ static int make_scratch(const struct tine_run *run) {
     return 0;
 }
 
+static int read_least_percent(const struct tine_run *run) {
+    const char *typed = run->option("cov-fail-under");
+    if (!typed) {
+        return 0;
+    }
+    char *end = NULL;
+    least_percent = strtod(typed, &end);
+    end += end > typed && *end == '%';
+    if (end == typed || *end || !(least_percent >= 0 && least_percent <= 100)) {
+        return run->fail("--cov-fail-under needs a percentage from 0 to 100, not '%s'", typed);
+    }
+    return 0;
+}
+
 static int on_configure(struct tine_run *run) {
     const char *folder = run->option("cov");
+    if (!folder && (run->option("cov-branch") || run->option("cov-fail-under"))) {
+        return run->fail("--cov-branch and --cov-fail-under need --cov");
+    }
     folder = folder && *folder ? folder : run->root;
     gathering.root = run->root;
     measured = real_path(arena_format(&arena, "%s/.", folder));
@@ -85,7 +106,8 @@ static int on_configure(struct tine_run *run) {
             return -1;
         }
     }
-    return make_scratch(run);
+    counts_branches = run->option("cov-branch") != NULL;
+    return read_least_percent(run) != 0 ? -1 : make_scratch(run);
 }
 
 static const char *read_text(const char *path) {
@@ -156,23 +178,63 @@ static int make_report_folders(const struct tine_run *run) {
     return 0;
 }
 
-static int write_reports(const struct tine_run *run) {
-    const char *log = in_scratch("log.txt");
-    const char *problem = gcovr_report(&gathering, measured, &reports, log);
+static void require_percent(const struct tine_run *run, double percent) {
+    if (percent < least_percent) {
+        notify(run, TINE_NOTICE_ERROR,
+               arena_format(&arena, "--cov-fail-under: coverage is %.2f%%, less than %g%%",
+                            (int)(percent * 100) / 100.0, least_percent));
+    }
+}
+
+/* With --cov-branch the total is over lines and branches together, as in coverage.py. */
+static int judge_totals(const struct tine_run *run) {
+    json_error_t error;
+    json_t *totals = json_load_file(reports.totals, 0, &error);
+    double lines[2];
+    double branches[2];
+    bool is_read = totals && json_unpack_ex(totals, &error, 0, "{sFsFsFsF}", "line_covered",
+                                            &lines[0], "line_total", &lines[1], "branch_covered",
+                                            &branches[0], "branch_total", &branches[1]) == 0;
+    json_decref(totals);
+    if (!is_read) {
+        return run->fail("--cov: cannot read gcovr's totals: %s", error.text);
+    }
+    double covered = lines[0] + (counts_branches ? branches[0] : 0);
+    double all = lines[1] + (counts_branches ? branches[1] : 0);
+    require_percent(run, all > 0 ? 100 * covered / all : 0);
+    return 0;
+}
+
+static int make_reports(const struct tine_run *run, const struct reports *wanted, const char *log) {
+    const char *problem = gcovr_report(&gathering, measured, wanted, log);
     if (problem) {
         const char *words = read_text(log);
         return run->fail("--cov: %s%s%s", problem, *words ? ":\n" : "", words);
     }
-    const char *table = read_text(reports.text);
-    warn_of_gaps(run, table, read_text(log));
-    if (shows_table && print_table(table) != 0) {
+    if (shows_table && print_table(read_text(wanted->text)) != 0) {
         return run->fail("--cov: cannot write to standard output: %s", strerror(errno));
     }
     return 0;
 }
 
+static int write_reports(const struct tine_run *run) {
+    const char *log = in_scratch("log.txt");
+    if (make_reports(run, &reports, log) != 0) {
+        return -1;
+    }
+    warn_of_gaps(run, read_text(reports.text), read_text(log));
+    struct reports branches = {.text = in_scratch("branches.txt"), .of_branches = true};
+    if (counts_branches && shows_table && make_reports(run, &branches, log) != 0) {
+        return -1;
+    }
+    return judge_totals(run);
+}
+
 static int on_finish(const struct tine_run *run) {
     if (run->finished == run->outcomes[TINE_SKIPPED] || run->status == TINE_EXIT_INTERRUPTED) {
+        if (run->finished > 0 && run->status == TINE_EXIT_PASSED) {
+            require_percent(run, 0);
+        }
         return 0;
     }
     if (gather(&gathering) != 0) {

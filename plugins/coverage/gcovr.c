@@ -45,6 +45,10 @@ static void add_reports(struct command *command, const struct reports *reports) 
     add_option(command, "txt", reports->text);
     add_option(command, "html-details", reports->html);
     add_option(command, "xml", reports->xml);
+    add_option(command, "json-summary", reports->totals);
+    if (reports->of_branches) {
+        LIST_ADD(command->arena, &command->words, "--branches");
+    }
 }
 
 static const char *execute(struct command *command, const char *log) {

@@ -9,6 +9,8 @@ struct reports {
     const char *text;
     const char *html; /* the index page, beside which go those of the sources */
     const char *xml;
+    const char *totals; /* in JSON */
+    bool of_branches;   /* the text counts those, in the place of lines */
 };
 
 /* Reports on the sources in `measured`, a real path. gcovr's warnings go to the file `log`. */

@@ -33,6 +33,9 @@ static int read_report_chars(struct sections *sections, struct tine_run *run) {
 
 int sections_open(struct sections *sections, const struct style *style, struct tine_run *run) {
     *sections = (struct sections){.style = style};
+    for (size_t i = 0; i < COUNT_OF(sections->failures); i++) {
+        sections->failures[i].shows_each = run->option_count("verbose") > 0;
+    }
     const char *durations = run->option("durations");
     if (durations) {
         size_t count = strtoul(durations, NULL, 10);
@@ -70,14 +73,29 @@ static enum section section_of_failure(enum tine_outcome outcome) {
     return outcome == TINE_ERROR ? SECTION_ERRORS : SECTION_FAILURES;
 }
 
+static void drain_failures(struct sections *sections, enum section section) {
+    failures_drain(&sections->details[section].text, &sections->failures[section]);
+    settle(sections, &sections->details[section]);
+}
+
 static void add_failure(struct sections *sections, const struct tine_run *run,
                         const struct tine_result *result) {
-    struct spool *spool = &sections->details[section_of_failure(result->outcome)];
-    add_title(sections, &spool->text, result);
-    describe_failure(&spool->text, sections->style, result);
-    describe_rerun(&spool->text, run, result);
-    describe_output(&spool->text, sections->style, result);
-    settle(sections, spool);
+    enum section section = section_of_failure(result->outcome);
+    struct failures *failures = &sections->failures[section];
+    struct failure *failure = failures_add(failures, result);
+    if (!failure) {
+        return;
+    }
+    struct buffer report = {0};
+    add_title(sections, &report, result);
+    describe_failure(&report, sections->style, result);
+    describe_rerun(&report, run, result);
+    describe_output(&report, sections->style, result);
+    failures_keep(failures, failure, buffer_string(&report));
+    buffer_dispose(&report);
+    if (failures_are_full(failures)) {
+        drain_failures(sections, section);
+    }
 }
 
 static void add_pass(struct sections *sections, const struct tine_result *result) {
@@ -166,6 +184,7 @@ void sections_add_result(struct sections *sections, const struct tine_run *run,
 }
 
 static void add_error_notice(struct sections *sections, const struct tine_notice *notice) {
+    drain_failures(sections, SECTION_ERRORS);
     struct spool *spool = &sections->details[SECTION_ERRORS];
     struct buffer title = {0};
     buffer_format(&title, "ERROR%s%s%s",
@@ -251,6 +270,9 @@ static void show_short_summary(struct sections *sections, struct screen *screen)
 }
 
 void sections_close(struct sections *sections, struct screen *screen) {
+    for (enum section section = 0; section < COUNT_OF(sections->failures); section++) {
+        drain_failures(sections, section);
+    }
     drain_warnings(sections);
     add_durations(sections);
     for (enum section section = 0; section < SECTION_COUNT; section++) {

@@ -2,6 +2,7 @@
 #ifndef PLUGINS_TERMINAL_SECTIONS_H
 #define PLUGINS_TERMINAL_SECTIONS_H
 
+#include "plugins/terminal/failures.h"
 #include "plugins/terminal/screen.h"
 #include "plugins/terminal/warnings.h"
 #include "runtime/support/arena.h"
@@ -34,6 +35,7 @@ struct sections {
     bool shows_passing_output;
     size_t most_durations; /* 0 without --durations */
     LIST(struct duration) durations;
+    struct failures failures[SECTION_FLAKY + 1];
     struct warnings warnings;
     struct arena arena;
     int error; /* the errno of a spool that failed */

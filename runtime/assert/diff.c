@@ -180,19 +180,34 @@ static void add_excerpts(struct draft *draft, struct span actual, struct span ex
     draft_add(draft, "\n    %*s^", column + (int)strlen(lead), "");
 }
 
+static bool is_blank_at(struct span line, size_t at) {
+    return at >= line.size || (unsigned char)line.start[at] <= ' ';
+}
+
+/* Whether two lines part where a diff would not show it: in white space, or past its margin. */
+static bool is_hard_to_see(struct span old, struct span new) {
+    size_t parting = diff_common_prefix(old, new);
+    return parting >= LONGEST_LINE || (is_blank_at(old, parting) && is_blank_at(new, parting));
+}
+
 void diff_explain(struct draft *draft, struct diff_side actual, struct diff_side expected) {
     size_t parting = diff_common_prefix(actual.text, expected.text);
     bool has_lines = memchr(actual.text.start, '\n', actual.text.size) ||
                      memchr(expected.text.start, '\n', expected.text.size);
     draft_add(draft, "the texts, of %zu and %zu bytes, part at [%zu]", actual.text.size,
               expected.text.size, parting);
-    if (has_lines) {
-        struct cursor old = {expected.text, 1};
-        struct cursor new = {actual.text, 1};
-        draft_add(draft, ", in line %zu", count_shared_lines(old, new) + 1);
+    if (!has_lines) {
+        add_excerpts(draft, actual.text, expected.text, parting);
+        return;
     }
-    add_excerpts(draft, actual.text, expected.text, parting);
-    if (has_lines) {
-        diff_add_lines(draft, actual, expected);
+    struct cursor old = {expected.text, 1};
+    struct cursor new = {actual.text, 1};
+    size_t shared = count_shared_lines(old, new);
+    draft_add(draft, ", in line %zu", shared + 1);
+    skip_lines(&old, shared);
+    skip_lines(&new, shared);
+    if (is_hard_to_see(peek_line(old), peek_line(new))) {
+        add_excerpts(draft, actual.text, expected.text, parting);
     }
+    diff_add_lines(draft, actual, expected);
 }
