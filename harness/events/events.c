@@ -33,9 +33,12 @@ static const char *take_failure(const struct tine_plugin *plugin) {
 
 static void check_hook(size_t index, int status) {
     if (status != 0) {
-        harness_complain("%s", take_failure(plugins.items[index]));
+        const struct tine_plugin *plugin = plugins.items[index];
+        const char *message = take_failure(plugin);
+        harness_complain("%s", message);
         plugins.items[index] = &silent;
         has_lost_report = true;
+        events_notice(&(struct tine_notice){TINE_NOTICE_ERROR, plugin->name, message});
     }
 }
 
@@ -165,16 +168,34 @@ static void refuse_flaky(void) {
     }
 }
 
+static size_t complaint_count(void) {
+    return run.errors + run.warnings;
+}
+
+static void finish_plugin(size_t index, enum tine_exit status) {
+    run.status = status_now(status);
+    if (plugins.items[index]->finish) {
+        check_hook(index, plugins.items[index]->finish(&run));
+    }
+    if (!plugins.items[index]->can_finish_again) {
+        plugins.items[index] = &silent;
+    }
+}
+
 enum tine_exit events_finish(enum tine_exit status) {
     refuse_flaky();
     references_write(events_notice);
     run.seconds = clock_seconds(clock_now() - began);
+    size_t *complaints_known = arena_alloc(lasting, plugins.count * sizeof *complaints_known);
     for (size_t i = 0; i < plugins.count; i++) {
-        run.status = status_now(status);
-        if (plugins.items[i]->finish) {
-            check_hook(i, plugins.items[i]->finish(&run));
+        complaints_known[i] = complaint_count();
+        finish_plugin(i, status);
+    }
+    /* No report may go on saying that the run passed, when a later one has made it fail. */
+    for (size_t i = 0; i < plugins.count; i++) {
+        if (complaints_known[i] != complaint_count()) {
+            finish_plugin(i, status);
         }
-        plugins.items[i] = &silent;
     }
     return status_now(status);
 }

@@ -85,6 +85,8 @@ static const struct option_spec built_in[] = {
      .help = "xunit2 leaves out file and line, for Jenkins' schema"},
     {"tap", "FILE", "a TAP report", .plugin = "tap", .is_output = true},
     {"json", "FILE", "a JSON report", .plugin = "json", .is_output = true},
+    {"json-copy", "FILE", "the same again, for a program that starts the runner", .plugin = "json",
+     .is_output = true},
     {"html", "FILE", "a report as one web page", .plugin = "html", .is_output = true},
     {"history", "[FILE]", "add the run to a database", .plugin = "history", .is_output = true},
     {"cov", "[DIR]", "measure the coverage of the sources in DIR", .plugin = "coverage"},

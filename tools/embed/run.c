@@ -66,7 +66,7 @@ static const char *const *make_command(struct arena *arena, const struct tine_ru
                                        enum stream_kind kind) {
     struct command command = {.arena = arena};
     add_word(&command, arena_format(arena, "%s/bin/runner", prefix));
-    add_text(&command, "json", descriptor_path(SUBPROCESS_CHANNEL).text);
+    add_text(&command, "json-copy", descriptor_path(SUBPROCESS_CHANNEL).text);
     if (kind == STREAM_OF_CASES) {
         add_word(&command, "--collect-only");
     }
