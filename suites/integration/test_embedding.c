@@ -58,10 +58,12 @@ TEST(test_gives_the_whole_tree_as_data, tree) {
 
 TEST(test_the_callers_own_json_report_is_written_too, tree, project) {
     const char *option = formatted("--json=%s", project_path(project, "own.json"));
-    const struct tine_report *report = kept(tine_run_tests(OPTIONS(tree, .arguments = WORDS(option))));
+    const struct tine_report *report =
+        kept(tine_run_tests(OPTIONS(tree, .arguments = WORDS(option))));
     ASSERT_EQ(report->problem, NULL);
     ASSERT_EQ(report->result_count, 3);
-    ASSERT_SUMMARY(RUN(project, "tine-report", "merge", "own.json"), "1 failed, 1 passed, 1 skipped");
+    ASSERT_SUMMARY(RUN(project, "tine-report", "merge", "own.json"),
+                   "1 failed, 1 passed, 1 skipped");
 }
 
 TEST(test_selects_a_module_a_level_or_a_marker, tree) {

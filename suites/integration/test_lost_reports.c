@@ -39,7 +39,8 @@ TEST(test_every_report_tells_of_a_lost_one, built, arguments) {
 
 TEST(test_so_do_the_reports_of_a_merge, built) {
     struct project *copy = project_copy(built);
-    ASSERT_STATUS(project_shell(copy, "tine-report merge whole.json " REPORTS " --tap /dev/full"), 2);
+    ASSERT_STATUS(project_shell(copy, "tine-report merge whole.json " REPORTS " --tap /dev/full"),
+                  2);
     expect_output(copy, "xmllint --xpath 'string(//@errors)' r.xml", "1\n");
     expect_output(copy, "grep -o '\"status\":[0-9]' r.html", "\"status\":3\n");
     expect_output(copy, "sqlite3 h.db 'SELECT status FROM runs'", "3\n");
