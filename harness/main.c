@@ -4,6 +4,7 @@
 #include "harness/cache/cache.h"
 #include "harness/collect/collect.h"
 #include "harness/collect/counters.h"
+#include "harness/collect/executables.h"
 #include "harness/collect/markers.h"
 #include "harness/events/events.h"
 #include "harness/events/interrupts.h"
@@ -114,8 +115,8 @@ int main(int argc, char **argv) {
         hosts_warm_up();
     }
 
-    found_files files = build_sources(settings, discover(settings));
-    struct collection collection = collect(settings, files, probe_table, probe_program);
+    found_files files = build_sources(settings, executables_read(settings, discover(settings)));
+    struct collection collection = collect(settings, files, probe_table, probe_programs);
     stale_check(settings, files, &collection);
     interrupts_check();
     stop_at_collection_errors(settings, run);

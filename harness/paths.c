@@ -100,3 +100,13 @@ const char *path_source_beside(const char *path) {
     }
     return path_with_ending(path, ".c");
 }
+
+const char *path_pattern(const char *folder, const char *pattern) {
+    char *escaped = arena_alloc(lasting, 2 * strlen(folder) + 1);
+    for (char *out = escaped; *folder; *out++ = *folder++) {
+        if (strchr("*?[\\", *folder)) {
+            *out++ = '\\';
+        }
+    }
+    return path_absolute(escaped, pattern);
+}

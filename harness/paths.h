@@ -11,6 +11,9 @@ const char *path_absolute(const char *folder, const char *path);
  * there through links; this takes the direct way, so that one file has one name. */
 const char *path_typed(const char *folder, const char *path);
 
+/* The same for a pattern of glob(), in which the folder stands for itself. */
+const char *path_pattern(const char *folder, const char *pattern);
+
 /* The absolute `path` as seen from the absolute `folder`. */
 const char *path_relative(const char *folder, const char *path);
 

@@ -9,6 +9,20 @@ $(BUILD)/obj/plugins/report/%.o: FOLDER_CFLAGS := -fvisibility=hidden
 $(REPORT): $(call objects,plugins/report/*.c)
 	$(ARCHIVE) $@ $^
 
+# An adapter is plugins/NAME/*.c, built by $(eval $(call adapter,NAME)). It exports what is marked
+# TINE_API, and needs nothing of its framework to be built.
+ADAPTERS := $(BUILD)/lib/tine/adapters
+
+define adapter
+PRODUCT += $(ADAPTERS)/$(1).so
+
+$(BUILD)/obj/plugins/$(1)/%.o: FOLDER_CFLAGS := -fvisibility=hidden
+
+$(ADAPTERS)/$(1).so: $(call objects,plugins/$(1)/*.c) $(SUPPORT) $(LIBTINE)
+	@mkdir -p $$(@D)
+	$$(LINK) -shared $(LEAN) -Wl,-z,now,-Bsymbolic-functions -o $$@ $$^
+endef
+
 define reporter
 MODULES += $(2)
 PRODUCT += $(PLUGINS)/$(1).so

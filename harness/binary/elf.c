@@ -60,7 +60,7 @@ static const char *why_no_header(const struct elf_file *file) {
                                                               : "is not an ELF file";
 }
 
-static const char *why_unusable(const struct elf_file *file) {
+static const char *why_unusable(const struct elf_file *file, bool may_be_executable) {
     GElf_Ehdr header;
     if (!file->elf || !gelf_getehdr(file->elf, &header)) {
         return why_no_header(file);
@@ -70,17 +70,17 @@ static const char *why_unusable(const struct elf_file *file) {
         header.e_ident[EI_DATA] != __ehdr_start.e_ident[EI_DATA]) {
         return "was built for another machine";
     }
-    if (header.e_type != ET_DYN) {
+    if (header.e_type != ET_DYN && !(may_be_executable && header.e_type == ET_EXEC)) {
         return "is not a shared object; link it with -shared";
     }
     if (!segments_fit(file, &header) || !sections_fit(file, &header)) {
         return "is cut short; rebuild it";
     }
     GElf_Shdr about;
-    return find_section(&about, file, SHT_DYNSYM) ? NULL : "has no symbol section; rebuild it";
+    return may_be_executable || find_section(&about, file, SHT_DYNSYM) ? NULL : "has no symbol section; rebuild it";
 }
 
-const char *elf_file_open(struct elf_file *file, const char *path) {
+static const char *open_file(struct elf_file *file, const char *path, bool may_be_executable) {
     *file = (struct elf_file){.fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
     const char *problem = NULL;
     if (file->fd < 0 || fstat(file->fd, &file->status) != 0) {
@@ -89,12 +89,46 @@ const char *elf_file_open(struct elf_file *file, const char *path) {
         problem = "cannot be read: libelf is too old";
     } else {
         file->elf = elf_begin(file->fd, ELF_C_READ_MMAP, NULL);
-        problem = why_unusable(file);
+        problem = why_unusable(file, may_be_executable);
     }
     if (problem) {
         elf_file_close(file);
     }
     return problem;
+}
+
+const char *elf_file_open(struct elf_file *file, const char *path) {
+    return open_file(file, path, false);
+}
+
+const char *elf_file_open_any(struct elf_file *file, const char *path) {
+    return open_file(file, path, true);
+}
+
+/* A position-independent executable has the same type. Unless it is static, it names a loader. */
+static bool can_be_started(const struct elf_file *file) {
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++) {
+        if (segment.p_type == PT_INTERP) {
+            return true;
+        }
+    }
+    GElf_Shdr about;
+    Elf_Data *data = elf_getdata(find_section(&about, file, SHT_DYNAMIC), NULL);
+    GElf_Dyn entry;
+    for (int i = 0; data && gelf_getdyn(data, i, &entry); i++) {
+        if (entry.d_tag == DT_FLAGS_1 && entry.d_un.d_val & DF_1_PIE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool elf_is_shared_object(const char *path) {
+    struct elf_file file;
+    bool is_shared = !elf_file_open(&file, path) && !can_be_started(&file);
+    elf_file_close(&file);
+    return is_shared;
 }
 
 void elf_file_close(struct elf_file *file) {

@@ -29,7 +29,14 @@ struct elf_file {
 
 /* Returns NULL, or why the file is unusable, as words that follow its name: "is cut short". */
 const char *elf_file_open(struct elf_file *file, const char *path);
+
+/* The same for a file that may also be an executable, linked in any way. */
+const char *elf_file_open_any(struct elf_file *file, const char *path);
+
 void elf_file_close(struct elf_file *file);
+
+/* Whether it is an ELF file that is meant to be loaded, not started. */
+bool elf_is_shared_object(const char *path);
 
 /* Gives its descriptor back; it can still be read. */
 void elf_file_detach(struct elf_file *file);

@@ -57,7 +57,7 @@ static void read_binaries(struct choosing *choosing) {
         if (!path_is_source(path)) {
             struct module *module = shelf_read(choosing->settings, path);
             shelf_put(path, module);
-            choosing->has_built_suites |= module->tests.count > 0;
+            choosing->has_built_suites |= module->tests.count > 0 || module->command;
             binary_add_sources(&choosing->built_sources, choosing->settings, module);
         }
     }

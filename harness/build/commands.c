@@ -71,23 +71,13 @@ uint64_t commands_identity(const struct settings *settings) {
     return hash_number(hash_string(hash, harness_installed("")), settings_option("cov") != NULL);
 }
 
-static const char *glob_literal(const char *path) {
-    char *escaped = arena_alloc(lasting, 2 * strlen(path) + 1);
-    for (char *out = escaped; *path; *out++ = *path++) {
-        if (strchr("*?[\\", *path)) {
-            *out++ = '\\';
-        }
-    }
-    return escaped;
-}
-
 string_list commands_extra_sources(const struct settings *settings) {
     string_list patterns = settings_words("extra_sources");
     string_list paths = {0};
     struct map seen = {0};
     for (size_t i = 0; i < patterns.count; i++) {
         glob_t found;
-        if (glob(path_absolute(glob_literal(settings->root), patterns.items[i]), 0, NULL, &found)) {
+        if (glob(path_pattern(settings->root, patterns.items[i]), 0, NULL, &found)) {
             harness_exit(TINE_EXIT_USAGE, "extra_sources: no file in %s matches '%s'",
                          settings->root, patterns.items[i]);
         }

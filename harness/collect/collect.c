@@ -1,5 +1,6 @@
 #include "harness/collect/collect.h"
 
+#include "harness/collect/commands.h"
 #include "harness/collect/ids.h"
 #include "harness/collect/plain.h"
 #include "harness/collect/reading.h"
@@ -17,7 +18,7 @@ struct candidate {
 struct collecting {
     const struct settings *settings;
     table_lister *list_table;
-    program_lister *list_program;
+    module_list programs;
     struct providers providers;
     LIST(struct candidate) candidates;
     struct map libraries; /* the names that suites and providers link against */
@@ -45,7 +46,9 @@ static void read_file(struct collecting *collecting, struct found_file *file) {
     } else if (!is_plugin(collecting->settings, file->path)) {
         struct module *module = shelf_read(collecting->settings, file->path);
         note_libraries(collecting, module);
-        providers_nest(module, providers_for(&collecting->providers, path_parent(file->path)));
+        if (!module->command || module->has_records) {
+            providers_nest(module, providers_for(&collecting->providers, path_parent(file->path)));
+        }
         LIST_ADD(lasting, &collecting->candidates, {file, module});
     }
 }
@@ -56,13 +59,22 @@ static bool is_library(const struct collecting *collecting, const struct candida
     bool is_linked = map_get(&collecting->libraries, module->soname) ||
                      map_get(&collecting->libraries, path_name(module->path));
     bool has_own_tests = module->tests.count > 0 && !module->tests.items[0]->is_plain;
-    return is_linked && !has_own_tests && !candidate->file->is_named;
+    return is_linked && !has_own_tests && !module->command && !candidate->file->is_named;
+}
+
+static bool has_tests(const struct module *module) {
+    return module->tests.count > 0 || module->commands.count > 0 || module->program;
 }
 
 static void require_tests(const struct candidate *candidate) {
     struct module *module = candidate->module;
     bool is_meant = candidate->file->is_named || text_starts_with(path_name(module->path), "test_");
-    if (is_meant && module->tests.count == 0 && !module->program && !module->is_broken) {
+    if (!is_meant || has_tests(module) || module->is_broken) {
+        return;
+    }
+    if (module->is_main_a_test) {
+        command_add_case(module, NULL);
+    } else {
         module_error(module, NOWHERE,
                      "%s has no tests: it exports no test_* function and uses no TEST; are they "
                      "static, hidden by -fvisibility=hidden, or listed under not_tests?",
@@ -133,20 +145,28 @@ static size_t keep_requested(struct found_file *file, const struct tine_case **c
     return kept;
 }
 
+static void prepare_suite(struct collecting *collecting, const struct candidate *candidate) {
+    struct module *suite = candidate->module;
+    require_tests(candidate);
+    if (!has_tests(suite) || !is_sound(suite)) {
+        return;
+    }
+    providers_check_globals(suite);
+    recipes_resolve(suite);
+    LIST_ADD(lasting, &collecting->collection.suites, suite);
+    if (suite->program && is_sound(suite)) {
+        LIST_ADD(lasting, &collecting->programs, suite);
+    }
+}
+
 static void add_suite(struct collecting *collecting, const struct candidate *candidate) {
     struct module *suite = candidate->module;
     case_list *cases = &collecting->collection.cases;
     size_t first = cases->count;
-    require_tests(candidate);
-    if ((suite->tests.count > 0 || suite->program) && is_sound(suite)) {
-        providers_check_globals(suite);
-        recipes_resolve(suite);
-        if (suite->program && is_sound(suite)) {
-            collecting->list_program(collecting->settings, suite);
-        }
-        expand_tests(collecting, suite);
-        LIST_ADD(lasting, &collecting->collection.suites, suite);
+    for (size_t i = 0; i < suite->commands.count; i++) {
+        LIST_ADD(lasting, &suite->tests, suite->commands.items[i]);
     }
+    expand_tests(collecting, suite);
     suite->case_count = cases->count - first;
     if (!is_sound(suite)) {
         cases->count = first;
@@ -163,9 +183,9 @@ static void publish_notices(const struct module *module) {
 }
 
 struct collection collect(const struct settings *settings, found_files files,
-                          table_lister *list_table, program_lister *list_program) {
+                          table_lister *list_table, program_lister *list_programs) {
     struct collecting collecting = {
-        .settings = settings, .list_table = list_table, .list_program = list_program};
+        .settings = settings, .list_table = list_table};
     providers_init(&collecting.providers, settings);
     for (size_t i = 0; i < files.count; i++) {
         read_file(&collecting, files.items[i]);
@@ -174,6 +194,12 @@ struct collection collect(const struct settings *settings, found_files files,
     for (size_t i = 0; i < providers->count; i++) {
         note_libraries(&collecting, providers->items[i]);
     }
+    for (size_t i = 0; i < collecting.candidates.count; i++) {
+        if (!is_library(&collecting, &collecting.candidates.items[i])) {
+            prepare_suite(&collecting, &collecting.candidates.items[i]);
+        }
+    }
+    list_programs(settings, &collecting.programs);
     for (size_t i = 0; i < collecting.candidates.count; i++) {
         const struct candidate *candidate = &collecting.candidates.items[i];
         if (!is_library(&collecting, candidate)) {

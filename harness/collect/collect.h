@@ -15,12 +15,12 @@ struct collection {
 /* Runs the body of a PARAMS_FROM, and gives the table its rows or its module an error. */
 typedef void table_lister(const struct settings *settings, struct table *table);
 
-/* Runs the `main` of a program, and gives its module the tests that it lists, or an error. */
-typedef void program_lister(const struct settings *settings, struct module *suite);
+/* Runs the `main` of each program, and gives its module the tests that it lists, or an error. */
+typedef void program_lister(const struct settings *settings, const module_list *suites);
 
 /* Errors and warnings go out as notices; a suite with an error gives no cases. An id that names
  * nothing ends the program with status 4. */
 struct collection collect(const struct settings *settings, found_files files,
-                          table_lister *list_table, program_lister *list_program);
+                          table_lister *list_table, program_lister *list_programs);
 
 #endif

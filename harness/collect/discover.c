@@ -1,5 +1,6 @@
 #include "harness/collect/discover.h"
 
+#include "harness/collect/commands.h"
 #include "harness/events/events.h"
 #include "harness/paths.h"
 #include "runtime/support/map.h"
@@ -7,12 +8,15 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 struct walk {
     const struct settings *settings;
     string_list ignored;
+    string_list programs; /* the paths that `programs` matches */
+    struct map listed;    /* the same */
     found_files files;
     struct map files_by_path;
     struct map folders_seen;
@@ -50,8 +54,39 @@ static bool may_be_suite(const char *name) {
     return text_ends_with(name, ".so") || (text_starts_with(name, "test_") && path_is_source(name));
 }
 
+/* Spares a look at most of the files in a build folder. */
+static bool is_never_executable(const char *name) {
+    static const char *const endings[] = {".o", ".d", ".h", ".a", ".lo", ".gcno", ".gcda", ".txt"};
+    const char *ending = strrchr(name, '.');
+    for (size_t i = 0; ending && i < COUNT_OF(endings); i++) {
+        if (text_equal(ending, endings[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static int is_worth_a_look(const struct dirent *entry) {
-    return entry->d_name[0] != '.' && (entry->d_type != DT_REG || may_be_suite(entry->d_name));
+    return entry->d_name[0] != '.' &&
+           (entry->d_type != DT_REG || !is_never_executable(entry->d_name));
+}
+
+/* CMake keeps the programs with which it has tried the compiler. */
+static bool is_named_for_tests(const struct walk *walk, const char *path) {
+    const char *root = walk->settings->root;
+    const char *below = path_is_within(path, root) ? path + strlen(root) : path_relative(root, path);
+    return (strcasestr(below, "test") || strcasestr(below, "check")) &&
+           !strstr(below, "/CMakeFiles/");
+}
+
+static void visit_other_file(struct walk *walk, const char *path) {
+    bool is_listed = map_get(&walk->listed, path);
+    if ((is_listed || is_named_for_tests(walk, path)) && path_is_executable(path)) {
+        struct found_file *file = add_file(walk, path);
+        file->is_whole = true;
+        file->is_executable = true;
+        file->is_listed = is_listed;
+    }
 }
 
 /* Real folders come before links, so that a suite's id does not depend on which is met first. */
@@ -73,10 +108,27 @@ static void visit_entry(struct walk *walk, const char *path, const struct dirent
         }
     } else if (may_be_suite(entry->d_name)) {
         add_file(walk, path)->is_whole = true;
+    } else {
+        visit_other_file(walk, path);
     }
 }
 
+/* libtool builds there. A program has a wrapper in the folder above, and a module has not. */
+static void visit_libtool_folder(struct walk *walk, const char *folder) {
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_worth_a_look, compare_entries);
+    for (int i = 0; i < count; i++) {
+        const char *path = path_absolute(folder, entries[i]->d_name);
+        if (text_ends_with(path, ".so") && !is_ignored(walk, path)) {
+            add_file(walk, path)->is_whole = true;
+        }
+        free(entries[i]);
+    }
+    free(entries);
+}
+
 static void walk_folder(struct walk *walk, const char *folder) {
+    visit_libtool_folder(walk, path_absolute(folder, ".libs"));
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_worth_a_look, compare_entries);
     if (count < 0) {
@@ -115,6 +167,7 @@ static void add_target(struct walk *walk, const char *typed) {
     }
     struct found_file *file = add_file(walk, path);
     file->is_named = true;
+    file->is_executable = path_is_executable(path);
     file->is_whole |= !tail;
     if (tail) {
         LIST_ADD(lasting, &file->ids, {.typed = typed, .tail = tail});
@@ -126,13 +179,49 @@ static int compare_files(const void *left, const void *right) {
                   (*(struct found_file *const *)right)->path);
 }
 
+/* A pattern that matches nothing, or a script that cannot be started, would lose tests in silence.
+ */
+static void list_programs(struct walk *walk, const char *pattern) {
+    const struct settings *settings = walk->settings;
+    glob_t found;
+    size_t count = 0;
+    if (glob(path_pattern(settings->root, pattern), 0, NULL, &found) == 0) {
+        for (size_t i = 0; i < found.gl_pathc; i++) {
+            const char *path = path_absolute(settings->root, found.gl_pathv[i]);
+            if (path_is_executable(path)) {
+                map_set(lasting, &walk->listed, path, walk);
+                LIST_ADD(lasting, &walk->programs, path);
+                count++;
+            } else if (path_is_script(path)) {
+                const char *shown = path_relative(settings->folder, path);
+                events_notify(TINE_NOTICE_COLLECTION_ERROR, shown,
+                              "%s is under `programs`, but is not executable; chmod +x it", shown);
+            }
+        }
+        globfree(&found);
+    }
+    if (count == 0 && !settings->has_typed_targets) {
+        events_notify(TINE_NOTICE_COLLECTION_ERROR, "",
+                      "'%s' under `programs` matches no executable file; build it first", pattern);
+    }
+}
+
 found_files discover(const struct settings *settings) {
     struct walk walk = {.settings = settings};
     for (size_t i = 0; i < settings->ignored.count; i++) {
         LIST_ADD(lasting, &walk.ignored, path_typed(settings->folder, settings->ignored.items[i]));
     }
+    string_list patterns = settings_words("programs");
+    for (size_t i = 0; i < patterns.count; i++) {
+        list_programs(&walk, patterns.items[i]);
+    }
     for (size_t i = 0; i < settings->targets.count; i++) {
         add_target(&walk, settings->targets.items[i]);
+    }
+    for (size_t i = 0; !settings->has_typed_targets && i < walk.programs.count; i++) {
+        if (!is_ignored(&walk, walk.programs.items[i])) {
+            visit_other_file(&walk, walk.programs.items[i]);
+        }
     }
     if (walk.files.count > 1) {
         qsort(walk.files.items, walk.files.count, sizeof *walk.files.items, compare_files);

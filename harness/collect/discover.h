@@ -2,6 +2,7 @@
 #ifndef HARNESS_COLLECT_DISCOVER_H
 #define HARNESS_COLLECT_DISCOVER_H
 
+#include "harness/collect/model.h"
 #include "harness/settings/settings.h"
 
 struct id_request {
@@ -14,6 +15,9 @@ struct found_file {
     const char *path;
     bool is_named; /* given by name, not met in a folder */
     bool is_whole; /* else only the cases that `ids` name are wanted */
+    bool is_executable;
+    bool is_listed; /* under `programs`, or by a build system */
+    LIST(const struct command *) commands; /* as a build system has declared them */
     LIST(struct id_request) ids;
 };
 

@@ -1,6 +1,7 @@
 #include "harness/collect/drivers.h"
 
 #include "harness/binary/debug_info.h"
+#include "harness/collect/commands.h"
 #include "harness/collect/outline.h"
 #include "harness/collect/plain.h"
 #include "harness/collect/symbol_names.h"
@@ -9,27 +10,20 @@
 
 #include <fnmatch.h>
 
-/* Each is known by how the name of a function that registers, runs or fails its tests starts. */
+/* These have no adapter. Each is known by how the name of a function that runs or fails its tests
+ * starts. */
 static const struct framework {
     const char *name;
     const char *symbol;
 } frameworks[] = {
-    {"Unity", "UnityBegin"},
-    {"Unity", "UnityFail"},
-    {"Unity", "UnityAssert"},
-    {"cmocka", "_cmocka_run_group_tests"},
-    {"cmocka", "_run_group_tests"},
     {"CUnit", "CU_assertImplementation"},
     {"Criterion", "criterion_internal_test_main"},
-    {"GLib", "g_test_run"},
-    {"googletest", "_ZN7testing8internal23MakeAndRegisterTestInfo"},
     {"munit", "munit_suite_main"},
 };
 
 struct survey {
     struct reading *reading;
     const char *framework;
-    bool has_main;
     string_list plain_tests;    /* their symbols */
     struct debug_function main; /* its symbol is NULL without debug info */
     bool has_placed_tests;
@@ -46,26 +40,12 @@ static void note_symbol(const struct elf_symbol *symbol, void *context) {
     if (symbol->is_static) {
         return;
     }
-    survey->has_main |= symbol->is_defined && text_equal(symbol->name, "main");
     for (size_t i = 0; i < COUNT_OF(frameworks); i++) {
         if (*symbol->name == *frameworks[i].symbol &&
             text_starts_with(symbol->name, frameworks[i].symbol)) {
             survey->framework = frameworks[i].name;
         }
     }
-}
-
-static void note_symbols(struct survey *survey) {
-    struct reading *reading = survey->reading;
-    for (size_t i = 0; i < reading->imports.count; i++) {
-        note_symbol(&reading->imports.items[i], survey);
-    }
-    for (size_t i = 0; i < reading->functions.count; i++) {
-        if (!reading->functions.items[i].test) {
-            note_symbol(&reading->functions.items[i].symbol, survey);
-        }
-    }
-    elf_file_local_symbols(&reading->file, note_symbol, survey);
 }
 
 static void list_plain_tests(struct survey *survey) {
@@ -156,7 +136,6 @@ static bool is_any_test_called(struct survey *survey) {
 
 static bool main_drives_tests(struct survey *survey) {
     struct Dwarf *debug_info = survey->reading->debug_info;
-    debug_info_functions(debug_info, "main", place_main, survey);
     debug_info_functions(debug_info, PLAIN_PREFIX, place_test, survey);
     debug_info_functions(debug_info, TINE_TEST_PREFIX, place_test, survey);
     if (survey->has_test_beside_main || is_any_test_called(survey)) {
@@ -168,30 +147,63 @@ static bool main_drives_tests(struct survey *survey) {
     return !survey->has_placed_tests && !has_harmless_source(survey);
 }
 
-bool driver_takes_over(struct reading *reading) {
+/* In a file that has no tests, `main` may still be that of a program which was to be tested. */
+static bool main_is_test(struct survey *survey) {
+    const struct debug_function *main = &survey->main;
+    if (!main->symbol) {
+        return !has_harmless_source(survey);
+    }
+    const char *source = path_with_ending(path_name(main->place.file), ".so");
+    return is_named_for_tests(main->place.file) ||
+           text_equal(source, path_name(survey->reading->module->path));
+}
+
+static void read_main(struct survey *survey, bool has_tests) {
+    struct reading *reading = survey->reading;
+    debug_info_functions(reading->debug_info, "main", place_main, survey);
+    if (!has_tests) {
+        reading->module->is_main_a_test = main_is_test(survey);
+    } else if (main_drives_tests(survey)) {
+        reading->is_driven = true;
+        reading->has_own_driver = is_any_test_called(survey);
+        command_add_case(reading->module, NULL);
+    }
+}
+
+bool drivers_read(struct reading *reading) {
     struct module *module = reading->module;
     struct survey survey = {.reading = reading, .main.place = NOWHERE};
-    note_symbols(&survey);
-    if (module->program || (!survey.framework && !survey.has_main)) {
-        return false;
+    reading->is_driven = module->program != NULL;
+    reading_visit_symbols(reading, note_symbol, &survey);
+    if (module->program || (!survey.framework && module->main == 0)) {
+        return true;
     }
     list_plain_tests(&survey);
     bool has_tests = module->tests.count > 0 || survey.plain_tests.count > 0;
-    if (survey.framework && (has_tests || survey.has_main)) {
+    if (survey.framework && (has_tests || module->main != 0)) {
         module_error(module, NOWHERE,
-                     "%s has tests written for %s, whose verdicts Tine cannot read; run those as a "
-                     "program, and keep Tine's tests in a file of their own",
+                     "%s has tests written for %s, whose verdicts Tine cannot read; link those as "
+                     "an executable and name it, and keep Tine's tests in a file of their own",
                      module->shown, survey.framework);
-        return true;
+        return false;
     }
-    if (has_tests && survey.has_main && !plain_is_helper(reading->settings, "main") &&
-        main_drives_tests(&survey)) {
-        module_error(module, survey.main.place,
-                     "%s has a `main` among its tests, whose checks would not run; move them into "
-                     "tests that assert; if it is the code under test, add main to not_tests in "
-                     "tine.ini",
-                     module->shown);
-        return true;
+    if (module->main != 0 && !plain_is_helper(reading->settings, "main")) {
+        read_main(&survey, has_tests);
     }
-    return false;
+    return true;
+}
+
+void drivers_refuse_uncalled(struct reading *reading) {
+    struct module *module = reading->module;
+    bool needs_main = reading->has_own_driver ||
+                      (module->program && reading->adapter->patterns[SIGN_ASSERTS].count == 0);
+    for (size_t i = 0; needs_main && i < module->tests.count; i++) {
+        const struct test *test = module->tests.items[i];
+        if (test->is_plain) {
+            module_error(module, test->origin.place,
+                         "the main of %s runs its tests, but not '%s'; add it there, or write it "
+                         "with TEST; " NOT_TESTS_HINT,
+                         module->shown, test->name);
+        }
+    }
 }

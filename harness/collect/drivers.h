@@ -4,9 +4,12 @@
 
 #include "harness/collect/reading.h"
 
-/* Whether the file's tests are driven by its `main` or by another framework, so that its plain
- * test_* functions are no tests of Tine's. Such a file is refused, since calling them would lose
- * their set-up, their verdicts and the tests that only `main` knows. Follows programs_read(). */
-bool driver_takes_over(struct reading *reading);
+/* Makes a case of a `main` that drives tests with no framework. Returns false if the file is
+ * refused, since its framework has no adapter. Follows programs_read(). */
+bool drivers_read(struct reading *reading);
+
+/* After plain_tests_read(): a test_* function that `main` has forgotten may rely on it for its
+ * set-up and its verdict, so it is neither run nor dropped in silence. */
+void drivers_refuse_uncalled(struct reading *reading);
 
 #endif

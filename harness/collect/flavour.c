@@ -1,6 +1,5 @@
 #include "harness/collect/flavour.h"
 
-#include "harness/collect/linkage.h"
 #include "harness/paths.h"
 #include "runtime/support/map.h"
 #include "runtime/support/text.h"
@@ -74,7 +73,8 @@ uint32_t flavour_of_file(const char *path) {
         map_set(lasting, &flavours_by_library, path, flavour);
         struct elf_file file;
         if (!elf_file_open(&file, path)) {
-            *flavour = flavour_read(&file, path);
+            struct linkage linkage = linkage_of_file(&file, path, NULL);
+            *flavour = flavour_read(&file, &linkage);
             elf_file_close(&file);
         }
     }
@@ -93,15 +93,23 @@ static uint32_t flavour_of_library(const char *library) {
     return name == library || linkage_is_in_host(name) ? 0 : flavour_of_file(library);
 }
 
-uint32_t flavour_read(const struct elf_file *file, const char *path) {
+uint32_t flavour_linked_into(const struct elf_file *file) {
+    for (enum sanitizer i = 0; i < SANITIZER_UNDEFINED; i++) {
+        if (elf_file_exports(file, arena_format(lasting, "%sinit", sanitizers[i].symbol_prefix))) {
+            return 1U << i;
+        }
+    }
+    return 1U << SANITIZER_UNDEFINED;
+}
+
+uint32_t flavour_read(const struct elf_file *file, const struct linkage *linkage) {
     uint32_t flavour = 0;
     elf_file_symbols(file, SHT_DYNSYM, note_symbol, &flavour);
-    struct linkage linkage = linkage_of_file(file, path);
-    for (size_t i = 0; i < linkage.own.count; i++) {
-        flavour |= flavour_of_library(linkage.own.items[i]);
+    for (size_t i = 0; i < linkage->own.count; i++) {
+        flavour |= flavour_of_library(linkage->own.items[i]);
     }
-    for (size_t i = 0; i < linkage.system.count; i++) {
-        flavour |= flavour_of_library(linkage.system.items[i]);
+    for (size_t i = 0; i < linkage->system.count; i++) {
+        flavour |= flavour_of_library(linkage->system.items[i]);
     }
     return flavour;
 }

@@ -3,7 +3,7 @@
 #ifndef HARNESS_COLLECT_FLAVOUR_H
 #define HARNESS_COLLECT_FLAVOUR_H
 
-#include "harness/binary/elf.h"
+#include "harness/collect/linkage.h"
 
 enum sanitizer {
     SANITIZER_ADDRESS,
@@ -15,13 +15,20 @@ enum sanitizer {
 };
 
 /* The flavour of a file, with that of the libraries on its run path or LD_LIBRARY_PATH. */
-uint32_t flavour_read(const struct elf_file *file, const char *path);
+uint32_t flavour_read(const struct elf_file *file, const struct linkage *linkage);
+
+/* That of the runtime which an executable holds itself. */
+uint32_t flavour_linked_into(const struct elf_file *file);
 
 /* The same by path; 0 for a file that cannot be read, which is for the dynamic linker to tell. */
 uint32_t flavour_of_file(const char *path);
 
 static inline bool flavour_has(uint32_t flavour, enum sanitizer sanitizer) {
     return flavour >> sanitizer & 1;
+}
+
+static inline bool flavour_has_own_heap(uint32_t flavour) {
+    return flavour & (1 << SANITIZER_ADDRESS | 1 << SANITIZER_THREAD | 1 << SANITIZER_LEAK);
 }
 
 /* The runtime that the files link for a sanitizer, as the dynamic linker takes it; NULL if they

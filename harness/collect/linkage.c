@@ -1,5 +1,6 @@
 #include "harness/collect/linkage.h"
 
+#include "harness/collect/commands.h"
 #include "harness/paths.h"
 #include "runtime/support/text.h"
 
@@ -62,7 +63,7 @@ static const struct needs *needs_of(const char *path) {
     static const struct needs none;
     const struct needs *needs = map_get(&needs_by_path, path);
     struct elf_file file;
-    if (!needs && !linkage_is_in_host(path_name(path)) && !elf_file_open(&file, path)) {
+    if (!needs && !linkage_is_in_host(path_name(path)) && !elf_file_open_any(&file, path)) {
         needs = read_needs(&file, path);
         elf_file_close(&file);
     }
@@ -130,19 +131,19 @@ static void add_needs(struct search *search, const char *path, const struct load
     }
 }
 
-static struct search new_search(void) {
-    return (struct search){.from_environment = split_folders(getenv("LD_LIBRARY_PATH"), ".")};
+static struct search new_search(const struct command *command) {
+    return (struct search){.from_environment = split_folders(command_variable(command, "LD_LIBRARY_PATH"), ".")};
 }
 
-struct linkage linkage_of_file(const struct elf_file *file, const char *path) {
-    struct search search = new_search();
+struct linkage linkage_of_file(const struct elf_file *file, const char *path, const struct command *command) {
+    struct search search = new_search(command);
     read_needs(file, path);
     add_needs(&search, path, NULL);
     return search.linkage;
 }
 
 struct linkage linkage_of(const struct module *suite) {
-    struct search search = new_search();
+    struct search search = new_search(suite->command);
     for (const struct module *module = suite; module; module = module->outer) {
         LIST_ADD(lasting, &search.linkage.own, module->path);
         add_needs(&search, module->path, NULL);

@@ -31,6 +31,7 @@ static void read_series(struct reader *reader, char *rest) {
     series->name = *name ? name : reader->suite->shown;
     series->fingerprint = strtoull(take_field(&rest), NULL, 10);
     series->is_divisible = *take_field(&rest) == '1';
+    series->keeps_order = *take_field(&rest) == '1';
     LIST_ADD(lasting, &program->series, series);
     series->number = program->series.count;
     reader->series = series;
@@ -53,9 +54,11 @@ static marker_list read_labels(const struct settings *settings, const char *text
 
 static void read_heading(struct reader *reader, char *rest) {
     struct test *test = &reader->heading;
-    const char *outer = take_field(&rest);
-    test->groups = arena_format(lasting, "%s::%s::", outer, take_field(&rest));
+    test->groups = take_field(&rest);
     test->markers = read_labels(reader->settings, take_field(&rest));
+    if (reader->suite->command) {
+        markers_append(&test->markers, &reader->suite->command->labels);
+    }
     test->origin.place.file = take_field(&rest);
     test->origin.unit = test->origin.place.file;
     double timeout = strtod(take_field(&rest), NULL) / SECOND;
@@ -64,13 +67,14 @@ static void read_heading(struct reader *reader, char *rest) {
     test->listed.series = reader->series;
     test->suite = reader->suite;
     test->arguments = "";
-    test->recipe = &reader->suite->program->recipe;
+    test->recipe = reader->suite->empty_recipe;
 }
 
 static void read_case(struct reader *reader, char *rest) {
     struct test *test = ARENA_NEW(lasting, struct test);
     *test = reader->heading;
     test->origin.place.line = (int)strtol(take_field(&rest), NULL, 10);
+    test->listed.function = take_field(&rest);
     test->name = take_field(&rest);
     test->listed.index = reader->series->count++;
     LIST_ADD(lasting, &reader->suite->tests, test);
@@ -127,6 +131,15 @@ static bool is_divisible(const struct program *program) {
         }
     }
     return true;
+}
+
+const char *listing_obstacle(const string_list *lines) {
+    for (size_t i = 0; i < lines->count; i++) {
+        if (*lines->items[i] == LISTED_OBSTACLE) {
+            return lines->items[i] + 1;
+        }
+    }
+    return NULL;
 }
 
 void listing_read(struct module *suite, const struct settings *settings, const string_list *lines) {

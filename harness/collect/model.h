@@ -67,8 +67,26 @@ struct table {
 struct listed_case {
     const struct series *series; /* NULL for any other test */
     size_t index;
+    const char *function; /* for a debugger, or "" */
     double timeout; /* 0 for none; below 0 for the default */
     bool has_own_timeout;
+};
+
+/* How a program or a script is started, and what its build system says of it. */
+struct command {
+    const char *name;      /* of its case, if it is one */
+    string_list words;     /* the first is an absolute path */
+    string_list variables; /* "NAME=value", over the runner's own */
+    const char *folder;    /* NULL for the current one */
+    marker_list labels;
+    double timeout; /* 0 for none; below 0 for the default */
+    bool is_serial;
+    string_list locks;
+    const char *skip_reason;             /* NULL to run it */
+    const char *xfail_reason;            /* NULL unless it must fail */
+    const char *xfail_match;             /* or NULL */
+    int skip_status;                     /* -1 for none */
+    const char *patterns[PATTERN_COUNT]; /* each may be NULL */
 };
 
 struct test {
@@ -82,11 +100,20 @@ struct test {
     marker_list markers;   /* nearest first */
     const struct recipe *recipe;
     struct listed_case listed;
+    const struct command *command; /* NULL unless it is a whole program */
 };
 
-struct function_address {
+struct own_symbol {
     const char *name;
     uint64_t address;
+    uint64_t size;
+    uint64_t room; /* of a function, with the padding after it; else 0 */
+};
+
+/* A library whose functions take the place of others, such as an adapter. */
+struct stand_in {
+    const char *path;
+    LIST(struct own_symbol *) symbols; /* those that it needs, and the module defines itself */
 };
 
 /* A suite, a conftest or a plugin. */
@@ -102,12 +129,19 @@ struct module {
     const char *soname; /* or the file's name */
     string_list libraries;
     string_list variables; /* exported and writable */
+    string_list preloaded; /* it, or libraries of its, that must come before libc; innermost last */
 
-    struct program *program; /* NULL unless it has a `main` of its own */
-    const char *stand_in; /* a library to use in place of the framework that it linked, or NULL */
-    LIST(struct function_address) displaced; /* its own copy of that framework */
+    const struct command *command; /* NULL unless it is an executable or a script */
+    uint64_t main;                 /* 0 if it has none */
+    bool is_main_a_test; /* where the file has no others */
+    bool has_framework;
+    bool has_records;
+    struct program *program; /* NULL unless an adapter lists the tests of its `main` */
+    const struct recipe *empty_recipe; /* for the cases of `main` and of commands */
+    LIST(struct stand_in) stand_ins;
 
     LIST(struct test *) tests;
+    LIST(struct test *) commands; /* whole programs, which join the tests once those are listed */
     size_t case_count; /* whether or not they were asked for */
     LIST(struct fixture *) fixtures;
     struct map fixtures_by_name;
@@ -152,13 +186,13 @@ struct series {
     uint64_t fingerprint;
     size_t count;
     bool is_divisible;
+    bool keeps_order;
 };
 
 struct program {
-    uint64_t main;
+    const char *framework;
     LIST(struct series *) series;
     bool is_divisible;    /* among several runs of `main` at once */
-    struct recipe recipe; /* empty, and its own */
 };
 
 struct test_case {
@@ -169,6 +203,11 @@ struct test_case {
 
 static inline const struct test_case *case_from_public(const struct tine_case *public) {
     return (const struct test_case *)public;
+}
+
+/* Whether a host loads it. Otherwise it is only ever started, as a whole. */
+static inline bool module_is_loaded(const struct module *module) {
+    return !module->command || module->program || module->has_records;
 }
 
 /* The row that a combination takes from table number `table` of the recipe. */

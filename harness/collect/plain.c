@@ -195,7 +195,7 @@ static const struct mention *find_mention(struct survey *survey, const char *nam
     return map_get(&survey->outline.mentions_by_name, name);
 }
 
-/* Beside Check's `main`, test_* is a common name for helpers and fixtures. A use that the compiler
+/* Beside a `main` that runs tests, test_* is a common name for helpers and fixtures. A use that the compiler
  * or the linker has bound leaves no relocation, but still stands in the source. */
 static void judge_in_program(struct survey *survey, const struct candidate *candidate) {
     if (!may_be_test(candidate) || candidate->symbol.is_static ||
@@ -232,7 +232,7 @@ void plain_tests_read(struct reading *reading) {
         if (is_member(candidate)) {
             continue;
         }
-        if (reading->module->program) {
+        if (reading->is_driven) {
             judge_in_program(&survey, candidate);
         } else {
             (candidate->symbol.is_local ? judge_local : judge_exported)(&survey, candidate);

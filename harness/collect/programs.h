@@ -1,14 +1,17 @@
-/* Programs: suites that have a `main` of their own, as those written for Check do. */
+/* Programs: suites that have a `main` of their own, and a framework that an adapter knows. */
 #ifndef HARNESS_COLLECT_PROGRAMS_H
 #define HARNESS_COLLECT_PROGRAMS_H
 
 #include "harness/collect/reading.h"
 
-/* Sees from the symbols whether the file is a program, and whether it needs a stand-in. */
+/* Finds the file's `main`, and the adapter whose framework its symbols show. */
+void programs_recognise(struct reading *reading);
+
+/* Gives it that adapter, and sees whether it is a program. */
 void programs_read(struct reading *reading);
 
-/* Once its other tests are known: a file that has none, and uses Check, was meant as a program.
- * Tests of Check's that no main can start are not dropped in silence. */
+/* Once its other tests are known: a file that has none, and uses a framework, was meant as a
+ * program. A framework's tests that no main can start are not dropped in silence. */
 void programs_read_last(struct reading *reading);
 
 #endif

@@ -3,11 +3,13 @@
 #include "harness/binary/debug_info.h"
 #include "harness/collect/definitions.h"
 #include "harness/collect/drivers.h"
+#include "harness/collect/executables.h"
 #include "harness/collect/flavour.h"
 #include "harness/collect/ingredients.h"
 #include "harness/collect/marks.h"
 #include "harness/collect/omissions.h"
 #include "harness/collect/plain.h"
+#include "harness/collect/preloads.h"
 #include "harness/collect/programs.h"
 #include "harness/paths.h"
 #include "runtime/support/text.h"
@@ -103,11 +105,40 @@ static void index_functions(struct reading *reading) {
     }
 }
 
+static void note_import(const struct elf_symbol *symbol, void *reading) {
+    if (!symbol->is_defined) {
+        note_symbol(symbol, reading);
+    }
+}
+
+static void note_global(const struct elf_symbol *symbol, void *reading) {
+    if (symbol->is_defined && symbol->is_function && !symbol->is_static) {
+        note_symbol(symbol, reading);
+    }
+}
+
+void reading_visit_symbols(struct reading *reading, elf_symbol_visitor *visit, void *context) {
+    for (size_t i = 0; i < reading->imports.count; i++) {
+        visit(&reading->imports.items[i], context);
+    }
+    for (size_t i = 0; i < reading->functions.count; i++) {
+        if (!reading->functions.items[i].test) {
+            visit(&reading->functions.items[i].symbol, context);
+        }
+    }
+    elf_file_local_symbols(&reading->file, visit, context);
+}
+
+/* An executable exports next to nothing, and need not for its functions to be called. */
 static void read_symbols(struct reading *reading) {
     struct module *module = reading->module;
-    size_t most = elf_file_symbol_count(&reading->file, SHT_DYNSYM);
+    uint32_t table = module->command ? SHT_SYMTAB : SHT_DYNSYM;
+    size_t most = elf_file_symbol_count(&reading->file, table);
     reading->functions.items = arena_alloc(&reading->scratch, most * sizeof(struct function));
-    elf_file_symbols(&reading->file, SHT_DYNSYM, note_symbol, reading);
+    if (module->command) {
+        elf_file_symbols(&reading->file, SHT_DYNSYM, note_import, reading);
+    }
+    elf_file_symbols(&reading->file, table, module->command ? note_global : note_symbol, reading);
     index_functions(reading);
     module->libraries = elf_file_dynamic_strings(&reading->file, DT_NEEDED);
     string_list sonames = elf_file_dynamic_strings(&reading->file, DT_SONAME);
@@ -173,30 +204,60 @@ static void sort_tests(struct module *module) {
     }
 }
 
-static void read_contents(struct reading *reading) {
-    struct module *module = reading->module;
-    module->identity = file_identity(&reading->file.status);
-    module->inode = reading->file.status.st_ino;
-    module->flavour = flavour_read(&reading->file, module->path);
-    read_symbols(reading);
-    elf_file_sections(&reading->file, TINE_RECORD_SECTION, read_section, reading);
-    if (module->is_broken) {
-        return;
-    }
-    reading->debug_info = debug_info_open(&reading->file);
-    find_source_folders(reading);
+static void read_tests(struct reading *reading) {
     definitions_read(reading);
     programs_read(reading);
-    if (!driver_takes_over(reading)) {
+    if (reading->module->command) {
+        marks_apply(reading);
+    } else if (drivers_read(reading)) {
+        preloads_read(reading);
         plain_tests_read(reading);
+        drivers_refuse_uncalled(reading);
         omissions_refuse(reading);
         programs_read_last(reading);
         marks_apply(reading);
     }
-    sort_tests(module);
+    sort_tests(reading->module);
+}
+
+static void read_contents(struct reading *reading) {
+    struct module *module = reading->module;
+    module->identity = file_identity(&reading->file.status);
+    module->inode = reading->file.status.st_ino;
+    reading->linkage = linkage_of_file(&reading->file, module->path, module->command);
+    module->flavour = flavour_read(&reading->file, &reading->linkage);
+    read_symbols(reading);
+    elf_file_sections(&reading->file, TINE_RECORD_SECTION, read_section, reading);
+    module->has_records = reading->records.count > 0;
+    programs_recognise(reading);
+    if (module->is_broken || (module->command && !executable_is_hosted(reading))) {
+        return;
+    }
+    reading->debug_info = debug_info_open(&reading->file);
+    find_source_folders(reading);
+    read_tests(reading);
     ingredients_note(reading->settings, module->path, &reading->file, reading->debug_info,
                      &reading->records);
     debug_info_close(reading->debug_info);
+}
+
+static struct module *new_module(const struct settings *settings, const char *path,
+                                 const char *name) {
+    struct module *module = ARENA_NEW(lasting, struct module);
+    module->path = path;
+    module->shown = path_relative(settings->folder, name);
+    module->soname = path_name(path);
+    module->empty_recipe = ARENA_NEW(lasting, struct recipe);
+    return module;
+}
+
+static void read_and_close(struct reading *reading) {
+    read_contents(reading);
+    for (size_t i = 0; i < reading->source_texts.count; i++) {
+        buffer_dispose(&reading->source_texts.items[i]);
+    }
+    arena_dispose(&reading->scratch);
+    elf_file_close(&reading->file);
 }
 
 struct module *module_read(const struct settings *settings, const char *path) {
@@ -204,22 +265,24 @@ struct module *module_read(const struct settings *settings, const char *path) {
 }
 
 struct module *module_read_as(const struct settings *settings, const char *path, const char *name) {
-    struct module *module = ARENA_NEW(lasting, struct module);
-    module->path = path;
-    module->shown = path_relative(settings->folder, name);
-    module->soname = path_name(path);
-
-    struct reading reading = {.settings = settings, .module = module};
+    struct reading reading = {.settings = settings, .module = new_module(settings, path, name)};
     const char *problem = elf_file_open(&reading.file, path);
     if (problem) {
-        module_error(module, NOWHERE, "%s %s", module->shown, problem);
-        return module;
+        module_error(reading.module, NOWHERE, "%s %s", reading.module->shown, problem);
+    } else {
+        read_and_close(&reading);
     }
-    read_contents(&reading);
-    for (size_t i = 0; i < reading.source_texts.count; i++) {
-        buffer_dispose(&reading.source_texts.items[i]);
+    return reading.module;
+}
+
+/* Whatever is no ELF file for this machine is for the kernel to start or to refuse. */
+struct module *module_read_executable(const struct settings *settings, const char *name,
+                                      const struct command *command, bool may_be_split) {
+    const char *path = command->words.items[0];
+    struct reading reading = {.settings = settings, .module = new_module(settings, path, name)};
+    reading.module->command = command;
+    if (may_be_split && !elf_file_open_any(&reading.file, path)) {
+        read_and_close(&reading);
     }
-    arena_dispose(&reading.scratch);
-    elf_file_close(&reading.file);
-    return module;
+    return reading.module;
 }

@@ -2,6 +2,8 @@
 #ifndef HARNESS_COLLECT_READING_H
 #define HARNESS_COLLECT_READING_H
 
+#include "harness/collect/adapters.h"
+#include "harness/collect/linkage.h"
 #include "harness/collect/records.h"
 #include "harness/settings/settings.h"
 
@@ -24,9 +26,12 @@ struct reading {
     struct map bodies_by_name; /* the functions of TESTs, by the names of those */
     struct map plain_tests_by_name;
     struct map kept_paths;
-    uint64_t check_main; /* see programs.c */
-    bool has_runner;
-    bool adds_check_tests;
+    struct linkage linkage;
+    const struct adapter *adapter; /* of the framework that it uses, or NULL */
+    bool runs_tests;               /* of that framework */
+    bool adds_tests;
+    bool is_driven; /* its `main` runs tests, with a framework or without */
+    bool has_own_driver; /* that calls its plain test_* functions */
     struct map relocated;             /* see reading_refers_to() */
     LIST(struct declaration) statics; /* that would be plain tests if they were exported */
     const char *untyped_test;         /* a plain test that has no debug info, or NULL */
@@ -39,6 +44,13 @@ struct module *module_read(const struct settings *settings, const char *path);
 /* The same for a file that users know by another, also absolute: the source that it is built from.
  */
 struct module *module_read_as(const struct settings *settings, const char *path, const char *name);
+
+/* The same for an executable or a script. Unless it `may_be_split`, it is not looked into. */
+struct module *module_read_executable(const struct settings *settings, const char *name,
+                                      const struct command *command, bool may_be_split);
+
+/* Visits what it imports, its functions but for TESTs, and its static and hidden symbols. */
+void reading_visit_symbols(struct reading *reading, elf_symbol_visitor *visit, void *context);
 
 /* The record's origin, with paths that last. */
 struct origin reading_origin(struct reading *reading, const struct record *record);

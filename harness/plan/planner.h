@@ -7,7 +7,7 @@
 /* One module under one kind of host. */
 struct home {
     const struct module *module;
-    uint32_t flavour;
+    const struct host_kind *host;
     const struct resource *loading;
     resource_list once; /* what is built once here, each after what it needs */
 };

@@ -6,6 +6,7 @@ struct seat {
     const struct tine_case *test;
     uintptr_t suite;
     uint64_t series;
+    size_t index; /* in a series that keeps its order; else 0 */
     size_t place;
 };
 
@@ -18,6 +19,7 @@ static int compare_seats(const void *left, const void *right) {
     const struct seat *b = right;
     int order = compare_numbers(a->suite, b->suite);
     order = order ? order : compare_numbers(a->series, b->series);
+    order = order ? order : compare_numbers(a->index, b->index);
     return order ? order : compare_numbers(a->place, b->place);
 }
 
@@ -27,10 +29,12 @@ void programs_restore_order(const struct tine_run *run) {
     LIST(struct seat) cases = {0};
     for (size_t i = 0; i < run->case_count; i++) {
         const struct test *test = case_from_public(run->cases[i])->test;
-        if (test->listed.series && test->suite->program->series.count > 1) {
+        const struct series *series = test->listed.series;
+        if (series && (series->keeps_order || test->suite->program->series.count > 1)) {
+            size_t index = series->keeps_order ? test->listed.index : 0;
             uintptr_t suite = (uintptr_t)test->suite;
-            LIST_ADD(&scratch, &places, {NULL, suite, 0, i});
-            LIST_ADD(&scratch, &cases, {run->cases[i], suite, test->listed.series->number, i});
+            LIST_ADD(&scratch, &places, {NULL, suite, 0, 0, i});
+            LIST_ADD(&scratch, &cases, {run->cases[i], suite, series->number, index, i});
         }
     }
     if (cases.count > 0) {

@@ -2,14 +2,6 @@
 
 #include "harness/plan/steps.h"
 
-uint32_t flavour_of(const struct module *module) {
-    uint32_t flavour = 0;
-    for (; module; module = module->outer) {
-        flavour |= module->flavour;
-    }
-    return flavour;
-}
-
 const struct resource *resource_new(struct planner *planner, struct resource model,
                                     struct buffer *step) {
     struct resource *resource = ARENA_NEW(lasting, struct resource);
@@ -30,27 +22,27 @@ static const struct resource *resource_for_loading(struct planner *planner,
     return resource_new(planner, model, &step);
 }
 
-struct home *home_of(struct planner *planner, const struct module *module, uint32_t flavour) {
-    const uint64_t key[] = {(uintptr_t)module, flavour};
+struct home *home_of(struct planner *planner, const struct module *module, const struct host_kind *host) {
+    const uint64_t key[] = {(uintptr_t)module, host->index};
     struct home *home = map_find(&planner->homes_by_key, key, sizeof key);
     if (!home) {
         home = ARENA_NEW(lasting, struct home);
         *home = (struct home){
-            .module = module, .flavour = flavour, .loading = resource_for_loading(planner, module)};
+            .module = module, .host = host, .loading = resource_for_loading(planner, module)};
         map_add(lasting, &planner->homes_by_key, key, sizeof key, home);
     }
     return home;
 }
 
 const struct resource *resource_for_table(struct planner *planner, const struct table *table,
-                                          uint32_t flavour) {
-    const uint64_t key[] = {(uintptr_t)table, flavour};
+                                          const struct host_kind *host) {
+    const uint64_t key[] = {(uintptr_t)table, host->index};
     const struct resource *resource = map_find(&planner->resources_by_key, key, sizeof key);
     if (!resource) {
         const struct module *module = table->module;
         struct resource model = {
             .name = table->declared.name, .module = module, .table = table, .home = module};
-        LIST_ADD(lasting, &model.needs, home_of(planner, module, flavour)->loading);
+        LIST_ADD(lasting, &model.needs, home_of(planner, module, host)->loading);
         struct buffer step = {0};
         steps_put_table(&step, table);
         resource = resource_new(planner, model, &step);
@@ -82,12 +74,12 @@ void resources_add(struct arena *arena, resource_list *list, const struct resour
 struct draft {
     struct planner *planner;
     struct setup *setup;
-    uint32_t flavour;
+    const struct host_kind *host;
     size_t ordinal;
 };
 
 static const struct resource *loading_of(const struct draft *draft, const struct module *module) {
-    return home_of(draft->planner, module, draft->flavour)->loading;
+    return home_of(draft->planner, module, draft->host)->loading;
 }
 
 /* Adds what one argument brings to a wide fixture: a resource, a home further in, or a row. */
@@ -103,7 +95,7 @@ static void depend(struct resource *model, struct buffer *identity, const struct
         wire_put_number(identity, recipe_row(recipe, draft->ordinal, use.index));
         model->is_varied = true;
         if (table->is_live) {
-            needed = resource_for_table(draft->planner, table, draft->flavour);
+            needed = resource_for_table(draft->planner, table, draft->host);
         }
     }
     if (needed) {
@@ -133,7 +125,7 @@ static const struct resource *resource_for_fixture(const struct draft *draft, si
         depend(&model, &identity, draft, need->arguments.items[i]);
     }
     wire_put_number(&identity, (uintptr_t)model.home);
-    wire_put_number(&identity, draft->flavour);
+    wire_put_number(&identity, draft->host->index);
 
     const struct resource *resource =
         map_find(&planner->resources_by_key, identity.bytes, identity.size);
@@ -155,12 +147,14 @@ static struct setup *new_setup(struct planner *planner, const struct test_case *
     struct setup *setup = ARENA_NEW(lasting, struct setup);
     *setup = (struct setup){.suite = suite, .recipe = recipe};
     setup->by_need = arena_alloc(lasting, recipe->needs.count * sizeof *setup->by_need);
-    const struct draft draft = {planner, setup, flavour_of(suite), test->ordinal};
+    const struct draft draft = {planner, setup, host_kind_of(suite), test->ordinal};
+    if (module_is_loaded(suite)) {
     resources_add(lasting, &setup->resources, loading_of(&draft, suite));
+}
     for (size_t i = 0; i < recipe->tables.count; i++) {
         if (recipe->tables.items[i]->is_live) {
             resources_add(lasting, &setup->resources,
-                          resource_for_table(planner, recipe->tables.items[i], draft.flavour));
+                          resource_for_table(planner, recipe->tables.items[i], draft.host));
         }
     }
     for (size_t i = 0; i < recipe->needs.count; i++) {

@@ -4,17 +4,14 @@
 
 #include "harness/plan/planner.h"
 
-/* The kind of host that a module and its providers need. */
-uint32_t flavour_of(const struct module *module);
-
-struct home *home_of(struct planner *planner, const struct module *module, uint32_t flavour);
+struct home *home_of(struct planner *planner, const struct module *module, const struct host_kind *host);
 
 /* Takes the step over. */
 const struct resource *resource_new(struct planner *planner, struct resource model,
                                     struct buffer *step);
 
 const struct resource *resource_for_table(struct planner *planner, const struct table *table,
-                                          uint32_t flavour);
+                                          const struct host_kind *host);
 
 bool resources_include(const resource_list *list, const struct resource *resource);
 

@@ -13,14 +13,46 @@ static uint64_t key_of_need(const struct setup *setup, size_t need) {
     return setup->by_need[need] ? steps_resource_key(setup->by_need[need]->index) : 2 * (need + 1);
 }
 
-static void put_stand_in(struct buffer *out, const struct module *module) {
+static void put_stand_in(struct buffer *out, const struct module *module,
+                         const struct stand_in *stand_in) {
     size_t begun = wire_begin(out, STEP_ADAPTER);
     wire_put_number(out, key_of_module(module));
-    wire_put_string(out, module->stand_in);
-    for (size_t i = 0; i < module->displaced.count; i++) {
-        wire_put_string(out, module->displaced.items[i].name);
-        wire_put_number(out, module->displaced.items[i].address);
+    wire_put_string(out, stand_in->path);
+    for (size_t i = 0; i < stand_in->symbols.count; i++) {
+        const struct own_symbol *symbol = stand_in->symbols.items[i];
+        wire_put_string(out, symbol->name);
+        wire_put_number(out, symbol->address);
+        wire_put_number(out, symbol->size);
+        wire_put_number(out, symbol->room);
     }
+    wire_end(out, begun);
+}
+
+static void put_constructors(struct buffer *out, const struct module *module) {
+    size_t begun = wire_begin(out, STEP_CONSTRUCTORS);
+    wire_put_number(out, key_of_module(module));
+    wire_end(out, begun);
+}
+
+static void put_strings(struct buffer *out, const string_list *strings) {
+    wire_put_number(out, strings->count);
+    for (size_t i = 0; i < strings->count; i++) {
+        wire_put_string(out, strings->items[i]);
+    }
+}
+
+static void put_command(struct buffer *out, const struct module *module,
+                        const struct command *command) {
+    size_t begun = wire_begin(out, STEP_COMMAND);
+    wire_put_number(out, key_of_module(module));
+    wire_put_number(out, module->command ? 0 : module->main);
+    wire_put_string(out, command->folder ? command->folder : "");
+    wire_put_number(out, (uint64_t)(command->skip_status + 1L));
+    for (size_t i = 0; i < PATTERN_COUNT; i++) {
+        wire_put_string(out, command->patterns[i] ? command->patterns[i] : "");
+    }
+    put_strings(out, &command->words);
+    put_strings(out, &command->variables);
     wire_end(out, begun);
 }
 
@@ -28,7 +60,7 @@ static void put_program(struct buffer *out, const struct module *module) {
     const struct program *program = module->program;
     size_t begun = wire_begin(out, STEP_PROGRAM);
     wire_put_number(out, key_of_module(module));
-    wire_put_number(out, program->main);
+    wire_put_number(out, module->main);
     wire_put_string(out, module->shown);
     wire_put_string(out, module->path);
     size_t entries = 0;
@@ -54,8 +86,11 @@ void steps_put_load(struct buffer *out, const struct module *module) {
         wire_put_string(out, module->source_folders.items[i]);
     }
     wire_end(out, begun);
-    if (module->stand_in) {
-        put_stand_in(out, module);
+    for (size_t i = 0; i < module->stand_ins.count; i++) {
+        put_stand_in(out, module, &module->stand_ins.items[i]);
+    }
+    if (module->command) {
+        put_constructors(out, module);
     }
     if (module->program) {
         put_program(out, module);
@@ -118,6 +153,10 @@ void steps_put_case(struct buffer *out, const struct job *job) {
         }
     }
     const struct test *test = job->test->test;
+    if (test->command) {
+        put_command(out, test->suite, test->command);
+        return;
+    }
     if (test->listed.series) {
         program_case_put(out,
                          (struct program_case){test->listed.series->number, test->listed.index});

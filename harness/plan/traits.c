@@ -96,30 +96,45 @@ static const struct traits *read_traits(struct traits_memo *memo, const struct s
     return traits;
 }
 
-static double timeout_of_listed(const struct settings *settings, const struct test *test) {
+static double timeout_of_listed(const struct settings *settings, const struct test *test,
+                                const struct command *command) {
     const struct listed_case *listed = &test->listed;
+    if (command && command->timeout >= 0 && (test->command || listed->timeout < 0)) {
+        return traits_allowance(settings, command->timeout);
+    }
     bool is_overridden = settings->forced_timeout > 0 && !listed->has_own_timeout;
-    return listed->timeout < 0 || is_overridden ? traits_default_timeout(settings)
-                                                : traits_allowance(settings, listed->timeout);
+    return test->command || listed->timeout < 0 || is_overridden
+               ? traits_default_timeout(settings)
+               : traits_allowance(settings, listed->timeout);
 }
 
-/* A program's markers are its framework's labels. Here they only select, whatever they are called.
- */
+/* A program's markers are its framework's labels, or its build system's. Here they only select,
+ * whatever they are called. */
 static const struct traits *traits_of_listed(struct traits_memo *memo,
                                              const struct settings *settings,
                                              const struct test *test) {
-    double timeout = timeout_of_listed(settings, test);
-    if (!memo->of_program || timeout != memo->of_program->timeout) {
-        struct traits *traits = ARENA_NEW(lasting, struct traits);
-        *traits = (struct traits){.timeout = timeout, .is_of_program = true};
-        memo->of_program = traits;
+    const struct command *command = test->command ? test->command : test->suite->command;
+    double timeout = timeout_of_listed(settings, test, command);
+    if (memo->of_program && timeout == memo->of_program->timeout && command == memo->command) {
+        return memo->of_program;
     }
-    return memo->of_program;
+    struct traits *traits = ARENA_NEW(lasting, struct traits);
+    *traits = (struct traits){.timeout = timeout, .is_of_program = !test->command};
+    if (command) {
+        traits->is_serial = command->is_serial;
+        traits->locks = command->locks;
+        traits->skip_reason = command->skip_reason;
+        traits->xfail_reason = command->xfail_reason;
+        traits->xfail_match = command->xfail_match;
+    }
+    memo->command = command;
+    memo->of_program = traits;
+    return traits;
 }
 
 const struct traits *traits_of(struct traits_memo *memo, const struct settings *settings,
                                const struct tine_case *test) {
-    if (case_from_public(test)->test->listed.series) {
+    if (case_from_public(test)->test->listed.series || case_from_public(test)->test->command) {
         return traits_of_listed(memo, settings, case_from_public(test)->test);
     }
     if (!memo->of_markers || memo->markers.items != test->markers ||

@@ -27,6 +27,7 @@ struct traits_memo {
     struct map missing_programs; /* from a name to the reason to skip, or "" */
     marker_list markers;
     const struct traits *of_markers;
+    const struct command *command;
     const struct traits *of_program;
 };
 

@@ -22,7 +22,7 @@ struct path {
     struct planner *planner;
     const struct setup *setup;
     const struct usage *usage;
-    uint32_t flavour;
+    const struct host_kind *host;
     struct arena *scratch;
     LIST(struct candidate) candidates;
     resource_list resources;
@@ -141,7 +141,7 @@ static bool can_share(const struct path *path, const struct resource *resource) 
 }
 
 static void add_once(struct path *path, const struct module *module, unsigned depth) {
-    const resource_list *once = &home_of(path->planner, module, path->flavour)->once;
+    const resource_list *once = &home_of(path->planner, module, path->host)->once;
     for (size_t i = 0; i < once->count; i++) {
         if (once->items[i]->home->depth <= depth && can_share(path, once->items[i])) {
             resources_add(path->scratch, &path->resources, once->items[i]);
@@ -159,7 +159,7 @@ static bool must_wait(const struct path *path, const struct candidate *candidate
 static void add_module(struct path *path, const struct module *module) {
     const struct module *suite = path->setup->suite;
     resources_add(path->scratch, &path->resources,
-                  home_of(path->planner, module, path->flavour)->loading);
+                  home_of(path->planner, module, path->host)->loading);
     if (path->is_common) {
         add_once(path, module, module->depth);
     }
@@ -186,15 +186,15 @@ static void add_providers(struct path *path, const struct module *provider) {
 }
 
 static const struct stage *stage_on(struct planner *planner, const struct stage *parent,
-                                    const struct resource *resource, uint32_t flavour) {
-    const uint64_t key[] = {(uintptr_t)parent, (uintptr_t)resource, flavour};
+                                    const struct resource *resource, const struct host_kind *host) {
+    const uint64_t key[] = {(uintptr_t)parent, (uintptr_t)resource, host->index};
     struct stage *stage = map_find(&planner->stages_by_key, key, sizeof key);
     if (!stage) {
         stage = ARENA_NEW(lasting, struct stage);
         *stage = (struct stage){.index = planner->stages.count,
                                 .parent = parent,
                                 .resource = resource,
-                                .flavour = flavour};
+                                .host = host};
         map_add(lasting, &planner->stages_by_key, key, sizeof key, stage);
         LIST_ADD(lasting, &planner->stages, stage);
         if (parent) {
@@ -209,19 +209,21 @@ static const struct stage *stage_for(struct planner *planner, const struct setup
     struct path path = {.planner = planner,
                         .setup = setup,
                         .usage = usage_of(planner, setup->suite),
-                        .flavour = flavour_of(setup->suite),
+                        .host = host_kind_of(setup->suite),
                         .scratch = scratch,
                         .is_common = true};
+    if (module_is_loaded(setup->suite)) {
     rank_candidates(&path);
     add_providers(&path, path.usage->innermost_provider);
     add_module(&path, setup->suite);
+}
     /* What is left is a program's. */
     for (size_t i = 0; i < setup->resources.count; i++) {
         resources_add(scratch, &path.resources, setup->resources.items[i]);
     }
-    const struct stage *stage = stage_on(planner, NULL, NULL, path.flavour);
+    const struct stage *stage = stage_on(planner, NULL, NULL, path.host);
     for (size_t i = 0; i < path.resources.count; i++) {
-        stage = stage_on(planner, stage, path.resources.items[i], path.flavour);
+        stage = stage_on(planner, stage, path.resources.items[i], path.host);
     }
     return stage;
 }
@@ -235,7 +237,7 @@ static void note_resources(struct planner *planner, const struct setup *setup) {
             users->resource = resource;
         }
         if (is_once(planner->settings, resource) && !resource->is_varied) {
-            struct home *home = home_of(planner, resource->home, flavour_of(setup->suite));
+            struct home *home = home_of(planner, resource->home, host_kind_of(setup->suite));
             resources_add(lasting, &home->once, resource);
         }
     }

@@ -42,10 +42,13 @@ static void run_gdb(const char *const *words) {
 /* A program's test need not be named as its function is. */
 static const char *location_of(const struct test *test) {
     struct tine_place place = test->origin.place;
+    if (test->listed.series && *test->listed.function) {
+        return test->listed.function;
+    }
     if (test->listed.series) {
         return arena_format(lasting, "'%s':%d", place.file, place.line);
     }
-    return test->is_plain ? test->name : arena_format(lasting, TINE_TEST_PREFIX "%s", test->name);
+    return test->is_plain || test->command ? test->name : arena_format(lasting, TINE_TEST_PREFIX "%s", test->name);
 }
 
 void debugger_attach(pid_t pid, const struct test *test) {

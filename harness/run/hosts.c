@@ -12,8 +12,13 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+enum {
+    /* So many executables are kept from their listing to their run; the others start twice. */
+    MOST_IDLE_EXECUTABLES = 64
+};
+
 struct host {
-    uint32_t flavour;
+    const struct host_kind *kind;
     pid_t pid;
     struct node *node;
     const char *problem;
@@ -22,6 +27,8 @@ struct host {
 static const struct settings *settings;
 static uint32_t run_flags;
 static LIST(struct host *) hosts;
+static struct map hosts_in_use; /* by kind */
+static size_t executables_in_use;
 
 void hosts_configure(const struct settings *given, const struct tine_run *run) {
     settings = given;
@@ -49,18 +56,20 @@ static void on_end(void *owner) {
 static const struct node_handler handler = {.on_message = on_message, .on_end = on_end};
 
 /* In a session of its own, no test can signal the runner's group or be stopped by its terminal. */
-static int spawn(pid_t *pid, const struct launch *launch, int socket) {
+static int spawn(struct host *host, const struct launch *launch, int socket) {
     _Static_assert((int)HOST_SOCKET == SUBPROCESS_CHANNEL, "the host finds its socket there");
     int terminal = settings->no_capture ? SUBPROCESS_OURS : SUBPROCESS_NULL;
-    struct subprocess host = {
+    const struct command *command = host->kind->command;
+    struct subprocess subprocess = {
         .words = launch->arguments.items,
         .environment = launch->environment.items,
-        .streams = {terminal, terminal, SUBPROCESS_OURS},
+        .streams = {terminal, terminal, command ? terminal : SUBPROCESS_OURS},
+        .folder = command ? command->folder : NULL,
         .channel = socket,
         .closes_the_rest = true,
         .company = SUBPROCESS_IN_OWN_SESSION,
     };
-    return subprocess_start(pid, &host);
+    return subprocess_start(&host->pid, &subprocess);
 }
 
 static void configure(const struct host *host, const struct launch *launch) {
@@ -80,7 +89,7 @@ static void configure(const struct host *host, const struct launch *launch) {
 }
 
 static void start(struct host *host) {
-    struct launch launch = launch_for(settings, host->flavour);
+    struct launch launch = launch_for(settings, host->kind);
     if (launch.problem) {
         host->problem = launch.problem;
         return;
@@ -88,11 +97,15 @@ static void start(struct host *host) {
     int ends[2];
     int error = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? 0 : errno;
     if (!error) {
-        error = spawn(&host->pid, &launch, ends[1]);
+        error = spawn(host, &launch, ends[1]);
         close(ends[1]);
         if (error) {
             close(ends[0]);
         }
+    }
+    if (error && host->kind->command) {
+        host->problem = arena_format(lasting, "it cannot be started: %s", strerror(error));
+        return;
     }
     if (error) {
         tmp_finish();
@@ -106,27 +119,45 @@ static void start(struct host *host) {
     configure(host, &launch);
 }
 
-static struct host *host_of(uint32_t flavour) {
-    for (size_t i = 0; i < hosts.count; i++) {
-        if (hosts.items[i]->flavour == flavour) {
-            return hosts.items[i];
-        }
+static struct host *host_of(const struct host_kind *kind) {
+    struct host *host = map_find(&hosts_in_use, &kind->index, sizeof kind->index);
+    if (!host) {
+        host = ARENA_NEW(lasting, struct host);
+        host->kind = kind;
+        LIST_ADD(lasting, &hosts, host);
+        map_add(lasting, &hosts_in_use, &kind->index, sizeof kind->index, host);
+        executables_in_use += kind->command != NULL;
+        start(host);
     }
-    struct host *host = ARENA_NEW(lasting, struct host);
-    host->flavour = flavour;
-    LIST_ADD(lasting, &hosts, host);
-    start(host);
     return host;
 }
 
 void hosts_warm_up(void) {
-    host_of(0);
+    host_of(host_kind_of(NULL));
 }
 
-struct node *hosts_node(const char **problem, uint32_t flavour) {
-    const struct host *host = host_of(flavour);
+struct node *hosts_node(const char **problem, const struct host_kind *kind) {
+    const struct host *host = host_of(kind);
     *problem = host->problem;
     return host->node;
+}
+
+void hosts_release(const struct host_kind *kind) {
+    struct host *host = map_find(&hosts_in_use, &kind->index, sizeof kind->index);
+    if (host && kind->command) {
+        map_add(lasting, &hosts_in_use, &kind->index, sizeof kind->index, NULL);
+        executables_in_use--;
+        if (host->node) {
+            node_release(host->node);
+        }
+    }
+}
+
+/* A debugger may be given an address from the listing. */
+void hosts_release_if_crowded(const struct host_kind *kind) {
+    if (executables_in_use > MOST_IDLE_EXECUTABLES && !settings->gdb) {
+        hosts_release(kind);
+    }
 }
 
 void hosts_end(void) {

@@ -2,6 +2,7 @@
 
 #include "harness/collect/flavour.h"
 #include "harness/events/events.h"
+#include "harness/paths.h"
 #include "harness/run/tmp.h"
 #include "runtime/protocol/messages.h"
 #include "runtime/support/text.h"
@@ -11,10 +12,6 @@
 #include <stdlib.h>
 #include <sys/utsname.h>
 #include <unistd.h>
-
-enum {
-    SANITIZERS_WITH_OWN_HEAP = 1 << SANITIZER_ADDRESS | 1 << SANITIZER_THREAD | 1 << SANITIZER_LEAK
-};
 
 static const char host_program[] = "lib/tine/host";
 
@@ -35,27 +32,38 @@ static const char *const valgrind_command[] = {
     "--errors-for-leak-kinds=definite",
 };
 
-static void set_variable(struct launch *launch, const char *name, const char *value) {
-    const char *prefix = arena_format(lasting, "%s=", name);
-    const char *assignment = arena_format(lasting, "%s%s", prefix, value);
+/* The place of the variable in the environment; a new one is NULL. */
+static const char **find_variable(struct launch *launch, const char *name) {
+    size_t size = strcspn(name, "=");
     for (size_t i = 0; i < launch->environment.count; i++) {
-        if (text_starts_with(launch->environment.items[i], prefix)) {
-            LIST_ADD(lasting, &launch->undoings, launch->environment.items[i]);
-            launch->environment.items[i] = assignment;
-            return;
+        const char **variable = &launch->environment.items[i];
+        if (strncmp(*variable, name, size) == 0 && (*variable)[size] == '=') {
+            return variable;
         }
     }
-    LIST_ADD(lasting, &launch->undoings, name);
-    LIST_ADD(lasting, &launch->environment, assignment);
+    LIST_ADD(lasting, &launch->environment, NULL);
+    return &launch->environment.items[launch->environment.count - 1];
 }
 
-/* The host's own defaults come before the user's options; what a verdict rests on comes after. */
-static void overrule_options(struct launch *launch) {
+/* For the host's start alone. What the variable held stays between `before` and `after`. */
+static void extend_variable(struct launch *launch, const char *name, const char *before,
+                            const char *after) {
+    const char **variable = find_variable(launch, name);
+    const char *given = *variable ? *variable + strlen(name) + 1 : "";
+    LIST_ADD(lasting, &launch->undoings, *variable ? *variable : name);
+    *variable = arena_format(lasting, "%s=%s%s%s%s%s", name, before, *before && *given ? ":" : "",
+                             given, *after && (*before || *given) ? ":" : "", after);
+}
+
+/* The host's own defaults come before the user's options; what a verdict rests on comes after. An
+ * executable may have defaults of its own, and expects ASan's runtime before any other library. */
+static void overrule_options(struct launch *launch, const struct command *command) {
     for (size_t i = 0; i < COUNT_OF(option_variables); i++) {
-        const char *given = getenv(option_variables[i]);
-        if (given) {
-            set_variable(launch, option_variables[i],
-                         arena_format(lasting, "%s:%s", given, SANITIZER_FIXED_OPTIONS));
+        bool is_asans = command && text_equal(option_variables[i], "ASAN_OPTIONS");
+        if (command || getenv(option_variables[i])) {
+            extend_variable(launch, option_variables[i], "",
+                            is_asans ? SANITIZER_FIXED_OPTIONS ":verify_asan_link_order=0"
+                                     : SANITIZER_FIXED_OPTIONS);
         }
     }
 }
@@ -144,22 +152,57 @@ static const char *add_runtimes(struct buffer *preload, uint32_t flavour) {
     return problem;
 }
 
-static void use_sanitizers(struct launch *launch, uint32_t flavour) {
-    if (flavour_has(flavour, SANITIZER_ADDRESS) || flavour_has(flavour, SANITIZER_LEAK)) {
-        launch->run_flags |= RUN_CHECK_LEAKS;
+/* An executable brings its own runtimes, but Tine may itself have been built with sanitizers. */
+static const char *add_sanitizers(struct buffer *preload, const struct host_kind *kind) {
+    if (kind->flavour == 0 && !kind->command) {
+        return NULL;
     }
-    /* Tine may itself have been built with sanitizers. */
-    flavour |= flavour_of_file(harness_installed(host_program));
-    struct buffer preload = {0};
-    launch->problem = add_runtimes(&preload, flavour);
+    uint32_t flavour =
+        (kind->command ? 0 : kind->flavour) | flavour_of_file(harness_installed(host_program));
+    const char *problem = flavour != 0 ? add_runtimes(preload, flavour) : NULL;
     /* ASan looks for the real __cxa_throw only once, at its start. */
     if (flavour_has(flavour, SANITIZER_ADDRESS)) {
-        buffer_add_string(&preload, "libstdc++.so.6:");
+        buffer_add_string(preload, "libstdc++.so.6:");
     }
-    const char *given = getenv("LD_PRELOAD");
-    buffer_add_string(&preload, given ? given : "");
-    set_variable(launch, "LD_PRELOAD", buffer_string(&preload));
-    buffer_dispose(&preload);
+    return problem;
+}
+
+/* LD_PRELOAD has no way to spell a space, so such a path is split between two variables. */
+static void add_preloaded(struct buffer *preload, struct buffer *folders, const char *path) {
+    bool has_space = strchr(path, ' ') && *path == '/';
+    buffer_format(preload, "%s:", has_space ? path_name(path) : path);
+    if (has_space) {
+        buffer_format(folders, "%s:", path_parent(path));
+    }
+}
+
+/* Takes the list over, and drops the colon at its end. */
+static void prepend_list(struct launch *launch, const char *name, struct buffer *list) {
+    if (list->size > 0) {
+        extend_variable(launch, name, arena_copy(lasting, list->bytes, list->size - 1), "");
+    }
+    buffer_dispose(list);
+}
+
+static void preload_libraries(struct launch *launch, const struct host_kind *kind) {
+    struct buffer preload = {0};
+    struct buffer folders = {0};
+    if (kind->command) {
+        add_preloaded(&preload, &folders, harness_installed(ENTRY_LIBRARY));
+    }
+    launch->problem = add_sanitizers(&preload, kind);
+    for (size_t i = 0; i < kind->preloaded.count; i++) {
+        add_preloaded(&preload, &folders, kind->preloaded.items[i]);
+    }
+    prepend_list(launch, "LD_PRELOAD", &preload);
+    prepend_list(launch, "LD_LIBRARY_PATH", &folders);
+}
+
+static void use_command(struct launch *launch, const struct command *command) {
+    for (size_t i = 0; i < command->variables.count; i++) {
+        *find_variable(launch, command->variables.items[i]) = command->variables.items[i];
+    }
+    extend_variable(launch, HOST_VARIABLE, command->words.items[0], "");
 }
 
 static const char *valgrind_log_option(const char *path) {
@@ -173,7 +216,8 @@ static const char *valgrind_log_option(const char *path) {
     return text;
 }
 
-static void use_valgrind(struct launch *launch, const char *folder, uint32_t flavour) {
+static void use_valgrind(struct launch *launch, const char *folder) {
+    static unsigned hosts_started;
     if (mkdir(folder, S_IRWXU) != 0 && errno != EEXIST) {
         harness_exit(TINE_EXIT_INTERNAL, "cannot make %s for valgrind's reports: %s", folder,
                      strerror(errno));
@@ -181,22 +225,36 @@ static void use_valgrind(struct launch *launch, const char *folder, uint32_t fla
     for (size_t i = 0; i < COUNT_OF(valgrind_command); i++) {
         LIST_ADD(lasting, &launch->arguments, valgrind_command[i]);
     }
-    launch->valgrind_log = arena_format(lasting, "%s/valgrind-%x.log", folder, flavour);
+    launch->valgrind_log = arena_format(lasting, "%s/valgrind-%u.log", folder, hosts_started++);
     LIST_ADD(lasting, &launch->arguments, valgrind_log_option(launch->valgrind_log));
     launch->run_flags |= RUN_VALGRIND;
 }
 
-struct launch launch_for(const struct settings *settings, uint32_t flavour) {
+static void add_program(struct launch *launch, const struct command *command) {
+    if (!command) {
+        LIST_ADD(lasting, &launch->arguments, harness_installed(host_program));
+    }
+    for (size_t i = 0; command && i < command->words.count; i++) {
+        LIST_ADD(lasting, &launch->arguments, command->words.items[i]);
+    }
+}
+
+struct launch launch_for(const struct settings *settings, const struct host_kind *kind) {
+    uint32_t flavour = kind->flavour;
     struct launch launch = {.valgrind_log = ""};
     for (char **variable = environ; *variable; variable++) {
         LIST_ADD(lasting, &launch.environment, *variable);
     }
-    overrule_options(&launch);
-    if (flavour != 0) {
-        use_sanitizers(&launch, flavour);
+    if (kind->command) {
+        use_command(&launch, kind->command);
     }
-    if (settings->valgrind && !(flavour & SANITIZERS_WITH_OWN_HEAP)) {
-        use_valgrind(&launch, tmp_root(settings), flavour);
+    overrule_options(&launch, kind->command);
+    preload_libraries(&launch, kind);
+    if (flavour_has(flavour, SANITIZER_ADDRESS) || flavour_has(flavour, SANITIZER_LEAK)) {
+        launch.run_flags |= RUN_CHECK_LEAKS;
+    }
+    if (settings->valgrind && !flavour_has_own_heap(flavour)) {
+        use_valgrind(&launch, tmp_root(settings));
     } else if (settings->valgrind) {
         events_notify(TINE_NOTICE_WARNING, "",
                       "valgrind cannot run suites that were built with ASan, LSan or TSan; their "
@@ -206,7 +264,7 @@ struct launch launch_for(const struct settings *settings, uint32_t flavour) {
         launch.run_flags |= flavour == 0 ? RUN_IS_PLAIN : 0;
         launch.run_flags |= settings->isolation == ISOLATE_CASE ? RUN_MAY_REWIND : 0;
     }
-    LIST_ADD(lasting, &launch.arguments, harness_installed(host_program));
+    add_program(&launch, kind->command);
     LIST_ADD(lasting, &launch.arguments, NULL);
     LIST_ADD(lasting, &launch.environment, NULL);
     return launch;

@@ -1,7 +1,8 @@
-/* How to start the host of a flavour: under valgrind, or with sanitizer runtimes loaded first. */
+/* How to start a kind of host: under valgrind, or with libraries loaded first. */
 #ifndef HARNESS_RUN_LAUNCH_H
 #define HARNESS_RUN_LAUNCH_H
 
+#include "harness/plan/host_kind.h"
 #include "harness/settings/settings.h"
 
 struct launch {
@@ -13,6 +14,6 @@ struct launch {
     const char *problem;      /* why there can be no such host, or NULL */
 };
 
-struct launch launch_for(const struct settings *settings, uint32_t flavour);
+struct launch launch_for(const struct settings *settings, const struct host_kind *kind);
 
 #endif

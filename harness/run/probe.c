@@ -1,5 +1,6 @@
 #include "harness/run/probe.h"
 
+#include "harness/collect/commands.h"
 #include "harness/collect/listing.h"
 #include "harness/collect/rows.h"
 #include "harness/events/events.h"
@@ -9,6 +10,7 @@
 #include "harness/run/orders.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct probe {
@@ -44,9 +46,15 @@ static void on_end(void *owner) {
 
 static const struct node_handler handler = {.on_message = on_message, .on_end = on_end};
 
-static void start(struct probe *probe, const struct resource *const *resources, size_t count) {
+/* Has the resources' steps carried out in one process. The caller frees the details. */
+static void start(struct probe *probe, const struct settings *settings,
+                  const struct resource *const *resources, size_t count) {
+    *probe = (struct probe){
+        .context = {resources[0]->module, settings->folder, traits_default_timeout(settings)},
+        .details = details_new(),
+    };
     const char *problem = NULL;
-    struct node *host = hosts_node(&problem, flavour_of(resources[0]->module));
+    struct node *host = hosts_node(&problem, host_kind_of(resources[0]->module));
     probe->node = host ? node_start(host, MESSAGE_START_LANE, &handler, probe) : NULL;
     if (!probe->node) {
         give_up(probe, host ? strerror(errno) : problem);
@@ -60,30 +68,25 @@ static void start(struct probe *probe, const struct resource *const *resources, 
     buffer_dispose(&batch);
 }
 
-/* Carries out the resources' steps in one process. The caller frees the details. */
-static struct details *run_probe(const struct settings *settings,
-                                 const struct resource *const *resources, size_t count) {
-    struct probe probe = {
-        .context = {resources[0]->module, settings->folder, traits_default_timeout(settings)},
-        .details = details_new(),
-    };
-    start(&probe, resources, count);
-    while (probe.node && !events_are_stopped()) {
+static void await(struct probe *probe) {
+    while (probe->node && !events_are_stopped()) {
         nodes_wait();
     }
-    if (probe.node) {
-        node_close(probe.node);
-        give_up(&probe, "interrupted");
+    if (probe->node) {
+        node_close(probe->node);
+        give_up(probe, "interrupted");
     }
-    return probe.details;
 }
 
 void probe_table(const struct settings *settings, struct table *table) {
     struct planner planner = {.settings = settings};
-    uint32_t flavour = flavour_of(table->module);
-    const struct resource *const resources[] = {home_of(&planner, table->module, flavour)->loading,
-                                                resource_for_table(&planner, table, flavour)};
-    struct details *details = run_probe(settings, resources, COUNT_OF(resources));
+    const struct host_kind *host = host_kind_of(table->module);
+    const struct resource *const resources[] = {home_of(&planner, table->module, host)->loading,
+                                                resource_for_table(&planner, table, host)};
+    struct probe probe;
+    start(&probe, settings, resources, COUNT_OF(resources));
+    await(&probe);
+    struct details *details = probe.details;
     const struct tine_finding *failure = details_first_failure(details);
     const struct tine_finding *skip = details_find(details, TINE_SKIP_REASON);
     if (failure) {
@@ -118,16 +121,64 @@ static void judge_listing(struct module *suite, const struct details *details, b
     }
 }
 
-void probe_program(const struct settings *settings, struct module *suite) {
+/* Left to itself, an executable gives the verdict that its own runner would read. */
+static void fall_back(struct module *suite, const struct details *details) {
+    const struct tine_finding *failure = details_first_failure(details);
+    const char *why = failure ? arena_format(lasting, "none was listed: %.*s",
+                                             (int)strcspn(failure->text.bytes, "\n"),
+                                             failure->text.bytes)
+                              : "its main hands none to the framework";
+    command_fall_back(suite, suite->program->framework, why);
+}
+
+static void read_listing(const struct settings *settings, struct module *suite,
+                         const struct details *details) {
+    const char *obstacle = listing_obstacle(&details->listed);
+    if (obstacle) {
+        command_fall_back(suite, suite->program->framework, obstacle);
+        return;
+    }
+    size_t other_tests = suite->tests.count;
+    listing_read(suite, settings, &details->listed);
+    bool has_cases = suite->tests.count > other_tests;
+    if (!has_cases && suite->command && !events_are_stopped()) {
+        fall_back(suite, details);
+    } else {
+        judge_listing(suite, details, has_cases);
+    }
+}
+
+static void start_listing(struct probe *probe, const struct settings *settings,
+                          const struct module *suite) {
     struct planner planner = {.settings = settings};
     struct buffer step = {0};
     program_case_put(&step, (struct program_case){0});
     const struct resource *const resources[] = {
-        home_of(&planner, suite, flavour_of(suite))->loading,
+        home_of(&planner, suite, host_kind_of(suite))->loading,
         resource_new(&planner, (struct resource){.name = suite->shown, .module = suite}, &step)};
-    struct details *details = run_probe(settings, resources, COUNT_OF(resources));
-    size_t other_tests = suite->tests.count;
-    listing_read(suite, settings, &details->listed);
-    judge_listing(suite, details, suite->tests.count > other_tests);
-    details_free(details);
+    start(probe, settings, resources, COUNT_OF(resources));
+}
+
+static bool must_be_alone(const struct module *suite) {
+    return suite->command && (suite->command->is_serial || suite->command->locks.count > 0);
+}
+
+/* As many are on their way as there are jobs. They are read in order, so that a run repeats. */
+void probe_programs(const struct settings *settings, const module_list *suites) {
+    struct probe *probes = memory_new(suites->count + 1, sizeof *probes);
+    size_t started = 0;
+    for (size_t i = 0; i < suites->count; i++) {
+        struct module *suite = suites->items[i];
+        while (started == i || (started < suites->count && started - i < (size_t)settings->jobs &&
+                                !must_be_alone(suite) && !must_be_alone(suites->items[started]))) {
+            start_listing(&probes[started], settings, suites->items[started]);
+            started++;
+        }
+        const struct host_kind *host = host_kind_of(suite);
+        await(&probes[i]);
+        read_listing(settings, suite, probes[i].details);
+        details_free(probes[i].details);
+        (suite->program ? hosts_release_if_crowded : hosts_release)(host);
+    }
+    free(probes);
 }

@@ -2,13 +2,13 @@
 #ifndef HARNESS_RUN_PROBE_H
 #define HARNESS_RUN_PROBE_H
 
-#include "harness/collect/model.h"
+#include "harness/collect/providers.h"
 #include "harness/settings/settings.h"
 
 /* A table_lister. */
 void probe_table(const struct settings *settings, struct table *table);
 
 /* A program_lister. */
-void probe_program(const struct settings *settings, struct module *suite);
+void probe_programs(const struct settings *settings, const module_list *suites);
 
 #endif

@@ -76,6 +76,8 @@ static void settle(struct stage_run *stage) {
     results_release(stage->all->results, stage->planned, stage->details);
     if (stage->parent) {
         stages_leave(stage->parent);
+    } else {
+        hosts_release(stage->planned->host);
     }
 }
 
@@ -205,7 +207,7 @@ static bool is_bypassed(struct stage_run *stage) {
 
 static struct access reach_host(struct stage_run *stage) {
     const char *problem = NULL;
-    struct node *node = hosts_node(&problem, stage->planned->flavour);
+    struct node *node = hosts_node(&problem, stage->planned->host);
     if (!node) {
         struct details *failure = details_keep(details_new());
         details_add(failure, TINE_MISUSE, TINE_LOADING, "", "%s", problem);

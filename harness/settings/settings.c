@@ -189,6 +189,7 @@ static void store_all(void) {
         store_argument(&arguments.items[i]);
     }
     outputs_check(&arguments, settings.folder);
+    settings.has_typed_targets = settings.targets.count > 0;
     settings.has_named_targets = settings.targets.count > 0 || settings_option("testpaths");
     if (settings.targets.count == 0) {
         choose_targets();

@@ -42,7 +42,8 @@ struct settings {
     enum action action;
 
     string_list targets; /* paths and ids as typed; else `testpaths`, made absolute; else "." */
-    bool has_named_targets;
+    bool has_typed_targets;
+    bool has_named_targets; /* typed, or under `testpaths` */
     string_list ignored;
     string_list deselected;
     string_list not_tests;

@@ -5,6 +5,12 @@
 
 #include <stdlib.h>
 
+/* Linking Check's archive for its assertions alone defines srunner_create(), but no runner. */
+TINE_ADAPTER("Check", "srunner_run*", "_tcase_add_test srunner_create *_ttest",
+             "_mark_point _ck_assert_failed",
+             "_mark_point _ck_assert_failed _tcase_add_test check_* srunner_* suite_* tcase_* tr_*",
+             "Running suite(s):|CK_FORK");
+
 /* Each is NULL to let everything through. */
 struct filter {
     const char *suite;

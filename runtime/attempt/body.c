@@ -7,15 +7,23 @@
 
 #include <tine.h>
 
-bool body_call(void (*function)(void *), void *argument) {
+void body_begin(void) {
     if (run_options.flags & RUN_DEBUGGER) {
         debugger_await();
     }
     case_enter(TINE_BODY, "");
     tine_asserted = 0;
     timer_begin_body();
-    bool has_returned = case_call(function, argument);
+}
+
+void body_end(bool has_returned) {
     tine_timer_stop();
     benchmark_end_body(has_returned);
+}
+
+bool body_call(void (*function)(void *), void *argument) {
+    body_begin();
+    bool has_returned = case_call(function, argument);
+    body_end(has_returned);
     return has_returned;
 }

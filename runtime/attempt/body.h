@@ -7,4 +7,8 @@
 /* Calls and times it. Returns what case_call() does. */
 bool body_call(void (*function)(void *), void *argument);
 
+/* The same in two halves, where other code calls the body. */
+void body_begin(void);
+void body_end(bool has_returned);
+
 #endif

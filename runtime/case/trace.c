@@ -1,11 +1,18 @@
 #include "runtime/case/trace.h"
 
 #include "runtime/platform/objects.h"
+#include "runtime/support/memory.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 #include <unwind.h>
+
+enum {
+    MOST_HIDDEN = 8
+};
+
+static uintptr_t hidden[MOST_HIDDEN];
+static size_t hidden_count;
 
 /* The unwinder is linked in, so that a crash needs neither dlopen nor malloc. */
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argument) {
@@ -29,6 +36,21 @@ bool trace_is_code(uintptr_t address) {
     return object_place_of(address).path != NULL;
 }
 
+void trace_hide(uintptr_t base) {
+    if (hidden_count < COUNT_OF(hidden)) {
+        hidden[hidden_count++] = base;
+    }
+}
+
+static bool is_hidden(uintptr_t base) {
+    for (size_t i = 0; i < hidden_count; i++) {
+        if (hidden[i] == base) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Below the harness's outermost frame there is only the start of the host. */
 static size_t count_wanted(const struct trace *trace, uintptr_t harness) {
     size_t outermost = trace->count;
@@ -50,7 +72,7 @@ void trace_describe(char *out, size_t size, const struct trace *trace) {
     size_t count = count_wanted(trace, harness);
     for (size_t i = 0; i < count; i++) {
         struct object_place object = object_place_of(trace->addresses[i]);
-        if (!object.path || object.base == harness || strstr(object.path, "/libtine-check.so")) {
+        if (!object.path || object.base == harness || is_hidden(object.base)) {
             continue;
         }
         int length = snprintf(out + used, size - used, "%" PRIxPTR " %s\n",

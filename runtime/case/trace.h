@@ -22,6 +22,9 @@ void trace_capture(struct trace *trace);
 /* Writes the frames as a journal entry holds them, without the harness's. */
 void trace_describe(char *out, size_t size, const struct trace *trace);
 
+/* Leaves out the frames of a library that stands in for users' framework. */
+void trace_hide(uintptr_t base);
+
 /* Whether the address lies in a loaded object. */
 bool trace_is_code(uintptr_t address);
 

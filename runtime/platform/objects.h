@@ -16,8 +16,9 @@ const struct link_map *object_last(void);
 /* Loads a library of Tine's own. After NULL, dlerror() says why. */
 const struct link_map *object_open(const char *path);
 
-/* "" for the program. */
+/* "" for the program, unless that has been given a name because it is users' code. */
 const char *object_path(const struct link_map *object);
+void object_name_program(const char *path);
 
 /* What the addresses in its file count from. */
 char *object_base(const struct link_map *object);
@@ -50,6 +51,9 @@ void *object_own_symbol(const struct link_map *object, const char *name);
 
 /* Whether the object's own uses of what it defines at that address pass through no slot. */
 bool object_binds_to_itself(const struct link_map *object, const void *address);
+
+/* The size of the exported symbol at that address, or 0. */
+size_t object_symbol_size(const void *address);
 
 /* Writes to an object's code or data, even where it is read-only. Returns 0, or -1 with errno set.
  */

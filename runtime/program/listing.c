@@ -1,10 +1,12 @@
 #include "runtime/program/listing.h"
 
+#include "runtime/case/case.h"
 #include "runtime/case/journal.h"
 #include "runtime/support/map.h"
 #include "runtime/support/text.h"
 
 #include <inttypes.h>
+#include <tine.h>
 
 enum {
     LONGEST_FIELD = 2000
@@ -21,8 +23,14 @@ uint64_t listing_fingerprint(const struct tine_series *series) {
     return hash;
 }
 
+static void add_visible(struct buffer *line, const char *text) {
+    if (text) {
+        text_add_visible_line(line, text, strnlen(text, LONGEST_FIELD));
+    }
+}
+
 static void add_text(struct buffer *line, const char *text) {
-    text_add_visible_line(line, text, strnlen(text, LONGEST_FIELD));
+    add_visible(line, text);
     buffer_add_char(line, '\t');
 }
 
@@ -42,8 +50,11 @@ static void add_heading(struct buffer *line, struct tine_description *latest,
     }
     *latest = *test;
     buffer_add_char(line, LISTED_HEADING);
-    add_text(line, test->groups[0]);
-    add_text(line, test->groups[1]);
+    for (size_t i = 0; i < COUNT_OF(test->groups); i++) {
+        add_visible(line, test->groups[i]);
+        buffer_add_string(line, test->groups[i] ? "::" : "");
+    }
+    buffer_add_char(line, '\t');
     add_text(line, test->labels);
     add_text(line, test->place.file);
     /* A whole number reads the same in any locale that `main` may have chosen. */
@@ -51,11 +62,21 @@ static void add_heading(struct buffer *line, struct tine_description *latest,
     send_line(line);
 }
 
+void tine_adapter_give_up(const char *why) {
+    if (!tine_adapter_is_listing()) {
+        case_misuse("the tests cannot be told apart: %s", why);
+    }
+    journal_add(&(struct entry){.kind = ENTRY_LISTED, .subject = ""}, "%c%s", LISTED_OBSTACLE, why);
+    case_flag(REPORT_FAILED);
+    tine_stop_without_unwinding();
+}
+
 void listing_add(const struct tine_series *series) {
     struct buffer line = {0};
     buffer_add_char(&line, LISTED_SERIES);
     add_text(&line, series->name);
-    buffer_format(&line, "%" PRIu64 "\t%d", listing_fingerprint(series), series->is_divisible);
+    buffer_format(&line, "%" PRIu64 "\t%d\t%d", listing_fingerprint(series), series->is_divisible,
+                  series->drive != NULL);
     send_line(&line);
 
     struct tine_description latest = {0};
@@ -64,7 +85,8 @@ void listing_add(const struct tine_series *series) {
         series->describe(series->context, i, &test);
         add_heading(&line, &latest, &test);
         buffer_format(&line, "%c%d\t", LISTED_CASE, test.place.line);
-        text_add_visible_line(&line, test.name, strnlen(test.name, LONGEST_FIELD));
+        add_text(&line, test.function);
+        add_visible(&line, test.name);
         if (test.has_row) {
             buffer_format(&line, "[%d]", test.row);
         }

@@ -14,6 +14,25 @@ void tine_adapter_pass(const char *file, int line) {
     tally_mark((struct tine_place){file, line});
 }
 
+void tine_adapter_assume_assertions(void) {
+    tine_count_assertion();
+}
+
+void tine_adapter_report(const struct tine_failure *failure) {
+    if (!case_is_own_process()) {
+        return;
+    }
+    journal_add(&(struct entry){.kind = TINE_ASSERTION, .place = failure->place}, "%s",
+                failure->message);
+    if (failure->printed_message) {
+        const char *place = failure->printed_place;
+        journal_add(&(struct entry){.kind = ENTRY_PRINTED, .subject = place ? place : ""}, "%s",
+                    failure->printed_message);
+    }
+    tally_conclude(TINE_FATE_FAILED, 0);
+    current.was_stopped = true; /* so it could not free what it held */
+}
+
 void tine_adapter_fail(const char *file, int line, const char *message) {
     struct trace trace = {0};
     trace_capture(&trace);

@@ -23,14 +23,35 @@ enum {
 
 struct program program;
 
+static const struct executable *own_executable; /* NULL in the host program */
 static pthread_t main_thread;
 static int exit_status;
 
+void program_adopt(const struct executable *executable) {
+    own_executable = executable;
+}
+
+void program_construct(void) {
+    executable_construct(own_executable);
+}
+
+static void find_main(const struct module *suite, uint64_t address, const char *path) {
+    static char *arguments[2];
+    arguments[0] = strdup(path);
+    if (!arguments[0]) {
+        memory_exhausted();
+    }
+    bool is_executable = own_executable != NULL;
+    program.main = is_executable ? own_executable->main : (main_function *)(suite->base + address);
+    program.argument_count = is_executable ? own_executable->argument_count : 1;
+    program.arguments = is_executable ? own_executable->arguments : arguments;
+}
+
 void program_open(const struct module *suite, struct wire *step) {
     exits_prepare(suite->object);
-    program.main = (int (*)(int, char **, char **))(void *)(suite->base + wire_number(step));
+    uint64_t main_address = wire_number(step);
     program.shown = wire_string(step);
-    program.path = wire_string(step);
+    find_main(suite, main_address, wire_string(step));
     program.subject = scope_format("%s::main", program.shown);
     if (tally_open(wire_number(step)) != 0) {
         case_misuse("no memory for the results of %s: %s", program.shown, strerror(errno));
@@ -72,11 +93,6 @@ static void silence_output(void) {
 
 static void call_main(void *unused) {
     (void)unused;
-    static char *arguments[2];
-    arguments[0] = strdup(program.path);
-    if (!arguments[0]) {
-        memory_exhausted();
-    }
     if (tine_adapter_is_listing()) {
         silence_output();
     }
@@ -85,13 +101,14 @@ static void call_main(void *unused) {
     slate_limit_time(run_options.default_timeout);
     program_enter_main(TINE_SETUP);
     errno = 0;
-    exit(program.main(1, arguments, environ));
+    exit(program.main(program.argument_count, program.arguments, environ));
 }
 
 void program_run_main(void) {
     case_call(call_main, NULL);
     program.state = PROGRAM_ENDED;
-    if (exit_status != 0 && !tally_has_failure()) {
+    bool tells_of_skip = exit_status == SKIP_STATUS && program.has_skipped;
+    if (exit_status != 0 && !tells_of_skip && !tally_has_failure()) {
         journal_add(&(struct entry){.kind = TINE_MISUSE},
                     "the main of %s ended with status %d, though no case failed", program.shown,
                     exit_status);

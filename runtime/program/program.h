@@ -4,6 +4,7 @@
 #define RUNTIME_PROGRAM_PROGRAM_H
 
 #include "runtime/case/modules.h"
+#include "runtime/platform/executable.h"
 
 enum program_state {
     PROGRAM_UNSTARTED,
@@ -14,14 +15,22 @@ enum program_state {
 
 struct program {
     enum program_state state;
-    int (*main)(int, char **, char **);
-    const char *path;
+    main_function *main;
+    int argument_count;
+    char **arguments;
+    bool has_skipped; /* a case, so that `main` may say so by its status */
     const char *shown;
     const char *subject;      /* of what goes wrong in `main` */
     struct wire fingerprints; /* of the series that are still to come, as they were listed */
 };
 
 extern struct program program;
+
+/* Says that this process is an executable's, which has been held back before its constructors. */
+void program_adopt(const struct executable *executable);
+
+/* Carries out a STEP_CONSTRUCTORS. */
+void program_construct(void);
 
 /* Carries out a STEP_PROGRAM. */
 void program_open(const struct module *suite, struct wire *step);

@@ -1,31 +1,152 @@
 #include "runtime/program/stand_in.h"
 
 #include "runtime/case/case.h"
+#include "runtime/case/scope.h"
+#include "runtime/case/trace.h"
+#include "runtime/checkers/valgrind.h"
 #include "runtime/platform/got.h"
 #include "runtime/platform/processor.h"
+#include "runtime/support/arena.h"
+#include "runtime/support/text.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <string.h>
 
-static void redirect_slot(const struct got_slot *slot, void *stand_in) {
-    void *substitute = object_own_symbol(stand_in, slot->name);
-    if (substitute && got_write(slot->address, substitute) != 0) {
+/* A symbol of the framework. Calls of the suite's own copy pass through no slot, so there a jump is
+ * written over the start of the function. */
+struct original {
+    const char *name;
+    void *address;
+    size_t size;
+    size_t room;      /* up to the next symbol; 0 for a variable, or in a library */
+    size_t jump_size; /* 0 unless it is replaced so */
+    unsigned char jump[LONGEST_JUMP];
+    unsigned char covered[LONGEST_JUMP];
+};
+
+static struct arena memory;
+static LIST(struct original) originals;
+static LIST(const struct link_map *) stand_ins;
+static const struct link_map *suite_object;
+static void (*after_own_test)(void);
+
+static bool is_stand_in(const struct link_map *object) {
+    for (size_t i = 0; i < stand_ins.count; i++) {
+        if (stand_ins.items[i] == object) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct original *known_original(const char *name) {
+    for (size_t i = 0; i < originals.count; i++) {
+        if (text_equal(originals.items[i].name, name)) {
+            return &originals.items[i];
+        }
+    }
+    return NULL;
+}
+
+/* The program is passed over: what it defines is known, and what it only points to seems its own.
+ */
+static struct original *find_original(const char *name) {
+    struct original *known = known_original(name);
+    const struct link_map *object = object_next(object_first());
+    for (; !known && object; object = object_next(object)) {
+        void *address = is_stand_in(object) ? NULL : object_own_symbol(object, name);
+        if (address) {
+            LIST_ADD(&memory, &originals,
+                     {arena_string(&memory, name), address, .size = object_symbol_size(address)});
+            known = &originals.items[originals.count - 1];
+        }
+    }
+    return known;
+}
+
+void *tine_adapter_find(const char *name, size_t *size) {
+    const struct original *original = find_original(name);
+    if (size) {
+        *size = original ? original->size : 0;
+    }
+    return original ? original->address : NULL;
+}
+
+static void overwrite(const struct original *original, const unsigned char *code) {
+    if (object_write(original->address, code, original->jump_size) != 0) {
+        tine_adapter_give_up(scope_format("its own %s cannot be redirected: %s", original->name,
+                                          strerror(errno)));
+    }
+    valgrind_forget_code(original->address, original->jump_size);
+}
+
+static void redirect_entry(struct original *original, const void *substitute) {
+    original->jump_size = processor_encode_jump(original->jump, substitute);
+    if (original->room < original->jump_size) {
+        tine_adapter_give_up(scope_format("its own %s is too short to redirect", original->name));
+    }
+    memcpy(original->covered, original->address, original->jump_size);
+    overwrite(original, original->jump);
+}
+
+void (*tine_adapter_suspend(const char *name))(void) {
+    const struct original *original = find_original(name);
+    if (!original) {
+        tine_adapter_give_up(scope_format("it has no %s", name));
+    }
+    if (original->jump_size > 0) {
+        overwrite(original, original->covered);
+    }
+    return (void (*)(void))original->address;
+}
+
+void tine_adapter_resume(const char *name) {
+    const struct original *original = known_original(name);
+    if (original && original->jump_size > 0) {
+        overwrite(original, original->jump);
+    }
+}
+
+static void fill_slot(const struct got_slot *slot, void *substitute) {
+    if (substitute && *slot->address != substitute && got_write(slot->address, substitute) != 0) {
         case_misuse("cannot redirect %s: %s", slot->name, strerror(errno));
     }
 }
 
-/* Functions are aligned to 16 bytes, so even the shortest has room for a jump. */
-static void redirect_direct_calls(const struct link_map *stand_in, char *base, struct wire *step) {
-    while (step->next < step->end) {
-        const char *name = wire_string(step);
-        char *function = base + wire_number(step);
-        void *substitute = object_own_symbol(stand_in, name);
-        unsigned char jump[LONGEST_JUMP];
-        if (substitute &&
-            object_write(function, jump, processor_encode_jump(jump, substitute)) != 0) {
-            case_misuse("cannot redirect the suite's own %s: %s", name, strerror(errno));
+static void fill_slot_from(const struct got_slot *slot, void *stand_in) {
+    fill_slot(slot, object_own_symbol(stand_in, slot->name));
+}
+
+/* The libraries that came in with the suite follow it. */
+static void visit_slots(const char *name, got_visitor *visitor, void *context) {
+    const struct link_map *harness = object_at((void *)visit_slots);
+    for (const struct link_map *object = suite_object; object; object = object_next(object)) {
+        if (object != harness && !is_stand_in(object) && (!name || object_may_use(object, name))) {
+            got_visit(object, name, visitor, context);
         }
+    }
+}
+
+void tine_adapter_replace(const char *name, void (*function)(void)) {
+    struct original *original = known_original(name);
+    if (original && original->room > 0) {
+        redirect_entry(original, (void *)function);
+    }
+    visit_slots(name, fill_slot, (void *)function);
+}
+
+static void take_own_copy(const struct link_map *stand_in, char *base, struct wire *step) {
+    while (step->next < step->end) {
+        struct original original = {.name = wire_string(step)};
+        original.address = base + wire_number(step);
+        original.size = wire_number(step);
+        original.room = wire_number(step);
+        const void *substitute = object_own_symbol(stand_in, original.name);
+        if (substitute && original.room > 0) {
+            redirect_entry(&original, substitute);
+        }
+        LIST_ADD(&memory, &originals, original);
     }
 }
 
@@ -35,10 +156,21 @@ void stand_in_install(const struct module *suite, struct wire *step) {
     if (!stand_in) {
         case_misuse("cannot load %s: %s", path, dlerror());
     }
+    LIST_ADD(&memory, &stand_ins, stand_in);
+    trace_hide((uintptr_t)object_base(stand_in));
+    suite_object = suite->object;
+    visit_slots(NULL, fill_slot_from, (void *)stand_in);
+    take_own_copy(stand_in, suite->base, step);
 
-    /* The libraries that came in with the suite follow it. */
-    for (const struct link_map *object = suite->object; object; object = object_next(object)) {
-        got_visit(object, NULL, redirect_slot, (void *)stand_in);
+    after_own_test = (void (*)(void))object_own_symbol(stand_in, "tine_adapter_after_own_test");
+    void (*start)(void) = (void (*)(void))object_own_symbol(stand_in, "tine_adapter_start");
+    if (start) {
+        start();
     }
-    redirect_direct_calls(stand_in, suite->base, step);
+}
+
+void stand_in_conclude_own_test(void) {
+    if (after_own_test) {
+        after_own_test();
+    }
 }

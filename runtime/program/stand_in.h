@@ -7,4 +7,7 @@
 /* Carries out a STEP_ADAPTER. */
 void stand_in_install(const struct module *suite, struct wire *step);
 
+/* After the body of one of Tine's own tests, in which the framework may have found fault. */
+void stand_in_conclude_own_test(void);
+
 #endif

@@ -11,12 +11,17 @@
 
 enum {
     HOST_SOCKET = 3,
+    SKIP_STATUS = 77, /* of a program, as Automake has it */
     MOST_ARGUMENTS = 12,
     ANSWER_CAPACITY = 1 << 20
 };
 
 /* A report becomes a finding at its summary, and a fatal one ends the process with a status. */
 #define SANITIZER_FIXED_OPTIONS "print_summary=1:abort_on_error=0:exitcode=1:color=never"
+
+/* Preloaded, this library makes a host of the executable that this variable names. */
+#define ENTRY_LIBRARY "lib/tine/libtine-entry.so"
+#define HOST_VARIABLE "TINE_HOST"
 
 /* The line before each error in valgrind's log. */
 #define VALGRIND_ERROR_MARK "[error]"
@@ -48,12 +53,25 @@ enum message_type {
     STEP_TABLE,   /* key, module's key, record's address, name */
     STEP_FIXTURE, /* key, module's key, function's address, name, arguments... */
     /* For a program. The key is that of its module. */
-    STEP_ADAPTER,      /* key, library's path, then names and addresses that it displaces */
+    STEP_ADAPTER,      /* key, library's path, then name, address, size and room of symbols */
+    STEP_CONSTRUCTORS, /* key; those of an executable */
     STEP_PROGRAM,      /* key, main's address, name, path, tally's size, fingerprints... */
     STEP_PROGRAM_CASE, /* struct program_case */
 
+    /* A whole program as a case: key, main's address or 0, folder, the status that skips plus 1,
+     * patterns, then words and variables, each after their number. */
+    STEP_COMMAND,
+
     /* The last step of any other case. */
     STEP_TEST /* 0, module's key, function's address, "", arguments... */
+};
+
+/* What a whole program may print to decide its verdict. */
+enum pattern_kind {
+    PATTERN_PASS,
+    PATTERN_FAIL,
+    PATTERN_SKIP,
+    PATTERN_COUNT
 };
 
 /* A program's series count from 1. Its listing asks for series 0. */
@@ -67,9 +85,10 @@ struct program_case program_case_get(struct wire *in);
 
 /* A program's listing: each entry is one of these letters, then fields with tabs between them. */
 enum listed_kind {
-    LISTED_SERIES = 'R',  /* name, fingerprint, whether it is divisible */
-    LISTED_HEADING = 'H', /* two groups, labels, file, timeout in ns, whether that is its own */
-    LISTED_CASE = 'C'     /* line, name */
+    LISTED_SERIES = 'R',  /* name, fingerprint, whether it is divisible, and keeps its order */
+    LISTED_HEADING = 'H', /* groups, labels, file, timeout in ns, whether that is its own */
+    LISTED_CASE = 'C',    /* line, function, name */
+    LISTED_OBSTACLE = 'X' /* why its cases cannot be told apart */
 };
 
 /* An argument is its kind and the numbers named here. */
@@ -164,6 +183,7 @@ struct entry_header {
 enum {
     ENTRY_INPUT = TINE_FINDING_KIND_COUNT, /* the absolute path of a file that was read */
     ENTRY_END, /* how a child that ran the case went wrong: "report_flags status" */
+    ENTRY_PRINTED, /* a pattern for the latest finding's text; the subject is one for its place */
     ENTRY_LISTED
 };
 

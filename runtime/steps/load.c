@@ -33,11 +33,17 @@ void tine_before_constructors(void) {
     }
 }
 
+static bool is_own_program(const char *path) {
+    return strcmp(path, object_path(object_first())) == 0;
+}
+
 static const struct link_map *open_module(const char *path, const char *shown, uint64_t identity) {
     /* -ffast-math may link in a constructor that turns flushing on, for other files' code too. */
     uint64_t flushing = processor_save_flushing();
     const char *problem = NULL;
-    const struct link_map *object = loader_open(&problem, path, run_options.is_interposed);
+    const struct link_map *object = is_own_program(path)
+                                        ? object_first()
+                                        : loader_open(&problem, path, run_options.is_interposed);
     processor_restore_flushing(flushing);
 
     /* The runner's addresses are good only for the file that it read. */
@@ -58,11 +64,15 @@ void load_module(uint64_t key, struct wire *step) {
     const char *path = wire_string(step);
     const char *shown = wire_string(step);
     case_enter(TINE_LOADING, shown);
-    loader_set_program_name(shown);
+    if (!*object_path(object_first())) {
+        loader_set_program_name(shown);
+    }
     const struct link_map *latest = object_last();
     last_traced = latest;
     const struct link_map *object = open_module(path, shown, wire_number(step));
-    if (object != object_next(latest)) {
+    if (is_own_program(path)) {
+        tracing_cover_program();
+    } else if (object != object_next(latest)) {
         inputs_add_unknown(); /* it was there already, and may have run untraced */
     }
     struct module *module = memory_new(1, sizeof *module);

@@ -4,6 +4,7 @@
 #include "runtime/case/case.h"
 #include "runtime/case/modules.h"
 #include "runtime/case/scope.h"
+#include "runtime/program/command.h"
 #include "runtime/program/program.h"
 #include "runtime/program/series.h"
 #include "runtime/program/stand_in.h"
@@ -105,6 +106,7 @@ static void run_test(struct wire *in) {
         body.arguments_end = read_arguments(arguments, in);
     }
     body_call(call_body, &body);
+    stand_in_conclude_own_test();
 }
 
 static void dispatch(void *context) {
@@ -122,6 +124,12 @@ static void dispatch(void *context) {
         break;
     case STEP_ADAPTER:
         stand_in_install(module_by_key(key), &step->body);
+        break;
+    case STEP_CONSTRUCTORS:
+        program_construct();
+        break;
+    case STEP_COMMAND:
+        command_run(key, &step->body);
         break;
     case STEP_PROGRAM:
         program_open(module_by_key(key), &step->body);

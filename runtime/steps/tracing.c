@@ -93,6 +93,7 @@ static const char *const untraced[] = {
 
 /* The beginnings of file names: Tine tells what it reads, and these read nothing for a test. */
 static const char *const spared[] = {"libtine", "libm.so", "libgcc_s.so", "libubsan.so",
+"libc.so", "ld-linux", "linux-vdso", "libasan.so", "liblsan.so", "libtsan.so",
                                      "libclang_rt."};
 
 /* These use the untraced functions for their own ends, such as `syscall` for a futex. */
@@ -135,7 +136,10 @@ static void stand_in(const struct got_slot *slot, const struct tracer *tracer) {
     }
     any_function *target = NULL;
     memcpy((void *)&target, (void *)slot->address, sizeof target);
-    if (!target || target != *tracer->real ||
+    /* A slot that is not yet bound leads into its own object. So may an executable's address of a
+     * library's function, and a call of that would come back here. */
+    bool is_usual = target == *tracer->real || object_at((void *)target) == slot->object;
+    if (!target || !is_usual || object_at((void *)*tracer->real) == object_first() ||
         got_write(slot->address, (void *)tracer->stand_in) != 0) {
         inputs_add_unknown();
     }
@@ -160,13 +164,40 @@ static void cover_slot(const struct got_slot *slot, void *context) {
     }
 }
 
+static bool is_spared(const struct link_map *object) {
+    return object != object_first() &&
+           starts_with_any(basename(object_path(object)), spared, COUNT_OF(spared));
+}
+
 void tracing_cover(const struct link_map *module) {
     for (const struct link_map *object = module; object; object = object_next(object)) {
-        if (!starts_with_any(basename(object_path(object)), spared, COUNT_OF(spared))) {
+        if (!is_spared(object)) {
             got_visit(object, NULL, cover_slot, NULL);
         }
     }
     if (is_tracing) {
         inputs_share(object_path(module));
+    }
+}
+
+/* The compiler gives every object one constructor of its own. */
+static bool may_have_read(const struct link_map *library) {
+    bool can_read = false;
+    for (size_t i = 0; i < COUNT_OF(tracers) && !can_read; i++) {
+        can_read = got_has_slot(library, tracers[i].name);
+    }
+    return can_read && object_number(library, DT_INIT_ARRAYSZ) > sizeof(void (*)(void));
+}
+
+void tracing_cover_program(void) {
+    tracing_cover(object_first());
+    for (const struct link_map *library = object_next(object_first()); library;
+         library = object_next(library)) {
+        if (!is_spared(library) &&
+            !starts_with_any(basename(object_path(library)), language_libraries,
+                             COUNT_OF(language_libraries)) &&
+            may_have_read(library)) {
+            inputs_add_unknown();
+        }
     }
 }

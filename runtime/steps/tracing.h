@@ -8,4 +8,7 @@
 /* Covers a module and the objects that were loaded after it. */
 void tracing_cover(const struct link_map *module);
 
+/* The same for an executable, whose libraries have run their constructors already. */
+void tracing_cover_program(void);
+
 #endif

@@ -1,4 +1,5 @@
 /* For an adapter: a library that lets another framework's test programs run under Tine.
+ * docs/adapters.md explains how to write one.
  *
  * A program is a suite with a `main` of its own. The runner calls that twice: once to list its
  * cases, and once to run them. Both times the adapter stands where the framework would run tests,
@@ -8,12 +9,48 @@
 
 #include <sys/wait.h>
 #include <tine/internal/macros.h>
+#include <tine/internal/record.h>
 #include <tine/plugin.h>
+
+#define TINE_ADAPTER_SECTION "tine_adapter_1"
+
+/* Says how the runner recognises the framework. Each field but the first and the last is a list of
+ * symbols, with spaces between them; `*` at one end of a symbol stands for any text.
+ *
+ *   name     the framework's, for messages
+ *   runs     a file that has one of these runs tests
+ *   adds     a file that calls one of these has tests
+ *   asserts  the assertions that work in any test, Tine's own too, once the adapter is loaded
+ *   needs    what the adapter replaces or looks for, in case the file has a copy of its own
+ *   texts    strings, with `|` between them, that a stripped program with the framework all holds */
+#define TINE_ADAPTER(name, runs, adds, asserts, needs, texts)                                 \
+    __attribute__((TINE_RETAIN, section(TINE_ADAPTER_SECTION))) static const char             \
+        tine_adapter_record[] = name "\0" runs "\0" adds "\0" asserts "\0" needs "\0" texts
+
+/* Each function that an adapter exports takes the place of the framework's of the same name. It may
+ * also define these two. The first is called once that is done; the second, after the body of each
+ * of Tine's own tests in the same file. */
+TINE_API void tine_adapter_start(void);
+TINE_API void tine_adapter_after_own_test(void);
+
+/* The framework's own function or variable, or NULL. `size` may be NULL. */
+TINE_API void *tine_adapter_find(const char *name, size_t *size);
+
+/* Puts a function in the place of one that the adapter does not export. */
+TINE_API void tine_adapter_replace(const char *name, void (*function)(void));
+
+/* Returns the framework's own function, which can be called until the replacement is resumed. */
+TINE_API void (*tine_adapter_suspend(const char *name))(void);
+TINE_API void tine_adapter_resume(const char *name);
+
+/* The cases cannot be told apart, for this reason. The program is then run as one case. */
+TINE_API TINE_NORETURN void tine_adapter_give_up(const char *why);
 
 /* What the runner is told of one case. The text lasts as long as its series. */
 struct tine_description {
-    const char *groups[2]; /* the levels of its id, outermost first */
+    const char *groups[2]; /* the levels of its id, outermost first; either may be NULL */
     const char *name;
+    const char *function; /* where a debugger stops; NULL for its place */
     bool has_row;
     int row;
     const char *labels; /* markers that need no registering, with spaces between them */
@@ -59,14 +96,29 @@ struct tine_series {
      * are NULL if there is nothing to do. */
     void (*set_up)(void *context);
     void (*tear_down)(void *context);
+    /* In place of those two, for a framework that keeps its own order and runs its own fixtures.
+     * It calls tine_series_run_cases(), or tine_case_enter() and tine_case_leave() for each. */
+    void (*drive)(void *context);
     /* In the case's process. It calls users' code through tine_adapter_call(). */
     void (*run)(void *context, size_t index);
-    /* Afterwards, in order, for each case that ran. In a listing, every case has passed. */
+    /* Afterwards, in order, for each case that ran. In a listing, every case has passed. It may
+     * be NULL. */
     void (*take)(void *context, size_t index, const struct tine_account *account);
 };
 
 /* Lists the series or has its selected cases run. A runner with no cases gives an empty series. */
 TINE_API void tine_series_run(const struct tine_series *series);
+
+/* For `drive`: has `run` called for each selected case, unless the set-up has failed. */
+TINE_API void tine_series_run_cases(void);
+
+/* For a `drive` that has the framework call the cases. It must call these and no others, in this
+ * order. `indexes` has room for all of the series. Returns how many there are. */
+TINE_API size_t tine_series_selected(size_t *indexes);
+
+/* The framework begins a case's set-up, which may go unsaid, or its body; and has finished it. */
+TINE_API void tine_case_enter(size_t index, enum tine_phase phase);
+TINE_API void tine_case_leave(void);
 
 /* Whether `main` runs only to list its cases, and should leave no trace. */
 TINE_API bool tine_adapter_is_listing(void);
@@ -75,6 +127,25 @@ TINE_API bool tine_adapter_is_listing(void);
  * if a failed assertion, or the like, cut it short. */
 TINE_API bool tine_adapter_call(enum tine_phase phase, const char *fixture,
                                 void (*function)(void *), void *argument);
+
+/* What the framework has found. Where it only prints that, two POSIX extended expressions can pick
+ * it from the case's output: one whose group is the message, and one whose two are file and line. */
+struct tine_failure {
+    struct tine_place place;
+    const char *message;
+    const char *printed_message;
+    const char *printed_place;
+};
+
+/* These return, so that the framework goes on as it would. A forked child's calls do not count. */
+TINE_API void tine_adapter_report(const struct tine_failure *failure);
+TINE_API void tine_adapter_skip(const char *reason);
+
+/* Says which phase is at work, or is to blame for what is reported next. */
+TINE_API void tine_adapter_enter(enum tine_phase phase, const char *fixture);
+
+/* For a framework whose assertions leave no trace when they hold. */
+TINE_API void tine_adapter_assume_assertions(void);
 
 /* How the running case must end its process in order to pass. */
 struct tine_ending {

@@ -27,6 +27,12 @@ struct place_search {
     struct object_place place;
 };
 
+static const char *program_path = "";
+
+static const char *path_of(const char *name) {
+    return *name ? name : program_path;
+}
+
 /* The debuggers' list, since dl_iterate_phdr() would write to a page for its lock. */
 const struct link_map *object_first(void) {
     return _r_debug.r_map;
@@ -51,7 +57,11 @@ const struct link_map *object_open(const char *path) {
 }
 
 const char *object_path(const struct link_map *object) {
-    return object->l_name;
+    return path_of(object->l_name);
+}
+
+void object_name_program(const char *path) {
+    program_path = path;
 }
 
 char *object_base(const struct link_map *object) {
@@ -76,7 +86,7 @@ static int find_place(struct dl_phdr_info *object, size_t size, void *context) {
         const Elf64_Phdr *segment = &object->dlpi_phdr[i];
         uintptr_t start = object->dlpi_addr + segment->p_vaddr;
         if (segment->p_type == PT_LOAD && search->address - start < segment->p_memsz) {
-            search->place = (struct object_place){object->dlpi_name, object->dlpi_addr};
+            search->place = (struct object_place){path_of(object->dlpi_name), object->dlpi_addr};
             return 1;
         }
     }
@@ -142,6 +152,14 @@ bool object_binds_to_itself(const struct link_map *object, const void *address) 
     bool is_protected = dladdr1(address, &info, (void **)&symbol, RTLD_DL_SYMENT) && symbol &&
                         ELF64_ST_VISIBILITY(symbol->st_other) == STV_PROTECTED;
     return is_protected || object_number(object, DT_FLAGS) & DF_SYMBOLIC;
+}
+
+size_t object_symbol_size(const void *address) {
+    Dl_info info;
+    void *symbol = NULL;
+    return dladdr1(address, &info, &symbol, RTLD_DL_SYMENT) && symbol
+               ? ((const Elf64_Sym *)symbol)->st_size
+               : 0;
 }
 
 static int find_protection(struct dl_phdr_info *object, size_t size, void *context) {

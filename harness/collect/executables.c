@@ -1,0 +1,132 @@
+#include "harness/collect/executables.h"
+
+#include "harness/collect/commands.h"
+#include "harness/collect/flavour.h"
+#include "harness/collect/shelf.h"
+#include "harness/collect/stand_ins.h"
+#include "harness/events/events.h"
+#include "runtime/support/text.h"
+
+#define SUMMARY_HOOK "__sanitizer_report_error_summary"
+
+static bool imports(const struct reading *reading, const char *name) {
+    for (size_t i = 0; i < reading->imports.count; i++) {
+        if (text_equal(reading->imports.items[i].name, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_own_sanitizer(const struct reading *reading) {
+    return elf_file_section_has(&reading->file, ".rodata", "SanitizerTool");
+}
+
+/* Why it cannot be its own host, or NULL. */
+static const char *find_obstacle(const struct reading *reading) {
+    const struct elf_file *file = &reading->file;
+    if (!imports(reading, "__libc_start_main")) {
+        return "it is linked statically";
+    }
+    if (file->status.st_mode & (S_ISUID | S_ISGID)) {
+        return "it runs with another's rights";
+    }
+    if (elf_file_exports(file, "__msan_init")) {
+        return "it was built with MemorySanitizer";
+    }
+    if (has_own_sanitizer(reading) && !elf_file_exports(file, SUMMARY_HOOK)) {
+        return "its sanitizer is linked in, and hidden";
+    }
+    return NULL;
+}
+
+static bool is_sanitizer_hook(const char *symbol, const void *unused) {
+    (void)unused;
+    return text_equal(symbol, SUMMARY_HOOK) || text_equal(symbol, "__sanitizer_on_print");
+}
+
+/* clang links its runtimes into the program, where they call their own hooks. */
+static void adopt_sanitizer(struct reading *reading) {
+    if (elf_file_exports(&reading->file, SUMMARY_HOOK)) {
+        reading->module->flavour |= flavour_linked_into(&reading->file);
+        stand_in_add(reading, harness_installed(ENTRY_LIBRARY), is_sanitizer_hook, NULL);
+    }
+}
+
+bool executable_is_hosted(struct reading *reading) {
+    struct module *module = reading->module;
+    const struct adapter *adapter = reading->adapter;
+    const char *obstacle = NULL;
+    if (adapter || reading->records.count > 0) {
+        obstacle = find_obstacle(reading);
+    } else if ((adapter = adapter_mentioned_in(reading->settings, &reading->file))) {
+        bool is_stripped = elf_file_symbol_count(&reading->file, SHT_SYMTAB) == 0;
+        obstacle = is_stripped ? "it is stripped" : "the framework is inlined";
+    } else {
+        return false;
+    }
+    module->has_framework = adapter != NULL;
+    if (obstacle && reading->records.count > 0) {
+        module_error(module, NOWHERE, "the TESTs of %s cannot be reached: %s", module->shown,
+                     obstacle);
+    } else if (obstacle) {
+        command_fall_back(module, adapter->name, obstacle);
+    } else {
+        adopt_sanitizer(reading);
+    }
+    return !obstacle;
+}
+
+/* A program that is started several times, or judged by what it prints, cannot be split up. */
+static bool is_divisible(const struct found_file *file) {
+    const struct command *command = file->commands.items[0];
+    bool is_plain = file->commands.count == 1 && !command->xfail_reason && !command->skip_reason;
+    for (size_t i = 0; i < PATTERN_COUNT; i++) {
+        is_plain &= !command->patterns[i];
+    }
+    return is_plain;
+}
+
+/* An interpreter or a library may be started for several tests, which have names of their own. */
+static struct module *read_executable(const struct settings *settings, struct found_file *file) {
+    if (file->commands.count == 0) {
+        LIST_ADD(lasting, &file->commands, command_new(file->path));
+    }
+    struct module *module =
+        module_read_executable(settings, file->path, file->commands.items[0], is_divisible(file));
+    if (!module->program && module->commands.count == 0) {
+        for (size_t i = 0; i < file->commands.count; i++) {
+            command_add_case(module, file->commands.items[i]);
+        }
+    }
+    return module;
+}
+
+static void tell_of_unstarted(const string_list *unstarted) {
+    if (unstarted->count > 0) {
+        size_t more = unstarted->count - 1;
+        events_notify(TINE_NOTICE_INFO, "",
+                      "not started, for want of a known framework: %s%s; to run such programs, "
+                      "use --from-build, or list them under `programs` in tine.ini",
+                      unstarted->items[0], more ? arena_format(lasting, " and %zu more", more) : "");
+    }
+}
+
+found_files executables_read(const struct settings *settings, found_files files) {
+    found_files kept = {0};
+    string_list unstarted = {0};
+    for (size_t i = 0; i < files.count; i++) {
+        struct found_file *file = files.items[i];
+        struct module *module = file->is_executable ? read_executable(settings, file) : NULL;
+        if (module) {
+            shelf_put(file->path, module);
+        }
+        if (!module || module->has_framework || file->is_named || file->is_listed) {
+            LIST_ADD(lasting, &kept, file);
+        } else if (module->identity != 0) {
+            LIST_ADD(lasting, &unstarted, module->shown); /* scripts are too many to tell of */
+        }
+    }
+    tell_of_unstarted(&unstarted);
+    return kept;
+}

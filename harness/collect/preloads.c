@@ -1,0 +1,86 @@
+#include "harness/collect/preloads.h"
+
+#include "harness/collect/linkage.h"
+#include "harness/paths.h"
+#include "runtime/platform/got.h"
+#include "runtime/support/text.h"
+
+#include <unistd.h>
+
+/* Installed libraries are not read, so these are known by name. */
+static const char *const allocators[] = {"libjemalloc.so", "libtcmalloc", "libmimalloc"};
+
+/* Names with an underscore first are the toolchain's own. */
+static void note_slot(const struct got_slot *slot, void *names) {
+    if (*slot->name && *slot->name != '_') {
+        map_set(lasting, names, slot->name, names);
+    }
+}
+
+/* The runner's libc is the host's, and what it lets a program replace, it reaches through a slot.
+ */
+static bool is_seen_by_libc(const char *name) {
+    static struct map names;
+    if (names.count == 0) {
+        got_visit(object_at((void *)getpid), NULL, note_slot, &names);
+    }
+    return map_get(&names, name) != NULL;
+}
+
+static void note_symbol(const struct elf_symbol *symbol, void *is_needed) {
+    *(bool *)is_needed |= symbol->is_defined && is_seen_by_libc(symbol->name);
+}
+
+static bool library_must_come_first(const char *path) {
+    static struct map known;
+    bool *is_needed = map_get(&known, path);
+    struct elf_file file;
+    if (!is_needed) {
+        is_needed = ARENA_NEW(lasting, bool);
+        map_set(lasting, &known, path, is_needed);
+        if (!linkage_is_in_host(path_name(path)) && !elf_file_open(&file, path)) {
+            elf_file_symbols(&file, SHT_DYNSYM, note_symbol, is_needed);
+            elf_file_close(&file);
+        }
+    }
+    return *is_needed;
+}
+
+static bool must_come_first(const struct reading *reading) {
+    bool is_needed = false;
+    for (size_t i = 0; i < reading->functions.count; i++) {
+        is_needed |= !reading->functions.items[i].test &&
+                     is_seen_by_libc(reading->functions.items[i].symbol.name);
+    }
+    for (size_t i = 0; i < reading->module->variables.count; i++) {
+        is_needed |= is_seen_by_libc(reading->module->variables.items[i]);
+    }
+    return is_needed;
+}
+
+static bool is_allocator(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(allocators); i++) {
+        if (text_starts_with(name, allocators[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void preloads_read(struct reading *reading) {
+    struct module *module = reading->module;
+    bool is_needed = must_come_first(reading);
+    for (size_t i = 0; i < reading->linkage.own.count; i++) {
+        if (library_must_come_first(reading->linkage.own.items[i])) {
+            LIST_ADD(lasting, &module->preloaded, reading->linkage.own.items[i]);
+        }
+    }
+    for (size_t i = 0; i < reading->linkage.system.count; i++) {
+        if (is_allocator(reading->linkage.system.items[i])) {
+            LIST_ADD(lasting, &module->preloaded, reading->linkage.system.items[i]);
+        }
+    }
+    if (is_needed) {
+        LIST_ADD(lasting, &module->preloaded, module->path);
+    }
+}

@@ -1,0 +1,40 @@
+#include "harness/judge/printed.h"
+
+#include "runtime/support/regex.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_GROUPS = 2
+};
+
+static bool find_groups(const char *groups[MOST_GROUPS], struct arena *arena, const char *pattern,
+                        const char *text) {
+    regex_t regex;
+    regmatch_t found[1 + MOST_GROUPS];
+    if (!*pattern || regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE) != 0) {
+        return false;
+    }
+    bool is_found = regexec(&regex, text, COUNT_OF(found), found, 0) == 0;
+    for (size_t i = 0; is_found && i < MOST_GROUPS; i++) {
+        regmatch_t group = found[1 + i];
+        groups[i] = group.rm_so < 0
+                        ? ""
+                        : arena_copy(arena, text + group.rm_so, (size_t)(group.rm_eo - group.rm_so));
+    }
+    regfree(&regex);
+    return is_found;
+}
+
+void printed_pick(struct tine_finding *finding, struct arena *arena, const char *message,
+                  const char *place, struct tine_text output) {
+    const char *text = arena_copy(arena, output.bytes, output.size);
+    const char *groups[MOST_GROUPS];
+    if (find_groups(groups, arena, message, text)) {
+        finding->text = (struct tine_text){groups[0], strlen(groups[0])};
+    }
+    if (find_groups(groups, arena, place, text)) {
+        finding->place = (struct tine_place){groups[0], (int)strtol(groups[1], NULL, 10)};
+    }
+}

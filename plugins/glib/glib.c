@@ -1,0 +1,209 @@
+/* GLib decides which of its tests to call, and when. The adapter wraps each as it is added, and
+ * hands it over as a series of its own once GLib calls it. */
+#include "runtime/support/arena.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <tine/adapter.h>
+
+TINE_ADAPTER("GLib", "g_test_run g_test_run_suite", "g_test_add_* g_test_create_case", "",
+             "g_test_*", "GTestSubprocess|G_TEST_SRCDIR");
+
+enum {
+    LONGEST_TEXT = 2000
+};
+
+typedef void fixture_function(void *fixture, const void *data);
+typedef void *case_maker(const char *path, size_t fixture_size, const void *data,
+                         fixture_function *set_up, fixture_function *body,
+                         fixture_function *tear_down);
+typedef void case_adder(const char *path, size_t fixture_size, const void *data,
+                        fixture_function *set_up, fixture_function *body,
+                        fixture_function *tear_down);
+
+TINE_API case_adder g_test_add_vtable;
+TINE_API case_maker g_test_create_case;
+TINE_API void g_test_add_func(const char *path, fixture_function *body);
+TINE_API void g_test_add_data_func(const char *path, const void *data, fixture_function *body);
+TINE_API void g_test_add_data_func_full(const char *path, void *data, fixture_function *body,
+                                        fixture_function *free_data);
+TINE_API void g_test_skip(const char *reason);
+TINE_API void g_test_incomplete(const char *reason);
+TINE_API PRINTF_LIKE(1, 2) void g_test_skip_printf(const char *format, ...);
+TINE_API PRINTF_LIKE(1, 2) void g_test_incomplete_printf(const char *format, ...);
+
+struct test {
+    const char *path; /* or only its last part */
+    bool has_fixture;
+    const void *data;
+    fixture_function *set_up;
+    fixture_function *body;
+    fixture_function *tear_down;
+};
+
+/* A test that GLib has called. */
+struct turn {
+    const struct test *test;
+    void *fixture;
+    fixture_function *function; /* that is to be called next */
+    char path[LONGEST_TEXT];
+    char address[sizeof "*0x" + 2 * sizeof(void *)];
+    struct tine_description description;
+};
+
+static struct arena memory;
+static bool was_skipped;
+static char skip_reason[LONGEST_TEXT];
+
+static void tell_glib(const char *function, const char *reason) {
+    ((void (*)(const char *))tine_adapter_suspend(function))(reason);
+    tine_adapter_resume(function);
+}
+
+static void note_skip(const char *function, const char *reason) {
+    was_skipped = true;
+    snprintf(skip_reason, sizeof skip_reason, "%s", reason ? reason : "skipped");
+    tell_glib(function, reason);
+}
+
+PRINTF_LIKE(2, 0)
+static void note_formatted_skip(const char *function, const char *format, va_list arguments) {
+    char reason[LONGEST_TEXT];
+    vsnprintf(reason, sizeof reason, format, arguments);
+    note_skip(function, reason);
+}
+
+void g_test_skip(const char *reason) {
+    note_skip("g_test_skip", reason);
+}
+
+void g_test_incomplete(const char *reason) {
+    note_skip("g_test_incomplete", reason);
+}
+
+void g_test_skip_printf(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    note_formatted_skip("g_test_skip", format, arguments);
+    va_end(arguments);
+}
+
+void g_test_incomplete_printf(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    note_formatted_skip("g_test_incomplete", format, arguments);
+    va_end(arguments);
+}
+
+static void call_function(void *context) {
+    const struct turn *turn = context;
+    turn->function(turn->fixture, turn->test->data);
+}
+
+static bool call(struct turn *turn, enum tine_phase phase, fixture_function *function) {
+    turn->function = function;
+    return !function || tine_adapter_call(phase, phase == TINE_BODY ? NULL : turn->description.name,
+                                          call_function, turn);
+}
+
+/* GLib counts a skip among the failures here. It ends the program after a true one. */
+static void judge(void) {
+    tine_adapter_assume_assertions();
+    tine_adapter_enter(TINE_BODY, NULL);
+    if (was_skipped) {
+        tine_adapter_skip(skip_reason);
+    } else if (((int (*)(void))tine_adapter_suspend("g_test_failed"))()) {
+        tine_adapter_report(&(struct tine_failure){
+            .message = "GLib failed it",
+            .printed_message = "ERROR:[^:]+:[0-9]+:[^:]*: (.+)$",
+            .printed_place = "ERROR:([^:]+):([0-9]+):",
+        });
+        tell_glib("g_test_skip", "failed, and Tine has reported that");
+    }
+}
+
+static void run_case(void *context, size_t index) {
+    (void)index;
+    struct turn *turn = context;
+    was_skipped = false;
+    if (call(turn, TINE_SETUP, turn->test->set_up)) {
+        call(turn, TINE_BODY, turn->test->body);
+        call(turn, TINE_TEARDOWN, turn->test->tear_down);
+    }
+    judge();
+}
+
+static void describe(void *turn, size_t index, struct tine_description *out) {
+    (void)index;
+    *out = ((const struct turn *)turn)->description;
+}
+
+/* "/list/sort/empty" is the case "empty" of the group "list/sort". */
+static void name_turn(struct turn *turn) {
+    const char *(*get_path)(void) = (const char *(*)(void))tine_adapter_find("g_test_get_path", NULL);
+    const char *path = *turn->test->path != '/' && get_path ? get_path() : turn->test->path;
+    snprintf(turn->path, sizeof turn->path, "%s", path + strspn(path, "/"));
+    snprintf(turn->address, sizeof turn->address, "*%p", (void *)turn->test->body);
+    char *slash = strrchr(turn->path, '/');
+    if (slash) {
+        *slash = '\0';
+    }
+    turn->description = (struct tine_description){.groups = {slash ? turn->path : NULL},
+                                                  .name = slash ? slash + 1 : turn->path,
+                                                  .function = turn->address,
+                                                  .timeout = -1};
+}
+
+static void hand_over(void *fixture, const void *data) {
+    const struct test *test = data;
+    struct turn turn = {test, .fixture = test->has_fixture ? fixture : (void *)test->data};
+    name_turn(&turn);
+    tine_series_run(&(struct tine_series){.name = "",
+                                          .count = 1,
+                                          .is_in_process = true,
+                                          .context = &turn,
+                                          .describe = describe,
+                                          .run = run_case});
+}
+
+static const struct test *wrap(struct test model) {
+    struct test *test = ARENA_NEW(&memory, struct test);
+    *test = model;
+    test->path = arena_string(&memory, model.path);
+    return test;
+}
+
+void g_test_add_vtable(const char *path, size_t fixture_size, const void *data,
+                       fixture_function *set_up, fixture_function *body,
+                       fixture_function *tear_down) {
+    const struct test *test =
+        wrap((struct test){path, fixture_size > 0, data, set_up, body, tear_down});
+    ((case_adder *)tine_adapter_suspend("g_test_add_vtable"))(path, fixture_size, test, NULL,
+                                                              hand_over, NULL);
+    tine_adapter_resume("g_test_add_vtable");
+}
+
+void *g_test_create_case(const char *path, size_t fixture_size, const void *data,
+                         fixture_function *set_up, fixture_function *body,
+                         fixture_function *tear_down) {
+    if (body != hand_over) {
+        data = wrap((struct test){path, fixture_size > 0, data, set_up, body, tear_down});
+    }
+    void *made = ((case_maker *)tine_adapter_suspend("g_test_create_case"))(
+        path, fixture_size, data, NULL, hand_over, NULL);
+    tine_adapter_resume("g_test_create_case");
+    return made;
+}
+
+void g_test_add_func(const char *path, fixture_function *body) {
+    g_test_add_vtable(path, 0, NULL, NULL, body, NULL);
+}
+
+void g_test_add_data_func(const char *path, const void *data, fixture_function *body) {
+    g_test_add_vtable(path, 0, data, NULL, body, NULL);
+}
+
+void g_test_add_data_func_full(const char *path, void *data, fixture_function *body,
+                               fixture_function *free_data) {
+    g_test_add_vtable(path, 0, data, NULL, body, free_data);
+}

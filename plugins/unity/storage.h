@@ -1,0 +1,30 @@
+/* Unity keeps its counts in one struct, whose layout varies with its version and its options. */
+#ifndef PLUGINS_UNITY_STORAGE_H
+#define PLUGINS_UNITY_STORAGE_H
+
+#include <stdbool.h>
+
+enum storage_verdict {
+    STORAGE_UNREADABLE,
+    STORAGE_LEFT_OUT, /* by Unity's own filter */
+    STORAGE_PASSED,
+    STORAGE_FAILED,
+    STORAGE_IGNORED
+};
+
+/* Returns false if the program has no such struct in sight. */
+bool storage_find(void);
+
+const char *storage_file(void);
+
+/* Whether Unity has been given a test by a way that the adapter does not stand in. */
+bool storage_has_test_name(void);
+
+/* Before a test, and after it. `line` is the one that Unity was given for it. */
+void storage_remember(void);
+enum storage_verdict storage_compare(int line);
+
+/* Whether a flag has been raised since storage_remember(). */
+bool storage_has_new_flag(void);
+
+#endif

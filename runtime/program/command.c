@@ -1,0 +1,186 @@
+#include "runtime/program/command.h"
+
+#include "runtime/attempt/body.h"
+#include "runtime/case/case.h"
+#include "runtime/case/inputs.h"
+#include "runtime/case/journal.h"
+#include "runtime/case/modules.h"
+#include "runtime/case/scope.h"
+#include "runtime/platform/descriptors.h"
+#include "runtime/platform/executable.h"
+#include "runtime/platform/streams.h"
+#include "runtime/protocol/signals.h"
+#include "runtime/support/files.h"
+#include "runtime/support/regex.h"
+#include "runtime/support/subprocess.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <tine.h>
+#include <unistd.h>
+
+struct command {
+    main_function *main; /* of a shared object; else NULL */
+    const char *folder;  /* or "" */
+    int skip_status;
+    const char *patterns[PATTERN_COUNT]; /* each "" if there is none */
+    char **words;
+    char **variables;
+    int output; /* a file that gathers what it prints, if that counts */
+    int status;
+};
+
+static char **read_strings(struct wire *step) {
+    size_t count = wire_number(step);
+    char **strings = scope_alloc((count + 1) * sizeof *strings);
+    for (size_t i = 0; i < count; i++) {
+        strings[i] = scope_format("%s", wire_string(step));
+    }
+    strings[count] = NULL;
+    return strings;
+}
+
+static int count_of(char *const *words) {
+    int count = 0;
+    while (words[count]) {
+        count++;
+    }
+    return count;
+}
+
+static int start_main(pid_t *pid, const struct command *command) {
+    streams_flush();
+    *pid = fork();
+    if (*pid == 0) {
+        errno = 0;
+        exit(command->main(count_of(command->words), command->words, environ));
+    }
+    return *pid < 0 ? errno : 0;
+}
+
+static bool is_overruled(const char *variable, char *const *later) {
+    size_t size = strcspn(variable, "=") + 1;
+    while (*later && strncmp(*later, variable, size) != 0) {
+        later++;
+    }
+    return *later != NULL;
+}
+
+static const char **environment_with(char *const *variables) {
+    const char **all = scope_alloc((size_t)(count_of(environ) + count_of(variables) + 1) * sizeof *all);
+    size_t count = 0;
+    for (char *const *ours = environ; *ours; ours++) {
+        if (!is_overruled(*ours, variables)) {
+            all[count++] = *ours;
+        }
+    }
+    for (; *variables; variables++) {
+        if (!is_overruled(*variables, variables + 1)) {
+            all[count++] = *variables;
+        }
+    }
+    return all;
+}
+
+static int start_executable(pid_t *pid, const struct command *command) {
+    inputs_add_unknown();
+    struct subprocess subprocess = {
+        .words = (const char *const *)command->words,
+        .environment = environment_with(command->variables),
+        .folder = *command->folder ? command->folder : NULL,
+        .streams = {SUBPROCESS_OURS, command->output, command->output},
+        .closes_the_rest = true,
+    };
+    return subprocess_start(pid, &subprocess);
+}
+
+static bool is_found(const char *pattern, struct tine_text output) {
+    regex_t regex;
+    int error = *pattern ? regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB) : 0;
+    if (error) {
+        case_misuse("cannot read \"%s\" as a regular expression", pattern);
+    }
+    bool is_there = *pattern && regex_finds(&regex, output.bytes, output.size);
+    if (*pattern) {
+        regfree(&regex);
+    }
+    return is_there;
+}
+
+static struct tine_text take_output(int file) {
+    off_t size = file < 0 ? 0 : lseek(file, 0, SEEK_END);
+    if (size == 0) {
+        return (struct tine_text){"", 0};
+    }
+    if (size > INT_MAX) {
+        case_misuse("it printed more than can be searched");
+    }
+    /* Past the end of the file, the mapping gives the NUL that a sanitizer looks for. */
+    void *bytes = size < 0 || ftruncate(file, size + 1) != 0
+                      ? MAP_FAILED
+                      : mmap(NULL, (size_t)size + 1, PROT_READ, MAP_PRIVATE, file, 0);
+    if (bytes == MAP_FAILED || file_write_all(STDOUT_FILENO, bytes, (size_t)size) != 0) {
+        case_misuse("cannot read what it printed: %s", strerror(errno));
+    }
+    return (struct tine_text){bytes, (size_t)size};
+}
+
+static void judge(const struct command *command) {
+    struct tine_text output = take_output(command->output);
+    const char *const *patterns = command->patterns;
+    int status = WEXITSTATUS(command->status);
+    struct entry failure = {.kind = TINE_ASSERTION};
+    struct entry skip = {.kind = TINE_SKIP_REASON};
+    if (WIFSIGNALED(command->status)) {
+        char name[SIGNAL_NAME_SIZE];
+        signal_describe(name, WTERMSIG(command->status));
+        journal_add(&(struct entry){.kind = TINE_CRASH}, "crashed with %s", name);
+    } else if (status == command->skip_status) {
+        journal_add(&skip, "ended with status %d", status);
+    } else if (is_found(patterns[PATTERN_SKIP], output)) {
+        journal_add(&skip, "printed what matches \"%s\"", patterns[PATTERN_SKIP]);
+    } else if (is_found(patterns[PATTERN_FAIL], output)) {
+        journal_add(&failure, "printed what matches \"%s\"", patterns[PATTERN_FAIL]);
+    } else if (*patterns[PATTERN_PASS] && !is_found(patterns[PATTERN_PASS], output)) {
+        journal_add(&failure, "printed nothing that matches \"%s\"", patterns[PATTERN_PASS]);
+    } else if (!*patterns[PATTERN_PASS] && status != 0) {
+        journal_add(&failure, "ended with status %d", status);
+    }
+}
+
+static void run_to_end(void *context) {
+    struct command *command = context;
+    pid_t pid = 0;
+    int error = command->main ? start_main(&pid, command) : start_executable(&pid, command);
+    error = error ? error : subprocess_wait(pid, &command->status);
+    if (error) {
+        case_misuse("cannot run %s%s%s: %s", command->words[0], *command->folder ? " in " : "",
+                    command->folder, strerror(error));
+    }
+    tine_count_assertion();
+    judge(command);
+}
+
+void command_run(uint64_t key, struct wire *step) {
+    struct command command = {.output = SUBPROCESS_OURS};
+    uint64_t main_address = wire_number(step);
+    if (main_address != 0) {
+        command.main = (main_function *)(module_by_key(key)->base + main_address);
+    }
+    command.folder = wire_string(step);
+    command.skip_status = (int)wire_number(step) - 1;
+    bool has_patterns = false;
+    for (size_t i = 0; i < PATTERN_COUNT; i++) {
+        command.patterns[i] = wire_string(step);
+        has_patterns |= *command.patterns[i] != '\0';
+    }
+    command.words = read_strings(step);
+    command.variables = read_strings(step);
+    if (has_patterns && (command.output = descriptor_open_memory("output")) < 0) {
+        case_misuse("cannot gather what it prints: %s", strerror(errno));
+    }
+    body_call(run_to_end, &command);
+}
