@@ -10,6 +10,7 @@
 extern struct arena *const lasting;
 
 typedef LIST(const char *) string_list;
+typedef LIST(const struct tine_marker *) marker_list;
 
 /* Prints one line, "runner: error: ...", with users' text made visible. The second exits too. */
 PRINTF_LIKE(1, 2) void harness_complain(const char *format, ...);

@@ -97,11 +97,11 @@ static const char *open_file(struct elf_file *file, const char *path, bool may_b
     return problem;
 }
 
-const char *elf_file_open(struct elf_file *file, const char *path) {
+const char *elf_file_open_shared(struct elf_file *file, const char *path) {
     return open_file(file, path, false);
 }
 
-const char *elf_file_open_any(struct elf_file *file, const char *path) {
+const char *elf_file_open(struct elf_file *file, const char *path) {
     return open_file(file, path, true);
 }
 
@@ -126,7 +126,7 @@ static bool can_be_started(const struct elf_file *file) {
 
 bool elf_is_shared_object(const char *path) {
     struct elf_file file;
-    bool is_shared = !elf_file_open(&file, path) && !can_be_started(&file);
+    bool is_shared = !elf_file_open_shared(&file, path) && !can_be_started(&file);
     elf_file_close(&file);
     return is_shared;
 }

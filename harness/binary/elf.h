@@ -30,8 +30,8 @@ struct elf_file {
 /* Returns NULL, or why the file is unusable, as words that follow its name: "is cut short". */
 const char *elf_file_open(struct elf_file *file, const char *path);
 
-/* The same for a file that may also be an executable, linked in any way. */
-const char *elf_file_open_any(struct elf_file *file, const char *path);
+/* The same for a file that is to be loaded, which an executable cannot be. */
+const char *elf_file_open_shared(struct elf_file *file, const char *path);
 
 void elf_file_close(struct elf_file *file);
 

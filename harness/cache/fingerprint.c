@@ -101,6 +101,7 @@ uint64_t fingerprint_of(const struct module *suite, const struct tine_case *cons
     static uint64_t circumstances;
     circumstances = circumstances ? circumstances : hash_circumstances();
     uint64_t hash = hash_number(circumstances, has_live_table(suite) ? hash_ids(cases, count) : 0);
+    hash = suite->command ? hash_number(hash, command_digest(suite->command)) : hash;
     struct linkage linkage = linkage_of(suite);
     for (size_t i = 0; i < linkage.own.count; i++) {
         hash = hash_number(hash, digest_of(linkage.own.items[i]));

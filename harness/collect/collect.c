@@ -68,7 +68,7 @@ static bool has_tests(const struct module *module) {
 
 static void require_tests(const struct candidate *candidate) {
     struct module *module = candidate->module;
-    bool is_meant = candidate->file->is_named || text_starts_with(path_name(module->path), "test_");
+    bool is_meant = candidate->file->is_named || candidate->file->is_declared || text_starts_with(path_name(module->path), "test_");
     if (!is_meant || has_tests(module) || module->is_broken) {
         return;
     }

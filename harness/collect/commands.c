@@ -115,16 +115,6 @@ struct command *command_new(const char *path) {
     return command;
 }
 
-const char *command_variable(const struct command *command, const char *name) {
-    for (size_t i = command ? command->variables.count : 0; i-- > 0;) {
-        const char *variable = command->variables.items[i];
-        if (text_starts_with(variable, name) && variable[strlen(name)] == '=') {
-            return variable + strlen(name) + 1;
-        }
-    }
-    return getenv(name);
-}
-
 void command_add_case(struct module *module, const struct command *command) {
     if (!command) {
         struct command *of_main = ARENA_NEW(lasting, struct command);

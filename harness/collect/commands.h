@@ -14,9 +14,6 @@ bool path_is_script(const char *path);
  * is libtool's wrapper, the command is that of the program behind it. */
 struct command *command_new(const char *path);
 
-/* The value that the command, or else our own environment, gives a variable; or NULL. */
-const char *command_variable(const struct command *command, const char *name);
-
 /* Adds a case that runs the command, or the module's `main` if that is NULL. */
 void command_add_case(struct module *module, const struct command *command);
 

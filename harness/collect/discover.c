@@ -1,6 +1,7 @@
 #include "harness/collect/discover.h"
 
 #include "harness/collect/commands.h"
+#include "harness/collect/from_build.h"
 #include "harness/events/events.h"
 #include "harness/paths.h"
 #include "runtime/support/map.h"
@@ -167,7 +168,7 @@ static void add_target(struct walk *walk, const char *typed) {
     }
     struct found_file *file = add_file(walk, path);
     file->is_named = true;
-    file->is_executable = path_is_executable(path);
+    file->is_executable |= path_is_executable(path);
     file->is_whole |= !tail;
     if (tail) {
         LIST_ADD(lasting, &file->ids, {.typed = typed, .tail = tail});
@@ -206,22 +207,68 @@ static void list_programs(struct walk *walk, const char *pattern) {
     }
 }
 
+static bool is_within_targets(const struct walk *walk, const char *path) {
+    const struct settings *settings = walk->settings;
+    for (size_t i = 0; i < settings->targets.count; i++) {
+        if (path_is_within(path, path_typed(settings->folder, settings->targets.items[i]))) {
+            return true;
+        }
+    }
+    return !settings->has_typed_targets;
+}
+
+/* Paths and ids that are typed choose among the declared tests. */
+static void add_declared(struct walk *walk, const char *folder) {
+    const struct settings *settings = walk->settings;
+    found_files declared = from_build(settings, folder);
+    for (size_t i = 0; i < declared.count; i++) {
+        struct found_file *file = declared.items[i];
+        file->is_whole = is_within_targets(walk, file->path) && !is_ignored(walk, file->path);
+        map_set(lasting, &walk->files_by_path, file->path, file);
+    }
+    for (size_t i = 0; settings->has_typed_targets && i < settings->targets.count; i++) {
+        struct stat status;
+        if (stat(settings->targets.items[i], &status) != 0 || !S_ISDIR(status.st_mode)) {
+            add_target(walk, settings->targets.items[i]);
+        }
+    }
+    for (size_t i = 0; i < declared.count; i++) {
+        struct found_file *file = declared.items[i];
+        if (file->problem && (file->is_whole || file->is_named)) {
+            events_notify(TINE_NOTICE_COLLECTION_ERROR, path_relative(settings->folder, file->path),
+                          "%s", file->problem);
+        }
+        if ((file->is_whole || file->is_named) && (file->commands.count > 0 || !file->problem)) {
+            LIST_ADD(lasting, &walk->files, file);
+        }
+    }
+}
+
+static void add_targets(struct walk *walk) {
+    const struct settings *settings = walk->settings;
+    string_list patterns = settings_words("programs");
+    for (size_t i = 0; i < patterns.count; i++) {
+        list_programs(walk, patterns.items[i]);
+    }
+    for (size_t i = 0; i < settings->targets.count; i++) {
+        add_target(walk, settings->targets.items[i]);
+    }
+    for (size_t i = 0; !settings->has_typed_targets && i < walk->programs.count; i++) {
+        if (!is_ignored(walk, walk->programs.items[i])) {
+            visit_other_file(walk, walk->programs.items[i]);
+        }
+    }
+}
+
 found_files discover(const struct settings *settings) {
     struct walk walk = {.settings = settings};
     for (size_t i = 0; i < settings->ignored.count; i++) {
         LIST_ADD(lasting, &walk.ignored, path_typed(settings->folder, settings->ignored.items[i]));
     }
-    string_list patterns = settings_words("programs");
-    for (size_t i = 0; i < patterns.count; i++) {
-        list_programs(&walk, patterns.items[i]);
-    }
-    for (size_t i = 0; i < settings->targets.count; i++) {
-        add_target(&walk, settings->targets.items[i]);
-    }
-    for (size_t i = 0; !settings->has_typed_targets && i < walk.programs.count; i++) {
-        if (!is_ignored(&walk, walk.programs.items[i])) {
-            visit_other_file(&walk, walk.programs.items[i]);
-        }
+    if (settings_option("from-build")) {
+        add_declared(&walk, settings_option("from-build"));
+    } else {
+        add_targets(&walk);
     }
     if (walk.files.count > 1) {
         qsort(walk.files.items, walk.files.count, sizeof *walk.files.items, compare_files);

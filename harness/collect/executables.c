@@ -2,6 +2,7 @@
 
 #include "harness/collect/commands.h"
 #include "harness/collect/flavour.h"
+#include "harness/collect/rows.h"
 #include "harness/collect/shelf.h"
 #include "harness/collect/stand_ins.h"
 #include "harness/events/events.h"
@@ -80,14 +81,27 @@ bool executable_is_hosted(struct reading *reading) {
 /* A program that is started several times, or judged by what it prints, cannot be split up. */
 static bool is_divisible(const struct found_file *file) {
     const struct command *command = file->commands.items[0];
-    bool is_plain = file->commands.count == 1 && !command->xfail_reason && !command->skip_reason;
+    bool is_own = text_equal(file->path, command->words.items[0]) || !file->is_declared;
+    bool is_plain = is_own && file->commands.count == 1 && !command->xfail_reason && !command->skip_reason;
     for (size_t i = 0; i < PATTERN_COUNT; i++) {
         is_plain &= !command->patterns[i];
     }
     return is_plain;
 }
 
-/* An interpreter or a library may be started for several tests, which have names of their own. */
+/* Meson lets tests share a name. */
+static void add_cases(struct module *module, const struct found_file *file) {
+    const char **names = arena_alloc(lasting, file->commands.count * sizeof *names);
+    for (size_t i = 0; i < file->commands.count; i++) {
+        names[i] = file->commands.items[i]->name;
+    }
+    ids_make_distinct(names, file->commands.count, sizeof *names);
+    for (size_t i = 0; i < file->commands.count; i++) {
+        command_add_case(module, file->commands.items[i]);
+        module->commands.items[i]->name = names[i];
+    }
+}
+
 static struct module *read_executable(const struct settings *settings, struct found_file *file) {
     if (file->commands.count == 0) {
         LIST_ADD(lasting, &file->commands, command_new(file->path));
@@ -95,9 +109,7 @@ static struct module *read_executable(const struct settings *settings, struct fo
     struct module *module =
         module_read_executable(settings, file->path, file->commands.items[0], is_divisible(file));
     if (!module->program && module->commands.count == 0) {
-        for (size_t i = 0; i < file->commands.count; i++) {
-            command_add_case(module, file->commands.items[i]);
-        }
+        add_cases(module, file);
     }
     return module;
 }
@@ -121,7 +133,7 @@ found_files executables_read(const struct settings *settings, found_files files)
         if (module) {
             shelf_put(file->path, module);
         }
-        if (!module || module->has_framework || file->is_named || file->is_listed) {
+        if (!module || module->has_framework || file->is_named || file->is_listed || file->is_declared) {
             LIST_ADD(lasting, &kept, file);
         } else if (module->identity != 0) {
             LIST_ADD(lasting, &unstarted, module->shown); /* scripts are too many to tell of */

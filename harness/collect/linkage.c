@@ -1,6 +1,5 @@
 #include "harness/collect/linkage.h"
 
-#include "harness/collect/commands.h"
 #include "harness/paths.h"
 #include "runtime/support/text.h"
 
@@ -63,7 +62,7 @@ static const struct needs *needs_of(const char *path) {
     static const struct needs none;
     const struct needs *needs = map_get(&needs_by_path, path);
     struct elf_file file;
-    if (!needs && !linkage_is_in_host(path_name(path)) && !elf_file_open_any(&file, path)) {
+    if (!needs && !linkage_is_in_host(path_name(path)) && !elf_file_open(&file, path)) {
         needs = read_needs(&file, path);
         elf_file_close(&file);
     }

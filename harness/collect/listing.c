@@ -1,6 +1,6 @@
 #include "harness/collect/listing.h"
 
-#include "harness/collect/markers.h"
+#include "harness/collect/labels.h"
 #include "harness/collect/rows.h"
 #include "harness/paths.h"
 #include "runtime/support/clock.h"
@@ -43,10 +43,7 @@ static marker_list read_labels(const struct settings *settings, const char *text
     char *rest = arena_string(lasting, text);
     for (const char *name; (name = strsep(&rest, " "));) {
         if (*name) {
-            struct tine_marker *marker = ARENA_NEW(lasting, struct tine_marker);
-            *marker = (struct tine_marker){.name = name, .place = NOWHERE};
-            LIST_ADD(lasting, &markers, marker);
-            markers_admit(settings, name);
+            labels_add(&markers, settings, name);
         }
     }
     return markers;

@@ -3,13 +3,11 @@
 #define HARNESS_COLLECT_MODEL_H
 
 #include "harness/binary/move.h"
-#include "harness/harness.h"
+#include "harness/command.h"
 #include "runtime/protocol/messages.h"
 #include "runtime/support/map.h"
 
 #include <tine/define.h>
-
-typedef LIST(const struct tine_marker *) marker_list;
 
 /* Where something was defined: `unit` is the file that was compiled, which may have included it. */
 struct origin {
@@ -70,23 +68,6 @@ struct listed_case {
     const char *function; /* for a debugger, or "" */
     double timeout; /* 0 for none; below 0 for the default */
     bool has_own_timeout;
-};
-
-/* How a program or a script is started, and what its build system says of it. */
-struct command {
-    const char *name;      /* of its case, if it is one */
-    string_list words;     /* the first is an absolute path */
-    string_list variables; /* "NAME=value", over the runner's own */
-    const char *folder;    /* NULL for the current one */
-    marker_list labels;
-    double timeout; /* 0 for none; below 0 for the default */
-    bool is_serial;
-    string_list locks;
-    const char *skip_reason;             /* NULL to run it */
-    const char *xfail_reason;            /* NULL unless it must fail */
-    const char *xfail_match;             /* or NULL */
-    int skip_status;                     /* -1 for none */
-    const char *patterns[PATTERN_COUNT]; /* each may be NULL */
 };
 
 struct test {

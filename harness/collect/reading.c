@@ -266,7 +266,7 @@ struct module *module_read(const struct settings *settings, const char *path) {
 
 struct module *module_read_as(const struct settings *settings, const char *path, const char *name) {
     struct reading reading = {.settings = settings, .module = new_module(settings, path, name)};
-    const char *problem = elf_file_open(&reading.file, path);
+    const char *problem = elf_file_open_shared(&reading.file, path);
     if (problem) {
         module_error(reading.module, NOWHERE, "%s %s", reading.module->shown, problem);
     } else {
@@ -281,7 +281,7 @@ struct module *module_read_executable(const struct settings *settings, const cha
     const char *path = command->words.items[0];
     struct reading reading = {.settings = settings, .module = new_module(settings, path, name)};
     reading.module->command = command;
-    if (may_be_split && !elf_file_open_any(&reading.file, path)) {
+    if (may_be_split && !elf_file_open(&reading.file, path)) {
         read_and_close(&reading);
     }
     return reading.module;

@@ -51,7 +51,7 @@ static const char *locate(const char *folder, const char *given) {
 /* Fixtures are test code, so a plugin that has nothing else stays out of the runner. */
 static bool has_hooks(const char *path) {
     struct elf_file file;
-    const char *problem = elf_file_open(&file, path);
+    const char *problem = elf_file_open_shared(&file, path);
     if (problem) {
         harness_exit(TINE_EXIT_USAGE, "the plugin %s %s", path, problem);
     }

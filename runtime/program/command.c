@@ -9,6 +9,7 @@
 #include "runtime/platform/descriptors.h"
 #include "runtime/platform/executable.h"
 #include "runtime/platform/streams.h"
+#include "runtime/program/tap_stream.h"
 #include "runtime/protocol/signals.h"
 #include "runtime/support/files.h"
 #include "runtime/support/regex.h"
@@ -27,6 +28,7 @@ struct command {
     const char *folder;  /* or "" */
     int skip_status;
     const char *patterns[PATTERN_COUNT]; /* each "" if there is none */
+    bool speaks_tap;
     char **words;
     char **variables;
     int output; /* a file that gathers what it prints, if that counts */
@@ -91,7 +93,7 @@ static int start_executable(pid_t *pid, const struct command *command) {
         .words = (const char *const *)command->words,
         .environment = environment_with(command->variables),
         .folder = *command->folder ? command->folder : NULL,
-        .streams = {SUBPROCESS_OURS, command->output, command->output},
+        .streams = {SUBPROCESS_OURS, command->output, command->speaks_tap ? SUBPROCESS_OURS : command->output},
         .closes_the_rest = true,
     };
     return subprocess_start(pid, &subprocess);
@@ -148,6 +150,8 @@ static void judge(const struct command *command) {
         journal_add(&failure, "printed nothing that matches \"%s\"", patterns[PATTERN_PASS]);
     } else if (!*patterns[PATTERN_PASS] && status != 0) {
         journal_add(&failure, "ended with status %d", status);
+    } else if (command->speaks_tap) {
+        tap_stream_judge(output.bytes);
     }
 }
 
@@ -177,9 +181,10 @@ void command_run(uint64_t key, struct wire *step) {
         command.patterns[i] = wire_string(step);
         has_patterns |= *command.patterns[i] != '\0';
     }
+    command.speaks_tap = wire_number(step);
     command.words = read_strings(step);
     command.variables = read_strings(step);
-    if (has_patterns && (command.output = descriptor_open_memory("output")) < 0) {
+    if ((has_patterns || command.speaks_tap) && (command.output = descriptor_open_memory("output")) < 0) {
         case_misuse("cannot gather what it prints: %s", strerror(errno));
     }
     body_call(run_to_end, &command);

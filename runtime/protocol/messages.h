@@ -59,7 +59,7 @@ enum message_type {
     STEP_PROGRAM_CASE, /* struct program_case */
 
     /* A whole program as a case: key, main's address or 0, folder, the status that skips plus 1,
-     * patterns, then words and variables, each after their number. */
+     * patterns, whether it speaks TAP, then words and variables, each after their number. */
     STEP_COMMAND,
 
     /* The last step of any other case. */

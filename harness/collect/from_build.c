@@ -1,0 +1,109 @@
+#include "harness/collect/from_build.h"
+
+#include "harness/collect/labels.h"
+#include "harness/declared/declared.h"
+#include "harness/events/events.h"
+#include "harness/paths.h"
+#include "runtime/support/text.h"
+
+#include <dlfcn.h>
+
+struct gathering {
+    const struct settings *settings;
+    const char *folder;
+    const char *build_file;
+    found_files files;
+    struct map files_by_path;
+};
+
+static struct found_file *file_at(struct gathering *gathering, const char *path) {
+    struct found_file *file = map_get(&gathering->files_by_path, path);
+    if (!file) {
+        file = ARENA_NEW(lasting, struct found_file);
+        *file = (struct found_file){.path = path, .is_declared = true};
+        map_set(lasting, &gathering->files_by_path, path, file);
+        LIST_ADD(lasting, &gathering->files, file);
+    }
+    return file;
+}
+
+static bool is_config(const struct gathering *gathering, const struct command *command,
+                      size_t index) {
+    const char *const *words = command->words.items;
+    const char *ours = gathering->settings->config_path;
+    return ours && index + 1 < command->words.count && text_equal(words[index], "-c") &&
+           text_equal(path_absolute(command->folder, words[index + 1]), ours);
+}
+
+static bool has_own_variables(const struct command *command) {
+    for (size_t i = 0; i < command->variables.count; i++) {
+        const char *variable = command->variables.items[i];
+        if (!text_starts_with(variable, "MALLOC_PERTURB_=") &&
+            !text_starts_with(variable, "LD_LIBRARY_PATH=")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The suite, if all that the command does is to have Tine run it or one of its cases; else NULL. */
+static const char *own_suite_of(const struct gathering *gathering, const struct command *command) {
+    if (!text_ends_with(command->words.items[0], "/tine/driver") || has_own_variables(command) ||
+        command->skip_reason || command->xfail_reason) {
+        return NULL;
+    }
+    size_t next = is_config(gathering, command, 1) ? 3 : 1;
+    next += next < command->words.count && text_equal(command->words.items[next], "--");
+    const char *word = next + 1 == command->words.count ? command->words.items[next] : "";
+    const char *tail = strstr(word, ".so::");
+    word = tail ? arena_copy(lasting, word, (size_t)(tail - word) + strlen(".so")) : word;
+    return text_ends_with(word, ".so") ? path_absolute(command->folder, word) : NULL;
+}
+
+/* The tests that an interpreter or another installed program runs go by the name of the build. */
+static const char *path_of(const struct gathering *gathering, const struct command *command) {
+    const char *program = command->words.count > 0 ? command->words.items[0] : "/";
+    bool is_projects = path_is_within(program, gathering->folder) ||
+                       path_is_within(program, gathering->settings->root);
+    return is_projects ? program : gathering->build_file;
+}
+
+static void add_test(struct gathering *gathering, struct declared_test *test) {
+    const struct settings *settings = gathering->settings;
+    struct command *command = &test->command;
+    const char *suite = command->words.count > 0 ? own_suite_of(gathering, command) : NULL;
+    struct found_file *file = file_at(gathering, suite ? suite : path_of(gathering, command));
+    if (test->problem) {
+        file->problem = arena_format(lasting, "%s%sthe test '%s' %s", file->problem ? file->problem : "",
+                                     file->problem ? "\n" : "", command->name, test->problem);
+    } else if (!suite) {
+        if (command->words.count == 0) {
+            LIST_ADD(lasting, &command->words, file->path);
+        }
+        for (size_t i = 0; i < test->labels.count; i++) {
+            labels_add(&command->labels, settings, test->labels.items[i]);
+        }
+        file->is_executable = true;
+        LIST_ADD(lasting, &file->commands, command);
+    }
+}
+
+found_files from_build(const struct settings *settings, const char *typed_folder) {
+    void *library = dlopen(harness_installed(DECLARED_LIBRARY), RTLD_NOW | RTLD_LOCAL);
+    declared_reader *read = library ? (declared_reader *)dlsym(library, "tine_read_declared") : NULL;
+    if (!read) {
+        harness_exit(TINE_EXIT_INTERNAL, "--from-build: %s", dlerror());
+    }
+    struct gathering gathering = {settings, .folder = path_typed(settings->folder, typed_folder)};
+    struct declared_tests declared = read(gathering.folder);
+    if (declared.problem) {
+        events_notify(TINE_NOTICE_COLLECTION_ERROR, typed_folder, "--from-build %s: %s",
+                      typed_folder, declared.problem);
+        return gathering.files;
+    }
+    gathering.build_file = declared.file;
+    for (size_t i = 0; i < declared.tests.count; i++) {
+        add_test(&gathering, declared.tests.items[i]);
+    }
+    return gathering.files;
+}

@@ -1,0 +1,77 @@
+#include "harness/declared/listing.h"
+
+#include "harness/paths.h"
+#include "runtime/support/subprocess.h"
+
+#include <unistd.h>
+
+json_t *listing_ask(struct declared_tests *out, const char *const *words) {
+    struct buffer answer = {0};
+    json_error_t error;
+    json_t *listing = NULL;
+    if (!subprocess_ask(&answer, words)) {
+        out->problem = arena_format(lasting, "%s cannot list its tests; is it on PATH?", words[0]);
+    } else if (!(listing = json_loads(buffer_string(&answer), 0, &error))) {
+        out->problem = arena_format(lasting, "%s lists them in no JSON: %s", words[0], error.text);
+    }
+    buffer_dispose(&answer);
+    return listing;
+}
+
+const char *listing_string(const json_t *value) {
+    return json_is_string(value) ? arena_string(lasting, json_string_value(value)) : NULL;
+}
+
+string_list listing_strings(const json_t *values) {
+    string_list strings = {0};
+    for (size_t i = 0; i < (json_is_array(values) ? json_array_size(values) : 1); i++) {
+        const char *text = listing_string(json_is_array(values) ? json_array_get(values, i) : values);
+        if (text) {
+            LIST_ADD(lasting, &strings, text);
+        }
+    }
+    return strings;
+}
+
+struct declared_test *listing_add(struct declared_tests *out, const json_t *name,
+                                  const json_t *words, const char *folder) {
+    struct declared_test *test = ARENA_NEW(lasting, struct declared_test);
+    test->command = (struct command){.name = json_is_string(name) ? listing_string(name) : "",
+                                     .words = listing_strings(words),
+                                     .folder = folder,
+                                     .timeout = -1,
+                                     .skip_status = -1};
+    LIST_ADD(lasting, &out->tests, test);
+    return test;
+}
+
+void listing_find_program(struct declared_test *test) {
+    struct command *command = &test->command;
+    const char *found = command->words.count == 0
+                            ? NULL
+                            : subprocess_find(lasting, command->words.items[0],
+                                              command_variable(command, "PATH"), command->folder);
+    if (found) {
+        command->words.items[0] = path_absolute(command->folder, found);
+        return;
+    }
+    command->words.count = 0;
+    if (!command->skip_reason) {
+        test->problem = "has no program that can be started; build it first";
+    }
+}
+
+struct declared_tests tine_read_declared(const char *folder) {
+    struct declared_tests found = {.file = path_absolute(folder, "meson-info/intro-tests.json")};
+    if (access(found.file, F_OK) == 0) {
+        meson_read(&found, folder);
+        return found;
+    }
+    found.file = path_absolute(folder, "CTestTestfile.cmake");
+    if (access(found.file, F_OK) == 0) {
+        ctest_read(&found, folder);
+    } else {
+        found.problem = "it is no build folder of Meson's, nor one of CMake's with enable_testing()";
+    }
+    return found;
+}

@@ -1,0 +1,129 @@
+#include "harness/declared/listing.h"
+#include "harness/paths.h"
+#include "runtime/support/files.h"
+#include "runtime/support/text.h"
+
+/* Status 99 is a hard error, which no test is expected to have. */
+#define EXPECTED_FAILURES "^crashed|^TAP|status ([0-8]?[0-9]|9[0-8]|[0-9]{3})$"
+
+/* Meson's listing leaves these out, so Meson's own Python reads them from its private files. */
+static const char *const unlisted_words[] = {"should_fail", "expected_fail", "expected_exitcode",
+                                             "is_default"};
+static const char unlisted_script[] =
+    "import json, pickle, sys\n"
+    "from mesonbuild import build\n"
+    "tests = pickle.load(open(sys.argv[1] + '/meson-private/meson_test_setup.dat', 'rb'))\n"
+    "print(json.dumps({'setup': build.load(sys.argv[1]).test_setup_default_name, 'tests': [\n"
+    "    {'fails': getattr(t, 'should_fail', False) or getattr(t, 'expected_fail', False),\n"
+    "     'status': getattr(t, 'expected_exitcode', 0)} for t in tests]}))\n";
+
+static bool may_mention_unlisted(const char *path) {
+    struct buffer text = {0};
+    bool is_mentioned = file_read(&text, path, SIZE_MAX) != 0;
+    for (size_t i = 0; i < COUNT_OF(unlisted_words); i++) {
+        is_mentioned |= strstr(buffer_string(&text), unlisted_words[i]) != NULL;
+    }
+    buffer_dispose(&text);
+    return is_mentioned;
+}
+
+/* Starting Meson takes longer than most runs of the tests. */
+static bool may_have_unlisted(const char *folder) {
+    const char *path = path_absolute(folder, "meson-info/intro-buildsystem_files.json");
+    json_t *listing = json_load_file(path, 0, NULL);
+    string_list files = listing_strings(listing);
+    json_decref(listing);
+    bool is_possible = files.count == 0;
+    for (size_t i = 0; i < files.count && !is_possible; i++) {
+        is_possible = may_mention_unlisted(files.items[i]);
+    }
+    return is_possible;
+}
+
+static void read_unlisted(struct declared_tests *out, const char *folder) {
+    json_t *listing = listing_ask(
+        out, (const char *const[]){"meson", "runpython", "-c", unlisted_script, folder, NULL});
+    const json_t *tests = json_object_get(listing, "tests");
+    const char *setup = json_string_value(json_object_get(listing, "setup"));
+    if (setup) {
+        out->problem = arena_format(
+            lasting, "its test setup '%s' has is_default, which Tine does not honour", setup);
+    } else if (listing && json_array_size(tests) != out->tests.count) {
+        out->problem = "Meson's files disagree; run `meson setup --reconfigure`";
+    }
+    for (size_t i = 0; !out->problem && i < out->tests.count; i++) {
+        struct declared_test *test = out->tests.items[i];
+        if (json_is_true(json_object_get(json_array_get(tests, i), "fails"))) {
+            test->command.xfail_reason = "should_fail";
+            test->command.xfail_match = EXPECTED_FAILURES;
+        }
+        if (json_integer_value(json_object_get(json_array_get(tests, i), "status")) != 0) {
+            test->problem = "has an expected_exitcode, which Tine does not honour";
+        }
+    }
+    json_decref(listing);
+}
+
+/* Meson has malloc() fill its memory, with a byte that it picks at random. */
+static void read_variables(struct command *command, json_t *variables) {
+    const char *name = NULL;
+    const json_t *value = NULL;
+    json_object_foreach(variables, name, value) {
+        if (json_is_string(value)) {
+            LIST_ADD(lasting, &command->variables,
+                     arena_format(lasting, "%s=%s", name, json_string_value(value)));
+        }
+    }
+    if (!command_variable(command, "MALLOC_PERTURB_")) {
+        LIST_ADD(lasting, &command->variables, "MALLOC_PERTURB_=165");
+    }
+}
+
+/* A suite is "project" or "project:suite". */
+static void read_suites(struct declared_test *test, const json_t *suites) {
+    test->labels = listing_strings(suites);
+    for (size_t i = 0; i < test->labels.count; i++) {
+        const char *colon = strchr(test->labels.items[i], ':');
+        test->labels.items[i] = colon ? colon + 1 : test->labels.items[i];
+    }
+}
+
+static void read_protocol(struct declared_test *test, const char *protocol) {
+    test->command.speaks_tap = protocol && text_equal(protocol, "tap");
+    if (protocol && !test->command.speaks_tap && !text_equal(protocol, "exitcode") &&
+        !text_equal(protocol, "gtest")) {
+        test->problem =
+            arena_format(lasting, "has the protocol %s, which Tine does not honour", protocol);
+    }
+}
+
+static void read_test(struct declared_tests *out, const json_t *entry, const char *folder) {
+    const char *own_folder = listing_string(json_object_get(entry, "workdir"));
+    struct declared_test *test =
+        listing_add(out, json_object_get(entry, "name"), json_object_get(entry, "cmd"),
+                    own_folder ? own_folder : folder);
+    double timeout = json_number_value(json_object_get(entry, "timeout"));
+    test->command.timeout = timeout > 0 ? timeout : 0;
+    test->command.is_serial = json_is_false(json_object_get(entry, "is_parallel"));
+    test->command.skip_status = SKIP_STATUS;
+    read_variables(&test->command, json_object_get(entry, "env"));
+    read_suites(test, json_object_get(entry, "suite"));
+    read_protocol(test, json_string_value(json_object_get(entry, "protocol")));
+    listing_find_program(test);
+}
+
+void meson_read(struct declared_tests *out, const char *folder) {
+    json_error_t error;
+    json_t *tests = json_load_file(out->file, 0, &error);
+    if (!tests) {
+        out->problem = arena_format(lasting, "Meson's listing is damaged: %s", error.text);
+        return;
+    }
+    for (size_t i = 0; i < json_array_size(tests); i++) {
+        read_test(out, json_array_get(tests, i), folder);
+    }
+    json_decref(tests);
+    if (may_have_unlisted(folder)) {
+        read_unlisted(out, folder);
+    }
+}

@@ -1,0 +1,8 @@
+/* The Test Anything Protocol, as far as it decides on a whole program. */
+#ifndef RUNTIME_PROGRAM_TAP_STREAM_H
+#define RUNTIME_PROGRAM_TAP_STREAM_H
+
+/* Fails or skips the case as the output says. */
+void tap_stream_judge(const char *output);
+
+#endif
