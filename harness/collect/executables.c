@@ -79,7 +79,7 @@ bool executable_is_hosted(struct reading *reading) {
 }
 
 /* A program that is started several times, or judged by what it prints, cannot be split up. */
-static bool is_divisible(const struct found_file *file) {
+static bool may_be_split(const struct found_file *file) {
     const struct command *command = file->commands.items[0];
     bool is_own = text_equal(file->path, command->words.items[0]) || !file->is_declared;
     bool is_plain = is_own && file->commands.count == 1 && !command->xfail_reason && !command->skip_reason;
@@ -107,7 +107,7 @@ static struct module *read_executable(const struct settings *settings, struct fo
         LIST_ADD(lasting, &file->commands, command_new(file->path));
     }
     struct module *module =
-        module_read_executable(settings, file->path, file->commands.items[0], is_divisible(file));
+        module_read_executable(settings, file->path, file->commands.items[0], may_be_split(file));
     if (!module->program && module->commands.count == 0) {
         add_cases(module, file);
     }

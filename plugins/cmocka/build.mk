@@ -1,1 +1,2 @@
 $(eval $(call adapter,cmocka))
+TEST_PACKAGES += libcmocka-dev

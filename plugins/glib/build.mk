@@ -1,1 +1,2 @@
 $(eval $(call adapter,glib))
+TEST_PACKAGES += libglib2.0-dev

@@ -1,1 +1,2 @@
 $(eval $(call adapter,googletest))
+TEST_PACKAGES += libgtest-dev

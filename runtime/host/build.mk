@@ -5,3 +5,4 @@ PRODUCT += $(ENTRY)
 $(ENTRY): $(call objects,runtime/host/main.c runtime/host/entry/*.c) $(LIBTINE).0
 	@mkdir -p $(@D)
 	$(LINK) -shared $(LEAN) -Wl,-soname,$(@F),-z,now -Wl,-rpath,'$$ORIGIN/..' -o $@ $^
+TEST_PACKAGES += automake libtool

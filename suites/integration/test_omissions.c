@@ -30,25 +30,12 @@ static void build(struct project *project, struct sample sample, const char *com
 PARAMS(struct sample, refused,
     {.id = "Unity", "void UnityFail(void);\nvoid test_a(void) { UnityFail(); }\n",
      "void UnityFail(void) {}\n", "other.c", "written for Unity"},
-    {.id = "Unity, hidden and static",
-     "void UnityBegin(void);\nint main(void) { UnityBegin(); }\n",
-     "void UnityBegin(void) {}\n", "other.c -fvisibility=hidden", "written for Unity"},
-    {.id = "cmocka and a TEST",
-     TINE "int _cmocka_run_group_tests(void);\nTEST(test_new) {}\n"
-     "int main(void) { return _cmocka_run_group_tests(); }\n", "", "", "written for cmocka"},
-    {.id = "main counts", COUNTING "int main(void) { test_a(); return failures; }\n", "", "",
-     "has a `main`"},
-    {.id = "main counts elsewhere", COUNTING,
-     "extern int failures; void test_a(void);\nint main(void) { test_a(); return failures; }\n",
-     "other.c -Wl,-Bsymbolic", "has a `main`"},
-    {.id = "main checks", LIBC_ASSERT ADD TEST_ADD "int main(void) { assert(0); }\n", "", "-O2",
-     "has a `main`"},
-    {.id = "main checks, no debug info", LIBC_ASSERT ADD TEST_ADD "int main(void) { assert(0); }\n",
-     "", "-g0", "has a `main`"},
-    {.id = "main beside a TEST, no debug info", TINE "TEST(add) {}\nint main(void) { return 1; }\n",
-     "", "-g0", "has a `main`"},
-    {.id = "main in a header", "#include \"other.h\"\n" TINE "TEST(test_new) {}\n",
-     "int main(void) { return 1; }\n", "", "has a `main`"},
+    {.id = "CUnit, hidden and static",
+     "void CU_assertImplementation(void);\nint main(void) { CU_assertImplementation(); }\n",
+     "void CU_assertImplementation(void) {}\n", "other.c -fvisibility=hidden", "written for CUnit"},
+    {.id = "main forgets a test",
+     COUNTING "void test_b(void) { failures++; }\nint main(void) { test_a(); return failures; }\n",
+     "", "", "but not 'test_b'"},
     {.id = "result, no debug info", "int test_x(void) { return 1; }\n", "", "-g0",
      "no readable debug info"},
     {.id = "result, no types", "int test_x(void) { return 1; }\n", "", "-g0 -g1",
@@ -65,6 +52,19 @@ PARAMS(struct sample, refused,
      "'test_lost' is static"});
 
 PARAMS(struct sample, run,
+    {.id = "main counts", COUNTING "int main(void) { test_a(); return failures; }\n", "", "",
+     "1 failed"},
+    {.id = "main counts elsewhere", COUNTING,
+     "extern int failures; void test_a(void);\nint main(void) { test_a(); return failures; }\n",
+     "other.c -Wl,-Bsymbolic", "1 failed"},
+    {.id = "main checks", LIBC_ASSERT ADD TEST_ADD "int main(void) { assert(0); }\n", "", "-O2",
+     "1 failed, 1 passed"},
+    {.id = "main checks, no debug info", LIBC_ASSERT ADD TEST_ADD "int main(void) { assert(0); }\n",
+     "", "-g0", "1 failed, 1 passed"},
+    {.id = "main beside a TEST, no debug info", TINE "TEST(add) {}\nint main(void) { return 1; }\n",
+     "", "-g0", "1 failed, 1 passed"},
+    {.id = "main in a header", "#include \"other.h\"\n" TINE "TEST(test_new) {}\n",
+     "int main(void) { return 1; }\n", "", "1 failed, 1 passed"},
     {.id = "main of a program", LIBC_ASSERT TEST_ADD, APP, "other.c", "1 passed"},
     {.id = "main of a program, no debug info", LIBC_ASSERT TEST_ADD, APP, "other.c -g0",
      "1 passed"},
@@ -137,7 +137,7 @@ TEST(test_a_static_test_is_refused_in_a_source_that_tine_builds, project) {
 
 TEST(test_a_main_among_tests_can_be_declared_harmless, project) {
     project_build(project, "test_a.so", LIBC_ASSERT APP TEST_ADD);
-    ASSERT_STATUS(RUNNER(project), 2);
+    ASSERT_SUMMARY(RUNNER(project), "1 failed, 1 passed");
     project_write(project, "tine.ini", "[tine]\nnot_tests = main\n");
     ASSERT_SUMMARY(RUNNER(project), "1 passed");
 }

@@ -1,0 +1,123 @@
+/* Debian has no package of Unity, so these tests bring the part of its interface that Tine meets. */
+#include "suites/integration/test_frameworks.h"
+
+/* clang-format off */
+#define UNITY_SOURCE(...) PLAIN_SOURCE(                                                        \
+    struct {                                                                                   \
+        const char *file, *name;                                                               \
+        char details[DETAILS];                                                                 \
+        COUNTER line, tests, failures, ignores, has_failed, is_ignored;                        \
+        jmp_buf way_out;                                                                       \
+    } Unity;                                                                                   \
+    void UnityBegin(const char *file) { memset(&Unity, 0, sizeof Unity); Unity.file = file; }  \
+    int UnityEnd(void) {                                                                       \
+        printf("%d Tests %d Failures %d Ignored \n", (int)Unity.tests, (int)Unity.failures,    \
+               (int)Unity.ignores);                                                            \
+        return (int)Unity.failures;                                                            \
+    }                                                                                          \
+    void UnityFail(const char *text, unsigned long line) {                                     \
+        printf("%s:%lu:%s:FAIL: %s\n", Unity.file, line, Unity.name, text);                    \
+        Unity.has_failed = 1;                                                                  \
+        longjmp(Unity.way_out, 1);                                                             \
+    }                                                                                          \
+    void UnityIgnore(const char *text, unsigned long line) {                                   \
+        printf("%s:%lu:%s:IGNORE: %s\n", Unity.file, line, Unity.name, text);                  \
+        Unity.is_ignored = 1;                                                                  \
+        longjmp(Unity.way_out, 1);                                                             \
+    }                                                                                          \
+    static inline __attribute__((always_inline)) void begin(const char *name, int line) {      \
+        Unity.name = name; Unity.line = line; Unity.tests++;                                   \
+    }                                                                                          \
+    static void conclude(void) {                                                               \
+        Unity.failures += Unity.has_failed; Unity.ignores += Unity.is_ignored;                 \
+        Unity.has_failed = Unity.is_ignored = 0;                                               \
+    }                                                                                          \
+    LINKAGE void RUNNER(void (*test)(void), const char *name, int line) {                      \
+        begin(name, line);                                                                     \
+        if (!setjmp(Unity.way_out)) test();                                                    \
+        conclude();                                                                            \
+    }                                                                                          \
+    void verifyTest(void) {}                                                                   \
+    __VA_ARGS__)
+
+static const char every_fate[] = UNITY_SOURCE(
+    static int shared;
+    static void first(void) { shared = 1; fclose(fopen("ran", "w")); }
+    static void leans(void) { if (!shared) UnityFail("alone", 1); }
+    static void fails(void) { UnityFail("Expected 1 Was 2", 7); }
+    static void ignored(void) { UnityIgnore("not today", 8); }
+    static void crashes(void) { *(volatile int *)8 = 0; }
+    static void hangs(void) { if (getenv("HANG")) pause(); }
+    int main(void) {
+        UnityBegin("a.c");
+        if (getenv("BY_HAND")) {
+            begin("first", 1);
+            if (!setjmp(Unity.way_out)) first();
+            conclude();
+            return UnityEnd();
+        }
+        RUNNER(first, "first", 1); RUNNER(leans, "leans", 2); RUNNER(fails, "fails", 3);
+        RUNNER(ignored, "ignored", 4); RUNNER(crashes, "crashes", 5); RUNNER(hangs, "hangs", 6);
+        RUNNER(first, "last", 7);
+        return UnityEnd();
+    });
+/* clang-format on */
+
+#define USUAL "-DDETAILS=16 -DCOUNTER=uint64_t -DLINKAGE= -DRUNNER=UnityDefaultTestRun"
+
+FIXTURE(struct project *, built, module) {
+    struct project *made = project_new();
+    build_executable(made, "test_a", every_fate, USUAL);
+    return made;
+}
+
+TEST(test_unity_judges_each_case, built) {
+    struct project *project = project_copy(built);
+    const struct run *run = RUNNER(project, "-v", "-rsf");
+    ASSERT_VERDICT(run, "test_a::leans", "PASSED");
+    ASSERT_OUTPUT(run, "test_a::fails - Expected 1 Was 2");
+    ASSERT_OUTPUT(run, "a.c:7: in fails");
+    ASSERT_OUTPUT(run, "not today");
+    ASSERT_OUTPUT(run, "test_a::crashes - crashed with SIGSEGV");
+    ASSERT_SUMMARY(run, "2 failed, 4 passed, 1 skipped");
+    ASSERT_SUMMARY(RUNNER(project, "--lf"), "2 failed, 5 deselected");
+}
+
+TEST(test_a_hang_fails_one_case, built) {
+    struct project *project = project_copy(built);
+    project_setenv(project, "HANG", "1");
+    const struct run *run = RUNNER(project, "--timeout=1", "-k", "hangs or last");
+    ASSERT_OUTPUT(run, "test_a::hangs - timed out");
+    ASSERT_SUMMARY(run, "1 failed, 1 passed, 5 deselected");
+}
+
+TEST(test_tests_that_main_calls_itself_are_one_case, built) {
+    struct project *project = project_copy(built);
+    project_setenv(project, "BY_HAND", "1");
+    ASSERT_OUTPUT(RUNNER(project, "--collect-only", "-q"), "test_a::main\n");
+    ASSERT(!project_has(project, "ran"));
+    const struct run *run = RUNNER(project);
+    ASSERT_OUTPUT(run, "runs as one case, since its Unity tests cannot be reached");
+    ASSERT_SUMMARY(run, "1 passed, 1 warning");
+    ASSERT(project_has(project, "ran"));
+}
+
+PARAMS(const char *, layout,
+       "-DDETAILS=8 -DCOUNTER=uint32_t -DLINKAGE= -DRUNNER=UnityDefaultTestRun -O2 -no-pie",
+       "-DDETAILS=64 -DCOUNTER=uint16_t -DLINKAGE=static -DRUNNER=run_test -O2");
+
+MARK(test_any_layout_and_a_generated_runner_are_read, slow);
+TEST(test_any_layout_and_a_generated_runner_are_read, project, layout) {
+    build_executable(project, "test_a", every_fate, layout);
+    ASSERT_SUMMARY(RUNNER(project), "2 failed, 4 passed, 1 skipped");
+}
+
+PARAMS(const char *, obstacle, "stripped", "linked statically");
+
+MARK(test_a_framework_out_of_reach_is_one_case, slow);
+TEST(test_a_framework_out_of_reach_is_one_case, project, obstacle) {
+    build_executable(project, "test_a", every_fate, *obstacle == 's' ? USUAL " -s" : USUAL " -static");
+    const struct run *run = RUNNER(project);
+    ASSERT_OUTPUT(run, formatted("cannot be reached: it is %s", obstacle));
+    ASSERT_SUMMARY(run, "1 failed, 1 warning");
+}
