@@ -5,6 +5,8 @@
 
 #include "harness/command.h"
 
+#include <tine/internal/macros.h>
+
 #define DECLARED_LIBRARY "lib/tine/declared.so"
 
 struct declared_test {
