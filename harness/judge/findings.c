@@ -4,6 +4,7 @@
 #include "harness/judge/backtrace.h"
 #include "harness/judge/culprit.h"
 #include "harness/judge/inputs.h"
+#include "harness/judge/printed.h"
 #include "runtime/protocol/signals.h"
 #include "runtime/support/clock.h"
 #include "runtime/support/text.h"
@@ -119,12 +120,25 @@ static void add_entry(struct details *details, const struct entry *entry,
     LIST_ADD(arena, &details->findings, finding);
 }
 
+static void pick_from_output(struct details *details, const struct entry *entry,
+                             const struct report *report, const struct report_context *context) {
+    if (details->findings.count == 0) {
+        return;
+    }
+    struct tine_finding *finding = &details->findings.items[details->findings.count - 1];
+    printed_pick(finding, &details->arena, entry->text.bytes, entry->subject, report->out);
+    printed_pick(finding, &details->arena, entry->text.bytes, entry->subject, report->err);
+    finding->place.file = sources_find(context->folder, context->module, finding->place.file);
+}
+
 static void read_journal(struct details *details, const struct report *report,
                          const struct report_context *context) {
     struct wire journal = wire_over(report->journal.bytes, report->journal.size);
     for (struct entry entry; take_entry(&entry, &journal);) {
         if (entry.header.kind == ENTRY_END) {
             add_childs_end(details, &entry, *report, context->timeout);
+        } else if (entry.header.kind == ENTRY_PRINTED) {
+            pick_from_output(details, &entry, report, context);
         } else {
             add_entry(details, &entry, context);
         }

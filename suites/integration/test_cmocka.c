@@ -167,6 +167,6 @@ TEST(test_a_stale_executable_is_refused, project) {
     ASSERT_STATUS(project_shell(project, "touch -d '1 minute ago' test_a"), 0);
     const struct run *run = RUNNER(project);
     ASSERT_STATUS(run, 2);
-    ASSERT_OUTPUT(run, "test_a is older than .sources/main.c");
+    ASSERT_OUTPUT(run, "test_a is older than .sources/test_a.c");
     ASSERT_STATUS(RUNNER(project, "--allow-stale"), 0);
 }

@@ -18,10 +18,9 @@
 /* Builds an executable from a source that lies out of the runner's way. */
 static inline void build_executable(const struct project *project, const char *name,
                                     const char *source, const char *flags) {
-    project_write(project, ".sources/main.c", source);
-    ASSERT_STATUS(project_shell(project, "mkdir -p \"$(dirname '%s')\" && cc -g .sources/main.c -o '%s' %s",
-                                name, name, flags),
-                  0);
+    const char *file = formatted(".sources/%s.c", name);
+    project_write(project, file, source);
+    ASSERT_STATUS(project_shell(project, "mkdir -p $(dirname %s) && cc -g %s -o %s %s", name, file, name, flags), 0);
 }
 
 #endif

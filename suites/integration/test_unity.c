@@ -32,7 +32,7 @@
         Unity.failures += Unity.has_failed; Unity.ignores += Unity.is_ignored;                 \
         Unity.has_failed = Unity.is_ignored = 0;                                               \
     }                                                                                          \
-    LINKAGE void RUNNER(void (*test)(void), const char *name, int line) {                      \
+    LINKAGE void RUN_ONE(void (*test)(void), const char *name, int line) {                      \
         begin(name, line);                                                                     \
         if (!setjmp(Unity.way_out)) test();                                                    \
         conclude();                                                                            \
@@ -56,14 +56,14 @@ static const char every_fate[] = UNITY_SOURCE(
             conclude();
             return UnityEnd();
         }
-        RUNNER(first, "first", 1); RUNNER(leans, "leans", 2); RUNNER(fails, "fails", 3);
-        RUNNER(ignored, "ignored", 4); RUNNER(crashes, "crashes", 5); RUNNER(hangs, "hangs", 6);
-        RUNNER(first, "last", 7);
+        RUN_ONE(first, "first", 1); RUN_ONE(leans, "leans", 2); RUN_ONE(fails, "fails", 3);
+        RUN_ONE(ignored, "ignored", 4); RUN_ONE(crashes, "crashes", 5); RUN_ONE(hangs, "hangs", 6);
+        RUN_ONE(first, "last", 7);
         return UnityEnd();
     });
 /* clang-format on */
 
-#define USUAL "-DDETAILS=16 -DCOUNTER=uint64_t -DLINKAGE= -DRUNNER=UnityDefaultTestRun"
+#define USUAL "-DDETAILS=16 -DCOUNTER=uint64_t -DLINKAGE= -DRUN_ONE=UnityDefaultTestRun"
 
 FIXTURE(struct project *, built, module) {
     struct project *made = project_new();
@@ -103,8 +103,8 @@ TEST(test_tests_that_main_calls_itself_are_one_case, built) {
 }
 
 PARAMS(const char *, layout,
-       "-DDETAILS=8 -DCOUNTER=uint32_t -DLINKAGE= -DRUNNER=UnityDefaultTestRun -O2 -no-pie",
-       "-DDETAILS=64 -DCOUNTER=uint16_t -DLINKAGE=static -DRUNNER=run_test -O2");
+       "-DDETAILS=8 -DCOUNTER=uint32_t -DLINKAGE= -DRUN_ONE=UnityDefaultTestRun -O2 -no-pie",
+       "-DDETAILS=64 -DCOUNTER=uint16_t -DLINKAGE=static -DRUN_ONE=run_test -O2");
 
 MARK(test_any_layout_and_a_generated_runner_are_read, slow);
 TEST(test_any_layout_and_a_generated_runner_are_read, project, layout) {
