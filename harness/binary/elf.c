@@ -77,7 +77,9 @@ static const char *why_unusable(const struct elf_file *file, bool may_be_executa
         return "is cut short; rebuild it";
     }
     GElf_Shdr about;
-    return may_be_executable || find_section(&about, file, SHT_DYNSYM) ? NULL : "has no symbol section; rebuild it";
+    return may_be_executable || find_section(&about, file, SHT_DYNSYM)
+               ? NULL
+               : "has no symbol section; rebuild it";
 }
 
 static const char *open_file(struct elf_file *file, const char *path, bool may_be_executable) {

@@ -147,8 +147,9 @@ void stale_check(const struct settings *settings, found_files files,
     for (size_t i = 0; i < collection->suites.count; i++) {
         const struct module *suite = collection->suites.items[i];
         if (is_refused(&check, suite,
-                       settings_option("allow-stale") || map_get(&named, path_absolute(settings->folder, suite->shown)) ||
- map_get(&named, suite->path))) {
+                       settings_option("allow-stale") ||
+                           map_get(&named, path_absolute(settings->folder, suite->shown)) ||
+                           map_get(&named, suite->path))) {
             map_set(lasting, &refused, suite->shown, &check);
         }
     }

@@ -68,7 +68,8 @@ static bool has_tests(const struct module *module) {
 
 static void require_tests(const struct candidate *candidate) {
     struct module *module = candidate->module;
-    bool is_meant = candidate->file->is_named || candidate->file->is_declared || text_starts_with(path_name(module->path), "test_");
+    bool is_meant = candidate->file->is_named || candidate->file->is_declared ||
+                    text_starts_with(path_name(module->path), "test_");
     if (!is_meant || has_tests(module) || module->is_broken) {
         return;
     }
@@ -184,8 +185,7 @@ static void publish_notices(const struct module *module) {
 
 struct collection collect(const struct settings *settings, found_files files,
                           table_lister *list_table, program_lister *list_programs) {
-    struct collecting collecting = {
-        .settings = settings, .list_table = list_table};
+    struct collecting collecting = {.settings = settings, .list_table = list_table};
     providers_init(&collecting.providers, settings);
     for (size_t i = 0; i < files.count; i++) {
         read_file(&collecting, files.items[i]);

@@ -1,7 +1,9 @@
 #include "harness/collect/commands.h"
 
 #include "harness/binary/elf.h"
+#include "harness/collect/flavour.h"
 #include "harness/paths.h"
+#include "harness/settings/settings.h"
 #include "runtime/support/files.h"
 #include "runtime/support/text.h"
 
@@ -57,9 +59,9 @@ static void look_behind_wrapper(struct command *command, const char *script) {
     const char *given = getenv("LD_LIBRARY_PATH");
     if (folders && text_ends_with(folders, ":")) {
         int size = (int)strlen(folders) - (given && *given ? 0 : 1);
-        LIST_ADD(lasting, &command->variables,
-                 arena_format(lasting, "LD_LIBRARY_PATH=%.*s%s", size, folders,
-                              given ? given : ""));
+        LIST_ADD(
+            lasting, &command->variables,
+            arena_format(lasting, "LD_LIBRARY_PATH=%.*s%s", size, folders, given ? given : ""));
     }
 }
 
@@ -115,12 +117,39 @@ struct command *command_new(const char *path) {
     return command;
 }
 
+static bool can_run_under_valgrind(const struct command *command) {
+    struct elf_file file;
+    const char *path = command->words.items[0];
+    if (elf_file_open(&file, path)) {
+        return false;
+    }
+    uint32_t flavour = flavour_of_file(path) | flavour_linked_into(&file);
+    elf_file_close(&file);
+    return !flavour_has_own_heap(flavour);
+}
+
+static const struct command *under_valgrind(const struct command *command) {
+    static const char *const words[] = {"valgrind", "--quiet", "--error-exitcode=99", "--leak-check=full",
+        "--show-leak-kinds=definite", "--errors-for-leak-kinds=definite"};
+    struct command *checked = ARENA_NEW(lasting, struct command);
+    *checked = *command;
+    checked->words = (string_list){0};
+    for (size_t i = 0; i < COUNT_OF(words) + command->words.count; i++) {
+        LIST_ADD(lasting, &checked->words,
+                 i < COUNT_OF(words) ? words[i] : command->words.items[i - COUNT_OF(words)]);
+    }
+    return checked;
+}
+
 void command_add_case(struct module *module, const struct command *command) {
     if (!command) {
         struct command *of_main = ARENA_NEW(lasting, struct command);
         *of_main = (struct command){.name = "main", .skip_status = SKIP_STATUS, .timeout = -1};
         LIST_ADD(lasting, &of_main->words, module->path);
         command = of_main;
+    }
+    if (settings_option("valgrind") && module->command && can_run_under_valgrind(command)) {
+        command = under_valgrind(command);
     }
     struct test *test = ARENA_NEW(lasting, struct test);
     *test = (struct test){

@@ -75,7 +75,8 @@ static int is_worth_a_look(const struct dirent *entry) {
 /* CMake keeps the programs with which it has tried the compiler. */
 static bool is_named_for_tests(const struct walk *walk, const char *path) {
     const char *root = walk->settings->root;
-    const char *below = path_is_within(path, root) ? path + strlen(root) : path_relative(root, path);
+    const char *below =
+        path_is_within(path, root) ? path + strlen(root) : path_relative(root, path);
     return (strcasestr(below, "test") || strcasestr(below, "check")) &&
            !strstr(below, "/CMakeFiles/");
 }

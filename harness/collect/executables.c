@@ -82,7 +82,8 @@ bool executable_is_hosted(struct reading *reading) {
 static bool may_be_split(const struct found_file *file) {
     const struct command *command = file->commands.items[0];
     bool is_own = text_equal(file->path, command->words.items[0]) || !file->is_declared;
-    bool is_plain = is_own && file->commands.count == 1 && !command->xfail_reason && !command->skip_reason;
+    bool is_plain =
+        is_own && file->commands.count == 1 && !command->xfail_reason && !command->skip_reason;
     for (size_t i = 0; i < PATTERN_COUNT; i++) {
         is_plain &= !command->patterns[i];
     }
@@ -120,7 +121,8 @@ static void tell_of_unstarted(const string_list *unstarted) {
         events_notify(TINE_NOTICE_INFO, "",
                       "not started, for want of a known framework: %s%s; to run such programs, "
                       "use --from-build, or list them under `programs` in tine.ini",
-                      unstarted->items[0], more ? arena_format(lasting, " and %zu more", more) : "");
+                      unstarted->items[0],
+                      more ? arena_format(lasting, " and %zu more", more) : "");
     }
 }
 
@@ -133,7 +135,8 @@ found_files executables_read(const struct settings *settings, found_files files)
         if (module) {
             shelf_put(file->path, module);
         }
-        if (!module || module->has_framework || file->is_named || file->is_listed || file->is_declared) {
+        if (!module || module->has_framework || file->is_named || file->is_listed ||
+            file->is_declared) {
             LIST_ADD(lasting, &kept, file);
         } else if (module->identity != 0) {
             LIST_ADD(lasting, &unstarted, module->shown); /* scripts are too many to tell of */

@@ -9,7 +9,8 @@
  * no one has asked for and that use no known framework. */
 found_files executables_read(const struct settings *settings, found_files files);
 
-/* While one is being read, after programs_recognise(): whether there is more to it than one case. */
+/* While one is being read, after programs_recognise(): whether there is more to it than one case.
+ */
 bool executable_is_hosted(struct reading *reading);
 
 #endif

@@ -74,8 +74,9 @@ static void add_test(struct gathering *gathering, struct declared_test *test) {
     const char *suite = command->words.count > 0 ? own_suite_of(gathering, command) : NULL;
     struct found_file *file = file_at(gathering, suite ? suite : path_of(gathering, command));
     if (test->problem) {
-        file->problem = arena_format(lasting, "%s%sthe test '%s' %s", file->problem ? file->problem : "",
-                                     file->problem ? "\n" : "", command->name, test->problem);
+        file->problem =
+            arena_format(lasting, "%s%sthe test '%s' %s", file->problem ? file->problem : "",
+                         file->problem ? "\n" : "", command->name, test->problem);
     } else if (!suite) {
         if (command->words.count == 0) {
             LIST_ADD(lasting, &command->words, file->path);
@@ -90,7 +91,8 @@ static void add_test(struct gathering *gathering, struct declared_test *test) {
 
 found_files from_build(const struct settings *settings, const char *typed_folder) {
     void *library = dlopen(harness_installed(DECLARED_LIBRARY), RTLD_NOW | RTLD_LOCAL);
-    declared_reader *read = library ? (declared_reader *)dlsym(library, "tine_read_declared") : NULL;
+    declared_reader *read =
+        library ? (declared_reader *)dlsym(library, "tine_read_declared") : NULL;
     if (!read) {
         harness_exit(TINE_EXIT_INTERNAL, "--from-build: %s", dlerror());
     }

@@ -131,10 +131,12 @@ static void add_needs(struct search *search, const char *path, const struct load
 }
 
 static struct search new_search(const struct command *command) {
-    return (struct search){.from_environment = split_folders(command_variable(command, "LD_LIBRARY_PATH"), ".")};
+    return (struct search){.from_environment =
+                               split_folders(command_variable(command, "LD_LIBRARY_PATH"), ".")};
 }
 
-struct linkage linkage_of_file(const struct elf_file *file, const char *path, const struct command *command) {
+struct linkage linkage_of_file(const struct elf_file *file, const char *path,
+                               const struct command *command) {
     struct search search = new_search(command);
     read_needs(file, path);
     add_needs(&search, path, NULL);

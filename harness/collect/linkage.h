@@ -11,7 +11,8 @@ struct linkage {
 };
 
 /* `command` may be NULL. */
-struct linkage linkage_of_file(const struct elf_file *file, const char *path, const struct command *command);
+struct linkage linkage_of_file(const struct elf_file *file, const char *path,
+                               const struct command *command);
 
 /* The same for a suite and its providers, which count among `own` too. */
 struct linkage linkage_of(const struct module *suite);

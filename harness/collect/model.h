@@ -66,7 +66,7 @@ struct listed_case {
     const struct series *series; /* NULL for any other test */
     size_t index;
     const char *function; /* for a debugger, or "" */
-    double timeout; /* 0 for none; below 0 for the default */
+    double timeout;       /* 0 for none; below 0 for the default */
     bool has_own_timeout;
 };
 
@@ -114,16 +114,16 @@ struct module {
 
     const struct command *command; /* NULL unless it is an executable or a script */
     uint64_t main;                 /* 0 if it has none */
-    bool is_main_a_test; /* where the file has no others */
+    bool is_main_a_test;           /* where the file has no others */
     bool has_framework;
     bool has_records;
-    struct program *program; /* NULL unless an adapter lists the tests of its `main` */
+    struct program *program;           /* NULL unless an adapter lists the tests of its `main` */
     const struct recipe *empty_recipe; /* for the cases of `main` and of commands */
     LIST(struct stand_in) stand_ins;
 
     LIST(struct test *) tests;
     LIST(struct test *) commands; /* whole programs, which join the tests once those are listed */
-    size_t case_count; /* whether or not they were asked for */
+    size_t case_count;            /* whether or not they were asked for */
     LIST(struct fixture *) fixtures;
     struct map fixtures_by_name;
     LIST(struct table *) tables;
@@ -173,7 +173,7 @@ struct series {
 struct program {
     const char *framework;
     LIST(struct series *) series;
-    bool is_divisible;    /* among several runs of `main` at once */
+    bool is_divisible; /* among several runs of `main` at once */
 };
 
 struct test_case {

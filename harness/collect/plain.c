@@ -195,8 +195,8 @@ static const struct mention *find_mention(struct survey *survey, const char *nam
     return map_get(&survey->outline.mentions_by_name, name);
 }
 
-/* Beside a `main` that runs tests, test_* is a common name for helpers and fixtures. A use that the compiler
- * or the linker has bound leaves no relocation, but still stands in the source. */
+/* Beside a `main` that runs tests, test_* is a common name for helpers and fixtures. A use that the
+ * compiler or the linker has bound leaves no relocation, but still stands in the source. */
 static void judge_in_program(struct survey *survey, const struct candidate *candidate) {
     if (!may_be_test(candidate) || candidate->symbol.is_static ||
         reading_refers_to(survey->reading, candidate->symbol.name)) {

@@ -30,8 +30,8 @@ struct reading {
     const struct adapter *adapter; /* of the framework that it uses, or NULL */
     bool runs_tests;               /* of that framework */
     bool adds_tests;
-    bool is_driven; /* its `main` runs tests, with a framework or without */
-    bool has_own_driver; /* that calls its plain test_* functions */
+    bool is_driven;                   /* its `main` runs tests, with a framework or without */
+    bool has_own_driver;              /* that calls its plain test_* functions */
     struct map relocated;             /* see reading_refers_to() */
     LIST(struct declaration) statics; /* that would be plain tests if they were exported */
     const char *untyped_test;         /* a plain test that has no debug info, or NULL */

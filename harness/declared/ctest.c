@@ -28,9 +28,12 @@ static bool modify_variable(struct command *command, const char *change) {
         const char *separator; /* NULL to replace the value */
         bool is_prepended;
     } operations[] = {
-        {"=set:", NULL, false},           {"=string_append:", "", false},
-        {"=string_prepend:", "", true},   {"=path_list_append:", ":", false},
-        {"=path_list_prepend:", ":", true}, {"=cmake_list_append:", ";", false},
+        {"=set:", NULL, false},
+        {"=string_append:", "", false},
+        {"=string_prepend:", "", true},
+        {"=path_list_append:", ":", false},
+        {"=path_list_prepend:", ":", true},
+        {"=cmake_list_append:", ";", false},
         {"=cmake_list_prepend:", ";", true},
     };
     const char *name = arena_copy(lasting, change, strcspn(change, "="));

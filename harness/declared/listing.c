@@ -25,7 +25,8 @@ const char *listing_string(const json_t *value) {
 string_list listing_strings(const json_t *values) {
     string_list strings = {0};
     for (size_t i = 0; i < (json_is_array(values) ? json_array_size(values) : 1); i++) {
-        const char *text = listing_string(json_is_array(values) ? json_array_get(values, i) : values);
+        const char *text =
+            listing_string(json_is_array(values) ? json_array_get(values, i) : values);
         if (text) {
             LIST_ADD(lasting, &strings, text);
         }
@@ -71,7 +72,8 @@ struct declared_tests tine_read_declared(const char *folder) {
     if (access(found.file, F_OK) == 0) {
         ctest_read(&found, folder);
     } else {
-        found.problem = "it is no build folder of Meson's, nor one of CMake's with enable_testing()";
+        found.problem =
+            "it is no build folder of Meson's, nor one of CMake's with enable_testing()";
     }
     return found;
 }

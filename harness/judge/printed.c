@@ -19,9 +19,9 @@ static bool find_groups(const char *groups[MOST_GROUPS], struct arena *arena, co
     bool is_found = regexec(&regex, text, COUNT_OF(found), found, 0) == 0;
     for (size_t i = 0; is_found && i < MOST_GROUPS; i++) {
         regmatch_t group = found[1 + i];
-        groups[i] = group.rm_so < 0
-                        ? ""
-                        : arena_copy(arena, text + group.rm_so, (size_t)(group.rm_eo - group.rm_so));
+        groups[i] = group.rm_so < 0 ? ""
+                                    : arena_copy(arena, text + group.rm_so,
+                                                 (size_t)(group.rm_eo - group.rm_so));
     }
     regfree(&regex);
     return is_found;

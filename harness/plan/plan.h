@@ -39,7 +39,7 @@ struct stage {
     size_t index;                    /* among the plan's stages; after its parent */
     const struct stage *parent;      /* NULL for a host */
     const struct resource *resource; /* NULL for a host */
-    const struct host_kind *host;                /* which kind of host it is under */
+    const struct host_kind *host;    /* which kind of host it is under */
     size_t dependents;               /* jobs and stages directly under it */
     const struct job *last_job;      /* which is told how the teardown went */
     const struct job *last_user;     /* the last that needs its resource, or NULL */

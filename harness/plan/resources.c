@@ -22,7 +22,8 @@ static const struct resource *resource_for_loading(struct planner *planner,
     return resource_new(planner, model, &step);
 }
 
-struct home *home_of(struct planner *planner, const struct module *module, const struct host_kind *host) {
+struct home *home_of(struct planner *planner, const struct module *module,
+                     const struct host_kind *host) {
     const uint64_t key[] = {(uintptr_t)module, host->index};
     struct home *home = map_find(&planner->homes_by_key, key, sizeof key);
     if (!home) {
@@ -149,8 +150,8 @@ static struct setup *new_setup(struct planner *planner, const struct test_case *
     setup->by_need = arena_alloc(lasting, recipe->needs.count * sizeof *setup->by_need);
     const struct draft draft = {planner, setup, host_kind_of(suite), test->ordinal};
     if (module_is_loaded(suite)) {
-    resources_add(lasting, &setup->resources, loading_of(&draft, suite));
-}
+        resources_add(lasting, &setup->resources, loading_of(&draft, suite));
+    }
     for (size_t i = 0; i < recipe->tables.count; i++) {
         if (recipe->tables.items[i]->is_live) {
             resources_add(lasting, &setup->resources,

@@ -4,7 +4,8 @@
 
 #include "harness/plan/planner.h"
 
-struct home *home_of(struct planner *planner, const struct module *module, const struct host_kind *host);
+struct home *home_of(struct planner *planner, const struct module *module,
+                     const struct host_kind *host);
 
 /* Takes the step over. */
 const struct resource *resource_new(struct planner *planner, struct resource model,

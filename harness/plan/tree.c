@@ -191,10 +191,8 @@ static const struct stage *stage_on(struct planner *planner, const struct stage 
     struct stage *stage = map_find(&planner->stages_by_key, key, sizeof key);
     if (!stage) {
         stage = ARENA_NEW(lasting, struct stage);
-        *stage = (struct stage){.index = planner->stages.count,
-                                .parent = parent,
-                                .resource = resource,
-                                .host = host};
+        *stage = (struct stage){
+            .index = planner->stages.count, .parent = parent, .resource = resource, .host = host};
         map_add(lasting, &planner->stages_by_key, key, sizeof key, stage);
         LIST_ADD(lasting, &planner->stages, stage);
         if (parent) {
@@ -213,10 +211,10 @@ static const struct stage *stage_for(struct planner *planner, const struct setup
                         .scratch = scratch,
                         .is_common = true};
     if (module_is_loaded(setup->suite)) {
-    rank_candidates(&path);
-    add_providers(&path, path.usage->innermost_provider);
-    add_module(&path, setup->suite);
-}
+        rank_candidates(&path);
+        add_providers(&path, path.usage->innermost_provider);
+        add_module(&path, setup->suite);
+    }
     /* What is left is a program's. */
     for (size_t i = 0; i < setup->resources.count; i++) {
         resources_add(scratch, &path.resources, setup->resources.items[i]);

@@ -42,13 +42,18 @@ static void run_gdb(const char *const *words) {
 /* A program's test need not be named as its function is. */
 static const char *location_of(const struct test *test) {
     struct tine_place place = test->origin.place;
+    if (test->command) {
+        return "main";
+    }
     if (test->listed.series && *test->listed.function) {
         return test->listed.function;
     }
     if (test->listed.series) {
         return arena_format(lasting, "'%s':%d", place.file, place.line);
     }
-    return test->is_plain || test->command ? test->name : arena_format(lasting, TINE_TEST_PREFIX "%s", test->name);
+    return test->is_plain || test->command
+               ? test->name
+               : arena_format(lasting, TINE_TEST_PREFIX "%s", test->name);
 }
 
 void debugger_attach(pid_t pid, const struct test *test) {
@@ -58,7 +63,8 @@ void debugger_attach(pid_t pid, const struct test *test) {
     fflush(stdout);
     char *process = arena_format(lasting, "--pid=%d", (int)pid);
     char *stop = arena_format(lasting, "tbreak -qualified %s", location_of(test));
-    run_gdb((const char *const[]){"gdb", "--quiet", "-iex", "set print symbol-loading off", process,
+    const char *follow = test->command ? "set follow-fork-mode child" : "set follow-fork-mode parent";
+    run_gdb((const char *const[]){"gdb", "--quiet", "-iex", "set print symbol-loading off", process, "-ex", follow,
                                   "-ex", stop, "-ex", "continue", NULL});
     /* A process that is no longer waiting ignores this. */
     (void)kill(pid, SIGNAL_DEBUGGER_GONE);

@@ -124,10 +124,10 @@ static void judge_listing(struct module *suite, const struct details *details, b
 /* Left to itself, an executable gives the verdict that its own runner would read. */
 static void fall_back(struct module *suite, const struct details *details) {
     const struct tine_finding *failure = details_first_failure(details);
-    const char *why = failure ? arena_format(lasting, "none was listed: %.*s",
-                                             (int)strcspn(failure->text.bytes, "\n"),
-                                             failure->text.bytes)
-                              : "its main hands none to the framework";
+    const char *why =
+        failure ? arena_format(lasting, "none was listed: %.*s",
+                               (int)strcspn(failure->text.bytes, "\n"), failure->text.bytes)
+                : "its main hands none to the framework";
     command_fall_back(suite, suite->program->framework, why);
 }
 

@@ -140,7 +140,8 @@ static void describe(void *turn, size_t index, struct tine_description *out) {
 
 /* "/list/sort/empty" is the case "empty" of the group "list/sort". */
 static void name_turn(struct turn *turn) {
-    const char *(*get_path)(void) = (const char *(*)(void))tine_adapter_find("g_test_get_path", NULL);
+    const char *(*get_path)(void) =
+        (const char *(*)(void))tine_adapter_find("g_test_get_path", NULL);
     const char *path = *turn->test->path != '/' && get_path ? get_path() : turn->test->path;
     snprintf(turn->path, sizeof turn->path, "%s", path + strspn(path, "/"));
     snprintf(turn->address, sizeof turn->address, "*%p", (void *)turn->test->body);

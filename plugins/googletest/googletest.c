@@ -94,7 +94,8 @@ static listener *listen_to(const char *event, listener *ours) {
     listener **table = tine_adapter_find(REPEATER_TABLE, &size);
     listener *theirs = (listener *)tine_adapter_find(event, NULL);
     for (size_t i = 0; theirs && i < size / sizeof *table; i++) {
-        if (table[i] == theirs && object_write((void *)&table[i], (void *)&ours, sizeof ours) == 0) {
+        if (table[i] == theirs &&
+            object_write((void *)&table[i], (void *)&ours, sizeof ours) == 0) {
             return theirs;
         }
     }

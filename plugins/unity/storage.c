@@ -63,12 +63,14 @@ static uint64_t growth(struct layout at, enum field field) {
     return read_field(storage, at, field) - read_field(earlier, at, field);
 }
 
-/* The test's line lies just before the count of tests, which has gone up by one. */
+/* The test's line lies just before the count of tests, which has gone up by one. The first such
+ * place is the one: saved registers follow, and may hold anything. */
 static struct layout find_layout(int line) {
-    for (size_t width = sizeof(uint64_t); width >= sizeof(uint16_t); width /= 2) {
-        struct layout at = {sizeof(struct start), width};
-        for (; at.offset + FIELD_COUNT * width <= storage_size; at.offset += width) {
-            if (read_field(storage, at, FIELD_LINE) == (uint64_t)line &&
+    for (size_t offset = sizeof(struct start); offset < storage_size; offset += sizeof(uint16_t)) {
+        for (size_t width = sizeof(uint64_t); width >= sizeof(uint16_t); width /= 2) {
+            struct layout at = {offset, width};
+            if (offset % width == 0 && offset + FIELD_COUNT * width <= storage_size &&
+                read_field(storage, at, FIELD_LINE) == (uint64_t)line &&
                 growth(at, FIELD_TESTS) == 1) {
                 return at;
             }
@@ -78,7 +80,8 @@ static struct layout find_layout(int line) {
 }
 
 bool storage_has_new_flag(void) {
-    for (size_t at = sizeof(struct start); at + sizeof(uint16_t) <= storage_size; at += sizeof(uint16_t)) {
+    for (size_t at = sizeof(struct start); at + sizeof(uint16_t) <= storage_size;
+         at += sizeof(uint16_t)) {
         uint16_t was = 0;
         uint16_t is = 0;
         memcpy(&was, earlier + at, sizeof was);
@@ -103,5 +106,8 @@ enum storage_verdict storage_compare(int line) {
     if (growth(layout, FIELD_IGNORES) != 0) {
         return STORAGE_IGNORED;
     }
-    return growth(layout, FIELD_TESTS) != 0 ? STORAGE_PASSED : STORAGE_LEFT_OUT;
+    if (growth(layout, FIELD_TESTS) == 0) {
+        return STORAGE_LEFT_OUT;
+    }
+    return growth(layout, FIELD_TESTS) == 1 ? STORAGE_PASSED : STORAGE_UNREADABLE;
 }

@@ -11,10 +11,11 @@
 #define GENERATED "run_test"
 #define SIGN_OF_GENERATED "verifyTest"
 
-TINE_ADAPTER("Unity", "UnityBegin UnityDefaultTestRun UnityMain", "UnityFail UnityAssert*", "",
-             "Unity UnityDefaultTestRun UnityTestRunner UnityIgnoreTest UnityIgnore UnityEnd " GENERATED
-             " " SIGN_OF_GENERATED,
-             " Tests | Failures | Ignored ");
+TINE_ADAPTER(
+    "Unity", "UnityBegin UnityDefaultTestRun UnityMain", "UnityFail UnityAssert*", "",
+    "Unity UnityDefaultTestRun UnityTestRunner UnityIgnoreTest UnityIgnore UnityEnd " GENERATED
+    " " SIGN_OF_GENERATED,
+    " Tests | Failures | Ignored ");
 
 enum {
     LONGEST_FUNCTION = 512

@@ -6,7 +6,8 @@
 
 int tine_host_serve_as(const struct executable *executable) {
     /* Its `main` may write over its arguments. */
-    const char *path = strdup(executable->arguments[0]);
+    static const char *path;
+    path = strdup(executable->arguments[0]);
     if (!path) {
         memory_exhausted();
     }

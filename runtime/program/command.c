@@ -72,7 +72,8 @@ static bool is_overruled(const char *variable, char *const *later) {
 }
 
 static const char **environment_with(char *const *variables) {
-    const char **all = scope_alloc((size_t)(count_of(environ) + count_of(variables) + 1) * sizeof *all);
+    const char **all =
+        scope_alloc((size_t)(count_of(environ) + count_of(variables) + 1) * sizeof *all);
     size_t count = 0;
     for (char *const *ours = environ; *ours; ours++) {
         if (!is_overruled(*ours, variables)) {
@@ -93,7 +94,8 @@ static int start_executable(pid_t *pid, const struct command *command) {
         .words = (const char *const *)command->words,
         .environment = environment_with(command->variables),
         .folder = *command->folder ? command->folder : NULL,
-        .streams = {SUBPROCESS_OURS, command->output, command->speaks_tap ? SUBPROCESS_OURS : command->output},
+        .streams = {SUBPROCESS_OURS, command->output,
+                    command->speaks_tap ? SUBPROCESS_OURS : command->output},
         .closes_the_rest = true,
     };
     return subprocess_start(pid, &subprocess);
@@ -155,17 +157,32 @@ static void judge(const struct command *command) {
     }
 }
 
+/* At the deadline the keeper ends the program, and not us. */
+static int await_end(struct command *command, pid_t pid) {
+    atomic_store(&slate->attempt, pid);
+    int error = subprocess_wait(pid, &command->status);
+    atomic_store(&slate->attempt, 0);
+    slate_limit_time(ORDERS_LIMIT);
+    return error;
+}
+
 static void run_to_end(void *context) {
     struct command *command = context;
     pid_t pid = 0;
     int error = command->main ? start_main(&pid, command) : start_executable(&pid, command);
-    error = error ? error : subprocess_wait(pid, &command->status);
+    error = error ? error : await_end(command, pid);
     if (error) {
         case_misuse("cannot run %s%s%s: %s", command->words[0], *command->folder ? " in " : "",
                     command->folder, strerror(error));
     }
     tine_count_assertion();
-    judge(command);
+    if (atomic_exchange(&slate->is_overdue, false)) {
+        case_flag(REPORT_FAILED);
+        journal_add(&(struct entry){.kind = ENTRY_END}, "%u %d", REPORT_TIMED_OUT, command->status);
+        (void)take_output(command->output);
+    } else {
+        judge(command);
+    }
 }
 
 void command_run(uint64_t key, struct wire *step) {
@@ -184,7 +201,8 @@ void command_run(uint64_t key, struct wire *step) {
     command.speaks_tap = wire_number(step);
     command.words = read_strings(step);
     command.variables = read_strings(step);
-    if ((has_patterns || command.speaks_tap) && (command.output = descriptor_open_memory("output")) < 0) {
+    if ((has_patterns || command.speaks_tap) &&
+        (command.output = descriptor_open_memory("output")) < 0) {
         case_misuse("cannot gather what it prints: %s", strerror(errno));
     }
     body_call(run_to_end, &command);

@@ -75,8 +75,8 @@ void *tine_adapter_find(const char *name, size_t *size) {
 
 static void overwrite(const struct original *original, const unsigned char *code) {
     if (object_write(original->address, code, original->jump_size) != 0) {
-        tine_adapter_give_up(scope_format("its own %s cannot be redirected: %s", original->name,
-                                          strerror(errno)));
+        tine_adapter_give_up(
+            scope_format("its own %s cannot be redirected: %s", original->name, strerror(errno)));
     }
     valgrind_forget_code(original->address, original->jump_size);
 }

@@ -29,7 +29,8 @@ static void read_line(struct counts *counts, const char *line) {
     bool is_result = is_ok || starts_with_word(line, "not ok");
     counts->results += is_result;
     counts->skipped += is_ok && has_directive(line, "skip");
-    if ((is_result && is_ok == has_directive(line, "todo")) || text_starts_with(line, "Bail out!")) {
+    if ((is_result && is_ok == has_directive(line, "todo")) ||
+        text_starts_with(line, "Bail out!")) {
         journal_add(&(struct entry){.kind = TINE_ASSERTION}, "TAP: %s", line);
     } else if (text_starts_with(line, "1..")) {
         counts->planned = strtol(line + strlen("1.."), NULL, 10);
@@ -43,8 +44,8 @@ void tap_stream_judge(const char *output) {
         read_line(&counts, line);
     }
     if (counts.planned >= 0 && counts.planned != counts.results) {
-        journal_add(&(struct entry){.kind = TINE_ASSERTION}, "TAP: %ld tests were planned, and %ld ran",
-                    counts.planned, counts.results);
+        journal_add(&(struct entry){.kind = TINE_ASSERTION},
+                    "TAP: %ld tests were planned, and %ld ran", counts.planned, counts.results);
     } else if (counts.skipped == counts.results) {
         journal_add(&(struct entry){.kind = TINE_SKIP_REASON}, "TAP: no test ran");
     }

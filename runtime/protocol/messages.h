@@ -182,7 +182,7 @@ struct entry_header {
 
 enum {
     ENTRY_INPUT = TINE_FINDING_KIND_COUNT, /* the absolute path of a file that was read */
-    ENTRY_END, /* how a child that ran the case went wrong: "report_flags status" */
+    ENTRY_END,     /* how a child that ran the case went wrong: "report_flags status" */
     ENTRY_PRINTED, /* a pattern for the latest finding's text; the subject is one for its place */
     ENTRY_LISTED
 };

@@ -92,9 +92,9 @@ static const char *const untraced[] = {
 };
 
 /* The beginnings of file names: Tine tells what it reads, and these read nothing for a test. */
-static const char *const spared[] = {"libtine", "libm.so", "libgcc_s.so", "libubsan.so",
-"libc.so", "ld-linux", "linux-vdso", "libasan.so", "liblsan.so", "libtsan.so",
-                                     "libclang_rt."};
+static const char *const spared[] = {"libtine",    "libm.so",    "libgcc_s.so", "libubsan.so",
+                                     "libc.so",    "ld-linux",   "linux-vdso",  "libasan.so",
+                                     "liblsan.so", "libtsan.so", "libclang_rt."};
 
 /* These use the untraced functions for their own ends, such as `syscall` for a futex. */
 static const char *const language_libraries[] = {"libstdc++.so", "libc++", "libunwind.so"};

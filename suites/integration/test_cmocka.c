@@ -75,7 +75,8 @@ TEST(test_a_listing_runs_no_body, built) {
 
 TEST(test_cases_share_a_process_unless_they_are_parted, built) {
     struct project *project = project_copy(built);
-    ASSERT_SUMMARY(RUNNER(project, "--shuffle=3", "-k", "first or leans"), "2 passed, 12 deselected");
+    ASSERT_SUMMARY(RUNNER(project, "--shuffle=3", "-k", "first or leans"),
+                   "2 passed, 12 deselected");
     const struct run *run = RUNNER(project, "-v", "--isolate=case", "build/tests/fates");
     ASSERT_VERDICT(run, "build/tests/fates::plain::leans", "FAILED");
     ASSERT_SUMMARY(run, "5 failed, 4 passed, 1 skipped, 3 errors");
@@ -123,7 +124,8 @@ TEST(test_a_sanitizer_reports_to_the_right_case, project, compiler) {
             return cmocka_run_group_tests(tests, NULL, NULL);
         }));
     /* clang-format on */
-    ASSERT_STATUS(project_shell(project, "%s -g -fsanitize=address a.c -o test_a -lcmocka", compiler), 0);
+    ASSERT_STATUS(
+        project_shell(project, "%s -g -fsanitize=address a.c -o test_a -lcmocka", compiler), 0);
     const struct run *run = RUNNER(project);
     ASSERT_OUTPUT_MATCHES(run, "::leaks - .*leaked");
     ASSERT_OUTPUT_MATCHES(run, "::overflows - .*heap-buffer-overflow");
@@ -131,8 +133,10 @@ TEST(test_a_sanitizer_reports_to_the_right_case, project, compiler) {
 }
 
 TEST(test_one_file_mixes_old_tests_and_new, project) {
-    const char *source = formatted("%s#include <tine.h>\nTEST(test_new) { ASSERT_EQ(1, 2); }\n", one_test);
-    build_executable(project, "test_program", source, "-lcmocka $(pkg-config --cflags --libs tine)");
+    const char *source =
+        formatted("%s#include <tine.h>\nTEST(test_new) { ASSERT_EQ(1, 2); }\n", one_test);
+    build_executable(project, "test_program", source,
+                     "-lcmocka $(pkg-config --cflags --libs tine)");
     project_build(project, "test_object.so", source, .flags = "-lcmocka");
     const struct run *run = RUNNER(project, "-v");
     ASSERT_VERDICT(run, "test_program::test_new", "FAILED");
@@ -155,7 +159,8 @@ TEST(test_nothing_of_the_preloading_shows, project) {
             return cmocka_run_group_tests(tests, NULL, NULL);
         }), "-lcmocka");
     /* clang-format on */
-    static const char *const variables[] = {"LD_PRELOAD", "ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS"};
+    static const char *const variables[] = {"LD_PRELOAD", "ASAN_OPTIONS", "LSAN_OPTIONS",
+                                            "UBSAN_OPTIONS"};
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         project_setenv(project, variables[i], NULL);
     }

@@ -6,9 +6,9 @@
 
 #include <string.h>
 
-#define LIBC_HEADERS                                                                          \
-    "#include <assert.h>\n#include <setjmp.h>\n#include <stdarg.h>\n#include <stddef.h>\n"    \
-    "#include <stdint.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"     \
+#define LIBC_HEADERS                                                                       \
+    "#include <assert.h>\n#include <setjmp.h>\n#include <stdarg.h>\n#include <stddef.h>\n" \
+    "#include <stdint.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"  \
     "#include <unistd.h>\n"
 
 /* As SOURCE, with nothing of Tine's. */
@@ -20,7 +20,9 @@ static inline void build_executable(const struct project *project, const char *n
                                     const char *source, const char *flags) {
     const char *file = formatted(".sources/%s.c", name);
     project_write(project, file, source);
-    ASSERT_STATUS(project_shell(project, "mkdir -p $(dirname %s) && cc -g %s -o %s %s", name, file, name, flags), 0);
+    ASSERT_STATUS(project_shell(project, "mkdir -p $(dirname %s) && cc -g %s -o %s %s", name, file,
+                                name, flags),
+                  0);
 }
 
 #endif

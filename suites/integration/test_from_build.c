@@ -22,10 +22,11 @@ static void declare(const struct project *project, const char *tests) {
 TEST(test_a_program_starts_as_ctest_would_start_it, project) {
     build_executable(project, "b/picky", picky, "-lcmocka");
     project_write(project, "data/here", "");
-    declare(project, formatted("add_test(picky %s \"a b\")\nset_tests_properties(picky PROPERTIES "
-                               "ENVIRONMENT COLOUR=r ENVIRONMENT_MODIFICATION COLOUR=string_append:ed "
-                               "WORKING_DIRECTORY %s LABELS unit)\nadd_test(other false)\n",
-                               project_path(project, "b/picky"), project_path(project, "data")));
+    declare(project,
+            formatted("add_test(picky %s \"a b\")\nset_tests_properties(picky PROPERTIES "
+                      "ENVIRONMENT COLOUR=r ENVIRONMENT_MODIFICATION COLOUR=string_append:ed "
+                      "WORKING_DIRECTORY %s LABELS unit)\nadd_test(other false)\n",
+                      project_path(project, "b/picky"), project_path(project, "data")));
     ASSERT_SUMMARY(RUNNER(project, "--from-build", "b", "-m", "unit"), "3 passed, 1 deselected");
     ASSERT_SUMMARY(RUNNER(project, "--from-build", "b", "b/picky::tests::has_folder"), "1 passed");
 }

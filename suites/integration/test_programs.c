@@ -30,7 +30,8 @@ TEST(test_nothing_else_is_started_unasked, project) {
         return _cmocka_run_group_tests("none", NULL, 0, NULL, NULL);
     });
     build_executable(project, "bin/tool", source, "-lcmocka");
-    build_executable(project, "tests/plain", PLAIN_SOURCE(int main(void) { return !fopen("ran", "w"); }), "");
+    build_executable(project, "tests/plain",
+                     PLAIN_SOURCE(int main(void) { return !fopen("ran", "w"); }), "");
     project_write_script(project, "tests/script", "touch ran");
     const struct run *run = RUNNER(project);
     ASSERT_STATUS(run, 5);
@@ -117,7 +118,8 @@ TEST(test_automake_and_libtool, project) {
             return cmocka_run_group_tests(tests, NULL, NULL);
         }));
     /* clang-format on */
-    ASSERT_STATUS(project_shell(project, "autoreconf -i && mkdir b && cd b && ../configure && make"), 0);
+    ASSERT_STATUS(
+        project_shell(project, "autoreconf -i && mkdir b && cd b && ../configure && make"), 0);
     const struct run *run = RUNNER(project, "-v", "b");
     ASSERT_VERDICT(run, "b/check_one::tests::is_one", "PASSED");
     ASSERT_VERDICT(run, "b/.libs/test_module.so::test_a", "PASSED");

@@ -1,4 +1,5 @@
-/* Debian has no package of Unity, so these tests bring the part of its interface that Tine meets. */
+/* Debian has no package of Unity, so these tests bring the part of its interface that Tine meets.
+ */
 #include "suites/integration/test_frameworks.h"
 
 /* clang-format off */
@@ -116,7 +117,8 @@ PARAMS(const char *, obstacle, "stripped", "linked statically");
 
 MARK(test_a_framework_out_of_reach_is_one_case, slow);
 TEST(test_a_framework_out_of_reach_is_one_case, project, obstacle) {
-    build_executable(project, "test_a", every_fate, *obstacle == 's' ? USUAL " -s" : USUAL " -static");
+    build_executable(project, "test_a", every_fate,
+                     *obstacle == 's' ? USUAL " -s" : USUAL " -static");
     const struct run *run = RUNNER(project);
     ASSERT_OUTPUT(run, formatted("cannot be reached: it is %s", obstacle));
     ASSERT_SUMMARY(run, "1 failed, 1 warning");

@@ -22,10 +22,12 @@
  *   adds     a file that calls one of these has tests
  *   asserts  the assertions that work in any test, Tine's own too, once the adapter is loaded
  *   needs    what the adapter replaces or looks for, in case the file has a copy of its own
- *   texts    strings, with `|` between them, that a stripped program with the framework all holds */
-#define TINE_ADAPTER(name, runs, adds, asserts, needs, texts)                                 \
-    __attribute__((TINE_RETAIN, section(TINE_ADAPTER_SECTION))) static const char             \
-        tine_adapter_record[] = name "\0" runs "\0" adds "\0" asserts "\0" needs "\0" texts
+ *   texts    strings, with `|` between them, that a stripped program with the framework all holds
+ */
+#define TINE_ADAPTER(name, runs, adds, asserts, needs, texts)                                \
+    __attribute__((TINE_RETAIN,                                                              \
+                   section(TINE_ADAPTER_SECTION))) static const char tine_adapter_record[] = \
+        name "\0" runs "\0" adds "\0" asserts "\0" needs "\0" texts
 
 /* Each function that an adapter exports takes the place of the framework's of the same name. It may
  * also define these two. The first is called once that is done; the second, after the body of each
@@ -129,7 +131,8 @@ TINE_API bool tine_adapter_call(enum tine_phase phase, const char *fixture,
                                 void (*function)(void *), void *argument);
 
 /* What the framework has found. Where it only prints that, two POSIX extended expressions can pick
- * it from the case's output: one whose group is the message, and one whose two are file and line. */
+ * it from the case's output: one whose group is the message, and one whose two are file and line.
+ */
 struct tine_failure {
     struct tine_place place;
     const char *message;
