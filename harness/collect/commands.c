@@ -129,8 +129,12 @@ static bool can_run_under_valgrind(const struct command *command) {
 }
 
 static const struct command *under_valgrind(const struct command *command) {
-    static const char *const words[] = {"valgrind", "--quiet", "--error-exitcode=99", "--leak-check=full",
-        "--show-leak-kinds=definite", "--errors-for-leak-kinds=definite"};
+    static const char *const words[] = {"valgrind",
+                                        "--quiet",
+                                        "--error-exitcode=99",
+                                        "--leak-check=full",
+                                        "--show-leak-kinds=definite",
+                                        "--errors-for-leak-kinds=definite"};
     struct command *checked = ARENA_NEW(lasting, struct command);
     *checked = *command;
     checked->words = (string_list){0};

@@ -63,9 +63,10 @@ void debugger_attach(pid_t pid, const struct test *test) {
     fflush(stdout);
     char *process = arena_format(lasting, "--pid=%d", (int)pid);
     char *stop = arena_format(lasting, "tbreak -qualified %s", location_of(test));
-    const char *follow = test->command ? "set follow-fork-mode child" : "set follow-fork-mode parent";
-    run_gdb((const char *const[]){"gdb", "--quiet", "-iex", "set print symbol-loading off", process, "-ex", follow,
-                                  "-ex", stop, "-ex", "continue", NULL});
+    const char *follow =
+        test->command ? "set follow-fork-mode child" : "set follow-fork-mode parent";
+    run_gdb((const char *const[]){"gdb", "--quiet", "-iex", "set print symbol-loading off", process,
+                                  "-ex", follow, "-ex", stop, "-ex", "continue", NULL});
     /* A process that is no longer waiting ignores this. */
     (void)kill(pid, SIGNAL_DEBUGGER_GONE);
 }
