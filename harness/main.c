@@ -11,6 +11,7 @@
 #include "harness/listings/listings.h"
 #include "harness/listings/untested.h"
 #include "harness/plan/programs.h"
+#include "harness/property/driver.h"
 #include "harness/round.h"
 #include "harness/run/debugger.h"
 #include "harness/run/hosts.h"
@@ -24,6 +25,7 @@
 
 static const struct driver *const drivers[DRIVER_KIND_COUNT] = {
     [DRIVER_NONE] = NULL,
+    [DRIVER_PROPERTY] = &property_driver,
 };
 
 static const struct tine_plugin *const built_in_plugins[] = {&cache_plugin, &terminal_plugin, NULL};

@@ -79,6 +79,9 @@ static const struct traits *read_traits(struct traits_memo *memo, const struct s
     struct traits *traits = ARENA_NEW(lasting, struct traits);
     traits->timeout = traits_timeout(settings, markers);
     traits->is_serial = markers_find(markers, "serial") != NULL;
+    if (markers_find(markers, "tine_property")) {
+        traits->driver = DRIVER_PROPERTY;
+    }
     const struct tine_marker *xfail = markers_find(markers, "xfail");
     if (xfail) {
         traits->xfail_reason = reason_of(xfail, "");

@@ -246,6 +246,9 @@ const char *settings_option(const char *name) {
     if (text_equal(name, "config")) {
         return settings.config_path;
     }
+    if (text_equal(name, "seed") && arguments_last(&arguments, name)) {
+        return arena_format(lasting, "%" PRIu64, settings.example_seed);
+    }
     if (text_equal(name, "shuffle") && settings.shuffle) {
         return arena_format(lasting, "%" PRIu64, settings.seed);
     }

@@ -20,6 +20,7 @@ enum isolation {
 };
 
 enum {
+    MOST_EXAMPLES = 1000000000,
     HIGHEST_LEVEL = 10
 };
 
@@ -72,6 +73,10 @@ struct settings {
     bool gdb;
     bool valgrind;
     bool update_refs;
+
+    size_t examples;       /* for each property; 0 if absent */
+    uint64_t example_seed; /* 0 if absent */
+    const char *replay;    /* the code of an example, or NULL */
 
     LIST(struct plugin_file) plugins;
 };

@@ -1,5 +1,6 @@
 #include "harness/settings/values.h"
 
+#include "runtime/protocol/choices.h"
 #include "runtime/support/clock.h"
 #include "runtime/support/map.h"
 #include "runtime/support/text.h"
@@ -103,6 +104,17 @@ const char *store_seed(void *field, const struct option_spec *spec TINE_UNUSED, 
         return NULL;
     }
     return read_whole(field, value, '\0') ? NULL : "a whole number of up to 64 bits";
+}
+
+const char *store_example_seed(void *field, const struct option_spec *spec, const char *value) {
+    return store_seed(field, spec, text_equal(value, "random") ? "" : value)
+               ? "random, or a whole number of up to 64 bits"
+               : NULL;
+}
+
+const char *store_code(void *field, const struct option_spec *spec, const char *value) {
+    return choices_are_code(value) ? store_text(field, spec, value)
+                                   : "whole numbers with commas between them, such as 1,20,-3";
 }
 
 const char *store_shard(void *field, const struct option_spec *spec TINE_UNUSED,

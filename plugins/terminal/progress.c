@@ -44,6 +44,7 @@ void progress_add_header(struct screen *screen, const struct tine_run *run) {
     }
     if (screen->verbosity >= 0 || !screen->lists_only) {
         add_setting(out, "shuffle seed", run->option("shuffle"));
+        add_setting(out, "example seed", run->option("seed"));
     }
 }
 
