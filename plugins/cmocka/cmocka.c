@@ -159,8 +159,7 @@ static int tear_down_group(void **state) {
     return status;
 }
 
-static void drive(void *unused) {
-    (void)unused;
+static void run_group(void) {
     group.run = (group_runner *)tine_adapter_suspend(RUN_GROUP);
     if (group.set_up || group.tear_down) {
         const struct unit_test all = {group.tests.items[0]->name, .body = run_cases};
@@ -205,12 +204,16 @@ int _cmocka_run_group_tests(const char *name, const struct unit_test *tests, siz
             LIST_ADD(&group.arena, &group.tests, &tests[i]);
         }
     }
-    tine_series_run(&(struct tine_series){.name = name ? name : "",
+    const struct tine_series series = {.name = name ? name : "",
                                           .count = group.tests.count,
                                           .is_in_process = true,
                                           .describe = describe,
-                                          .drive = drive,
-                                          .run = run_case});
+                                          .keeps_order = true,
+                                          .run = run_case};
+    if (tine_series_open(&series)) {
+ run_group();
+ tine_series_close();
+}
     arena_dispose(&group.arena);
     group.run = NULL;
     return group.failures;

@@ -109,7 +109,7 @@ static void describe(void *unused, size_t index, struct tine_description *out) {
         .groups = {test->suite}, .name = test->name, .function = test->function, .timeout = -1};
 }
 
-static void drive(void *arena) {
+static void run_selected(struct arena *arena) {
     now.selected = arena_alloc(arena, now.tests.count * sizeof *now.selected);
     now.selected_count = tine_series_selected(now.selected);
     now.next = 0;
@@ -126,12 +126,15 @@ static int run_all(void *unit_test) {
     now.runner = (struct runner){(int (*)(void *))tine_adapter_suspend(UNIT_TEST_RUN), unit_test};
     now.tests = flags_list(&memory, now.runner);
     now.status = 0;
-    tine_series_run(&(struct tine_series){.name = "",
+    const struct tine_series series = {.name = "",
                                           .count = now.tests.count,
                                           .is_in_process = true,
-                                          .context = &memory,
-                                          .describe = describe,
-                                          .drive = drive});
+                                          .keeps_order = true,
+                                          .describe = describe};
+    if (tine_series_open(&series)) {
+ run_selected(&memory);
+ tine_series_close();
+}
     tine_adapter_resume(UNIT_TEST_RUN);
     return now.status;
 }

@@ -2,13 +2,15 @@
 
 #include "runtime/support/memory.h"
 
+#include <limits.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/param.h>
 #include <tine/adapter.h>
 
 enum {
-    LARGEST_STORAGE = 1024
+    LARGEST_STORAGE = 1024,
+    ANY_LINE = -1
 };
 
 /* These follow one another, each as wide as the others. */
@@ -28,6 +30,7 @@ struct start {
 static const char *storage;
 static size_t storage_size;
 static char earlier[LARGEST_STORAGE];
+static char latest[LARGEST_STORAGE];
 
 /* Learned from the first test; the width is 0 until then. */
 static struct layout {
@@ -45,12 +48,23 @@ const char *storage_file(void) {
     return ((const struct start *)storage)->file;
 }
 
-bool storage_has_test_name(void) {
-    return ((const struct start *)storage)->test_name != NULL;
+const char *storage_test_name(void) {
+    return ((const struct start *)storage)->test_name;
+}
+
+bool storage_holds(const void *address) {
+    return (uintptr_t)address - (uintptr_t)storage < storage_size;
+}
+
+/* The size of a symbol may include the padding that a sanitizer has poisoned. */
+__attribute__((no_sanitize("address"))) static void copy_storage(char *out) {
+    for (size_t i = 0; i < storage_size; i++) {
+        out[i] = ((const volatile char *)storage)[i];
+    }
 }
 
 void storage_remember(void) {
-    memcpy(earlier, storage, storage_size);
+    copy_storage(earlier);
 }
 
 static uint64_t read_field(const char *bytes, struct layout at, enum field field) {
@@ -60,7 +74,11 @@ static uint64_t read_field(const char *bytes, struct layout at, enum field field
 }
 
 static uint64_t growth(struct layout at, enum field field) {
-    return read_field(storage, at, field) - read_field(earlier, at, field);
+    return read_field(latest, at, field) - read_field(earlier, at, field);
+}
+
+static bool is_line(uint64_t value, int line) {
+    return line == ANY_LINE ? value > 1 && value <= INT_MAX : value == (uint64_t)line;
 }
 
 /* The test's line lies just before the count of tests, which has gone up by one. The first such
@@ -70,7 +88,7 @@ static struct layout find_layout(int line) {
         for (size_t width = sizeof(uint64_t); width >= sizeof(uint16_t); width /= 2) {
             struct layout at = {offset, width};
             if (offset % width == 0 && offset + FIELD_COUNT * width <= storage_size &&
-                read_field(storage, at, FIELD_LINE) == (uint64_t)line &&
+                is_line(read_field(latest, at, FIELD_LINE), line) &&
                 growth(at, FIELD_TESTS) == 1) {
                 return at;
             }
@@ -80,12 +98,13 @@ static struct layout find_layout(int line) {
 }
 
 bool storage_has_new_flag(void) {
+    copy_storage(latest);
     for (size_t at = sizeof(struct start); at + sizeof(uint16_t) <= storage_size;
          at += sizeof(uint16_t)) {
         uint16_t was = 0;
         uint16_t is = 0;
         memcpy(&was, earlier + at, sizeof was);
-        memcpy(&is, storage + at, sizeof is);
+        memcpy(&is, latest + at, sizeof is);
         if (is - was == 1) {
             return true;
         }
@@ -93,7 +112,23 @@ bool storage_has_new_flag(void) {
     return false;
 }
 
+int storage_remember_counted(void) {
+    copy_storage(latest);
+    if (layout.width == 0) {
+        memset(earlier, 0, storage_size); /* this is the first test */
+        layout = find_layout(ANY_LINE);
+    }
+    if (layout.width == 0) {
+        return 0;
+    }
+    memcpy(earlier, latest, storage_size);
+    uint64_t tests = read_field(latest, layout, FIELD_TESTS) - 1;
+    memcpy(earlier + layout.offset + FIELD_TESTS * layout.width, &tests, layout.width);
+    return (int)read_field(latest, layout, FIELD_LINE);
+}
+
 enum storage_verdict storage_compare(int line) {
+    copy_storage(latest);
     if (layout.width == 0) {
         layout = find_layout(line);
     }

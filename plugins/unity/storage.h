@@ -17,12 +17,18 @@ bool storage_find(void);
 
 const char *storage_file(void);
 
-/* Whether Unity has been given a test by a way that the adapter does not stand in. */
-bool storage_has_test_name(void);
+/* NULL until Unity has been given a test. */
+const char *storage_test_name(void);
+
+bool storage_holds(const void *address);
 
 /* Before a test, and after it. `line` is the one that Unity was given for it. */
 void storage_remember(void);
 enum storage_verdict storage_compare(int line);
+
+/* storage_remember() for a test that Unity has counted already. Returns its line, or 0 if the
+ * counts cannot be read. */
+int storage_remember_counted(void);
 
 /* Whether a flag has been raised since storage_remember(). */
 bool storage_has_new_flag(void);

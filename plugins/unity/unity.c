@@ -1,5 +1,6 @@
 /* Unity's `main` calls one function for each test, so each is a series of its own. */
-#include "plugins/unity/storage.h"
+#include "plugins/unity/inline_runner.h"
+#include "plugins/unity/verdict.h"
 #include "runtime/platform/objects.h"
 #include "runtime/support/memory.h"
 
@@ -13,7 +14,7 @@
 
 TINE_ADAPTER(
     "Unity", "UnityBegin UnityDefaultTestRun UnityMain", "UnityFail UnityAssert*", "",
-    "Unity UnityDefaultTestRun UnityTestRunner UnityIgnoreTest UnityIgnore UnityEnd " GENERATED
+    "Unity UnityDefaultTestRun UnityTestRunner UnityIgnoreTest UnityIgnore UnityConcludeTest UnityEnd " GENERATED
     " " SIGN_OF_GENERATED,
     " Tests | Failures | Ignored ");
 
@@ -31,7 +32,6 @@ typedef void fixture_ignorer(const char *shown, const char *group, const char *n
 TINE_API test_runner UnityDefaultTestRun;
 TINE_API fixture_runner UnityTestRunner;
 TINE_API fixture_ignorer UnityIgnoreTest;
-TINE_API void UnityIgnore(const char *message, unsigned long line);
 TINE_API int UnityEnd(void);
 
 struct test {
@@ -46,69 +46,29 @@ struct test {
 };
 
 static bool is_in_test;
-static bool has_called_ignore;
-static char ignore_reason[BUFSIZ];
-
-void UnityIgnore(const char *message, unsigned long line) {
-    has_called_ignore = true;
-    snprintf(ignore_reason, sizeof ignore_reason, "%s", message ? message : "");
-    ((void (*)(const char *, unsigned long))tine_adapter_suspend("UnityIgnore"))(message, line);
-}
 
 static void describe(void *test, size_t index, struct tine_description *out) {
     (void)index;
     *out = ((const struct test *)test)->description;
 }
 
-static void report_failure(const char *message) {
-    tine_adapter_report(&(struct tine_failure){
-        .message = message,
-        .printed_message = ":FAIL:? *(.+)$",
-        .printed_place = "^\\.*([^:]+):([0-9]+):.*:FAIL",
-    });
-}
-
-static void judge(const struct test *test) {
-    switch (test->body ? storage_compare(test->description.place.line) : STORAGE_IGNORED) {
-    case STORAGE_PASSED:
-        break;
-    case STORAGE_FAILED:
-        report_failure("Unity failed it");
-        break;
-    case STORAGE_IGNORED:
-        tine_adapter_skip(*ignore_reason ? ignore_reason : "ignored");
-        break;
-    case STORAGE_LEFT_OUT:
-        tine_adapter_skip("Unity's own filter leaves it out");
-        break;
-    case STORAGE_UNREADABLE:
-        report_failure("Unity's counts cannot be read; give its counters and lines one type");
-        break;
-    }
-}
-
 static void run_case(void *context, size_t index) {
     (void)index;
     struct test *test = context;
     test->original = tine_adapter_suspend(test->runner);
-    *ignore_reason = '\0';
     storage_remember();
     is_in_test = true;
     bool has_returned = tine_adapter_call(TINE_BODY, NULL, test->call, test);
     is_in_test = false;
     tine_adapter_resume(test->runner);
-    if (has_called_ignore) {
-        tine_adapter_resume("UnityIgnore");
-        has_called_ignore = false;
-    }
-    tine_adapter_assume_assertions();
     if (has_returned) {
-        judge(test);
+        verdict_give(test->body ? storage_compare(test->description.place.line) : STORAGE_IGNORED);
     }
 }
 
 static void hand_over(struct test *test) {
     test->description.timeout = -1;
+    inline_runner_rule_out();
     if (is_in_test) {
         test->original = tine_adapter_suspend(test->runner);
         test->call(test); /* for a test, as its data */
@@ -175,14 +135,8 @@ void UnityIgnoreTest(const char *shown, const char *group, const char *name) {
                              .description = {.groups = {group}, .name = name}});
 }
 
-static void refuse_other_runner(void) {
-    tine_adapter_give_up("its main calls them itself, or through code that was inlined");
-}
-
 int UnityEnd(void) {
-    if (tine_adapter_is_listing() && storage_has_test_name()) {
-        refuse_other_runner();
-    }
+    inline_runner_check_end();
     int failures = ((int (*)(void))tine_adapter_suspend("UnityEnd"))();
     tine_adapter_resume("UnityEnd");
     return failures;
@@ -196,15 +150,5 @@ void tine_adapter_start(void) {
     if (tine_adapter_find(SIGN_OF_GENERATED, NULL)) {
         tine_adapter_replace(GENERATED, (function *)run_generated);
     }
-    /* Every runner calls setjmp() just before a test, which must not run in a listing. */
-    if (tine_adapter_is_listing()) {
-        tine_adapter_replace("_setjmp", refuse_other_runner);
-    }
-}
-
-/* Built without setjmp(), Unity's assertions only raise a flag. */
-void tine_adapter_after_own_test(void) {
-    if (storage_has_new_flag()) {
-        report_failure("one of Unity's assertions failed");
-    }
+    inline_runner_watch();
 }

@@ -76,7 +76,7 @@ void listing_add(const struct tine_series *series) {
     buffer_add_char(&line, LISTED_SERIES);
     add_text(&line, series->name);
     buffer_format(&line, "%" PRIu64 "\t%d\t%d", listing_fingerprint(series), series->is_divisible,
-                  series->drive != NULL);
+                  series->keeps_order);
     send_line(&line);
 
     struct tine_description latest = {0};

@@ -1,6 +1,9 @@
-/* The assertions of another framework. */
+/* The phases, assertions and verdicts of another framework. */
+#include "runtime/attempt/body.h"
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
+#include "runtime/program/program.h"
+#include "runtime/program/progress.h"
 #include "runtime/program/tally.h"
 
 #include <tine.h>
@@ -41,4 +44,23 @@ void tine_adapter_fail(const char *file, int line, const char *message) {
     journal_add(&entry, "%s", message);
     tally_fail(entry.place, message);
     tine_stop_without_unwinding();
+}
+
+void tine_adapter_enter(enum tine_phase phase, const char *fixture) {
+    case_enter(phase, fixture ? fixture : "");
+    tally_enter(phase);
+}
+
+void tine_adapter_skip(const char *reason) {
+    if (case_is_own_process()) {
+        journal_add(&(struct entry){.kind = TINE_SKIP_REASON}, "%s", reason);
+        progress.was_skipped = true;
+        program.has_skipped = true;
+    }
+}
+
+bool tine_adapter_call(enum tine_phase phase, const char *fixture, void (*function)(void *),
+                       void *argument) {
+    tine_adapter_enter(phase, fixture);
+    return phase == TINE_BODY ? body_call(function, argument) : case_call(function, argument);
 }

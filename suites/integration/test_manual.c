@@ -82,10 +82,10 @@ FIXTURE(const char *, tested_code, module) {
     return code;
 }
 
-/* test_plugins.c and test_embedding.c take the last two from their pages. */
+/* test_plugins.c, test_embedding.c and test_programs.c take the last three from their pages. */
 static bool is_whole_program(const char *block) {
     return text_starts_with(block, "/* test_") || text_starts_with(block, "/* budget.c ") ||
-           text_starts_with(block, "/* selftest ");
+           text_starts_with(block, "/* selftest ") || text_starts_with(block, "/* mini.c ");
 }
 
 PARAMS(const char *, language, "c", "make", "cmake", "meson");

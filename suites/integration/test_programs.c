@@ -64,27 +64,12 @@ TEST(test_a_suite_may_bring_its_own_malloc, project) {
 }
 
 TEST(test_an_adapter_needs_no_change_to_the_core, project) {
+    ASSERT_STATUS(project_shell(project,
+                                "sed -n '/^.. mini.c/,/^```/p' '%s' | sed '$d' >mini.c && cc -shared"
+                                " -fPIC -Wall -Werror mini.c -o mini.so $(pkg-config --cflags --libs tine)",
+                                checkout_path("docs/adapters.md")),
+                  0);
     /* clang-format off */
-    project_build(project, "mini.so", "#include <tine/adapter.h>\n" PLAIN_SOURCE(
-        TINE_ADAPTER("mini", "mini_run", "", "", "mini_run", "");
-        typedef int runner(const char *name, int (*test)(void));
-        struct test { const char *name; int (*body)(void); int status; };
-        static void describe(void *test, size_t index, struct tine_description *out) {
-            *out = (struct tine_description){.name = ((struct test *)test)->name, .timeout = -1};
-        }
-        static void call(void *context) {
-            struct test *test = context;
-            test->status = ((runner *)tine_adapter_suspend("mini_run"))(test->name, test->body);
-            tine_adapter_resume("mini_run");
-            if (test->status) tine_adapter_report(&(struct tine_failure){.message = "mini says no"});
-        }
-        static void run(void *test, size_t index) { tine_adapter_call(TINE_BODY, NULL, call, test); }
-        int mini_run(const char *name, int (*body)(void)) {
-            struct test test = {name, body};
-            tine_series_run(&(struct tine_series){.name = "", .count = 1, .is_in_process = true,
-                                                  .context = &test, .describe = describe, .run = run});
-            return test.status;
-        }));
     build_executable(project, "test_a", PLAIN_SOURCE(
         int mini_run(const char *name, int (*test)(void)) { puts(name); return test(); }
         static int good(void) { return 0; }
@@ -92,7 +77,7 @@ TEST(test_an_adapter_needs_no_change_to_the_core, project) {
         int main(void) { int failed = mini_run("good", good); return failed + mini_run("bad", bad); }), "");
     /* clang-format on */
     const struct run *run = RUNNER(project, "-p", "./mini.so");
-    ASSERT_OUTPUT(run, "test_a::bad - mini says no");
+    ASSERT_OUTPUT(run, "test_a::bad - mini failed it");
     ASSERT_SUMMARY(run, "1 failed, 1 passed");
 }
 

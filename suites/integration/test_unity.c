@@ -29,14 +29,14 @@
     static inline __attribute__((always_inline)) void begin(const char *name, int line) {      \
         Unity.name = name; Unity.line = line; Unity.tests++;                                   \
     }                                                                                          \
-    static void conclude(void) {                                                               \
+    __attribute__((noipa)) void UnityConcludeTest(void) {                                                               \
         Unity.failures += Unity.has_failed; Unity.ignores += Unity.is_ignored;                 \
         Unity.has_failed = Unity.is_ignored = 0;                                               \
     }                                                                                          \
     LINKAGE void RUN_ONE(void (*test)(void), const char *name, int line) {                      \
         begin(name, line);                                                                     \
         if (!setjmp(Unity.way_out)) test();                                                    \
-        conclude();                                                                            \
+        UnityConcludeTest();                                                                            \
     }                                                                                          \
     void verifyTest(void) {}                                                                   \
     __VA_ARGS__)
@@ -52,9 +52,15 @@ static const char every_fate[] = UNITY_SOURCE(
     int main(void) {
         UnityBegin("a.c");
         if (getenv("BY_HAND")) {
-            begin("first", 1);
+            begin("first", 11);
             if (!setjmp(Unity.way_out)) first();
-            conclude();
+            UnityConcludeTest();
+            begin("leans", 12);
+            if (!setjmp(Unity.way_out)) leans();
+            UnityConcludeTest();
+            begin("fails", 13);
+            if (!setjmp(Unity.way_out)) fails();
+            UnityConcludeTest();
             return UnityEnd();
         }
         RUN_ONE(first, "first", 1); RUN_ONE(leans, "leans", 2); RUN_ONE(fails, "fails", 3);
@@ -92,15 +98,16 @@ TEST(test_a_hang_fails_one_case, built) {
     ASSERT_SUMMARY(run, "1 failed, 1 passed, 5 deselected");
 }
 
-TEST(test_tests_that_main_calls_itself_are_one_case, built) {
+TEST(test_main_may_do_the_work_of_the_runner, built) {
     struct project *project = project_copy(built);
     project_setenv(project, "BY_HAND", "1");
-    ASSERT_OUTPUT(RUNNER(project, "--collect-only", "-q"), "test_a::main\n");
+    ASSERT_OUTPUT(RUNNER(project, "--collect-only", "-q"), "test_a::leans\n");
+    ASSERT_SUMMARY(RUNNER(project, "test_a::leans"), "1 failed");
     ASSERT(!project_has(project, "ran"));
     const struct run *run = RUNNER(project);
-    ASSERT_OUTPUT(run, "runs as one case, since its Unity tests cannot be reached");
-    ASSERT_SUMMARY(run, "1 passed, 1 warning");
-    ASSERT(project_has(project, "ran"));
+    ASSERT_OUTPUT(run, "test_a::fails - Expected 1 Was 2");
+    ASSERT_SUMMARY(run, "1 failed, 2 passed");
+    ASSERT_SUMMARY(RUNNER(project, "--isolate=case"), "2 failed, 1 passed");
 }
 
 PARAMS(const char *, layout,
@@ -111,6 +118,8 @@ MARK(test_any_layout_and_a_generated_runner_are_read, slow);
 TEST(test_any_layout_and_a_generated_runner_are_read, project, layout) {
     build_executable(project, "test_a", every_fate, layout);
     ASSERT_SUMMARY(RUNNER(project), "2 failed, 4 passed, 1 skipped");
+    project_setenv(project, "BY_HAND", "1");
+    ASSERT_SUMMARY(RUNNER(project), "1 failed, 2 passed");
 }
 
 PARAMS(const char *, obstacle, "stripped", "linked statically");

@@ -91,6 +91,9 @@ struct tine_series {
     /* Its cases may be shared out among several runs of `main` at once, if the user says so. */
     bool is_divisible;
 
+    /* Its cases run in the order of their listing, whatever the order of their selection. */
+    bool keeps_order;
+
     void *context;
 
     void (*describe)(void *context, size_t index, struct tine_description *out);
@@ -98,9 +101,6 @@ struct tine_series {
      * are NULL if there is nothing to do. */
     void (*set_up)(void *context);
     void (*tear_down)(void *context);
-    /* In place of those two, for a framework that keeps its own order and runs its own fixtures.
-     * It calls tine_series_run_cases(), or tine_case_enter() and tine_case_leave() for each. */
-    void (*drive)(void *context);
     /* In the case's process. It calls users' code through tine_adapter_call(). */
     void (*run)(void *context, size_t index);
     /* Afterwards, in order, for each case that ran. In a listing, every case has passed. It may
@@ -111,10 +111,15 @@ struct tine_series {
 /* Lists the series or has its selected cases run. A runner with no cases gives an empty series. */
 TINE_API void tine_series_run(const struct tine_series *series);
 
-/* For `drive`: has `run` called for each selected case, unless the set-up has failed. */
+/* The same in two halves, for a framework that runs its own fixtures. If this returns true, some
+ * case is selected; then their set-up, the calls below and their teardown follow, and the closing. */
+TINE_API bool tine_series_open(const struct tine_series *series);
+TINE_API void tine_series_close(void);
+
+/* Has `run` called for each selected case, unless the set-up has failed. */
 TINE_API void tine_series_run_cases(void);
 
-/* For a `drive` that has the framework call the cases. It must call these and no others, in this
+/* Or the framework calls the cases, in a series that keeps its order. It must call these and no others, in this
  * order. `indexes` has room for all of the series. Returns how many there are. */
 TINE_API size_t tine_series_selected(size_t *indexes);
 
