@@ -4,6 +4,7 @@
 #include "runtime/support/text.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <tine/adapter.h>
@@ -97,7 +98,7 @@ static void read_installed(void) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_library, alphasort);
     if (count < 0) {
-        harness_exit(TINE_EXIT_INTERNAL, "cannot read %s; install Tine again", folder);
+        harness_exit(TINE_EXIT_INTERNAL, "cannot read %s: %s", folder, strerror(errno));
     }
     for (int i = 0; i < count; i++) {
         const char *path = path_absolute(folder, entries[i]->d_name);

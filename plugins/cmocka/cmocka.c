@@ -205,15 +205,15 @@ int _cmocka_run_group_tests(const char *name, const struct unit_test *tests, siz
         }
     }
     const struct tine_series series = {.name = name ? name : "",
-                                          .count = group.tests.count,
-                                          .is_in_process = true,
-                                          .describe = describe,
-                                          .keeps_order = true,
-                                          .run = run_case};
+                                       .count = group.tests.count,
+                                       .is_in_process = true,
+                                       .describe = describe,
+                                       .keeps_order = true,
+                                       .run = run_case};
     if (tine_series_open(&series)) {
- run_group();
- tine_series_close();
-}
+        run_group();
+        tine_series_close();
+    }
     arena_dispose(&group.arena);
     group.run = NULL;
     return group.failures;

@@ -127,14 +127,14 @@ static int run_all(void *unit_test) {
     now.tests = flags_list(&memory, now.runner);
     now.status = 0;
     const struct tine_series series = {.name = "",
-                                          .count = now.tests.count,
-                                          .is_in_process = true,
-                                          .keeps_order = true,
-                                          .describe = describe};
+                                       .count = now.tests.count,
+                                       .is_in_process = true,
+                                       .keeps_order = true,
+                                       .describe = describe};
     if (tine_series_open(&series)) {
- run_selected(&memory);
- tine_series_close();
-}
+        run_selected(&memory);
+        tine_series_close();
+    }
     tine_adapter_resume(UNIT_TEST_RUN);
     return now.status;
 }

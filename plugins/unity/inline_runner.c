@@ -8,7 +8,11 @@
 
 #define CONCLUDE "UnityConcludeTest"
 
-static enum { BETWEEN_TESTS, PASSING_OVER, RUNNING } state;
+static enum {
+    BETWEEN_TESTS,
+    PASSING_OVER,
+    RUNNING
+} state;
 static struct tine_description test;
 static bool is_ruled_out;
 static bool is_in_use;

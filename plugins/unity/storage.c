@@ -88,8 +88,7 @@ static struct layout find_layout(int line) {
         for (size_t width = sizeof(uint64_t); width >= sizeof(uint16_t); width /= 2) {
             struct layout at = {offset, width};
             if (offset % width == 0 && offset + FIELD_COUNT * width <= storage_size &&
-                is_line(read_field(latest, at, FIELD_LINE), line) &&
-                growth(at, FIELD_TESTS) == 1) {
+                is_line(read_field(latest, at, FIELD_LINE), line) && growth(at, FIELD_TESTS) == 1) {
                 return at;
             }
         }

@@ -12,11 +12,10 @@
 #define GENERATED "run_test"
 #define SIGN_OF_GENERATED "verifyTest"
 
-TINE_ADAPTER(
-    "Unity", "UnityBegin UnityDefaultTestRun UnityMain", "UnityFail UnityAssert*", "",
-    "Unity UnityDefaultTestRun UnityTestRunner UnityIgnoreTest UnityIgnore UnityConcludeTest UnityEnd " GENERATED
-    " " SIGN_OF_GENERATED,
-    " Tests | Failures | Ignored ");
+TINE_ADAPTER("Unity", "UnityBegin UnityDefaultTestRun UnityMain", "UnityFail UnityAssert*", "",
+             "Unity UnityDefaultTestRun UnityTestRunner UnityIgnoreTest UnityIgnore "
+             "UnityConcludeTest UnityEnd " GENERATED " " SIGN_OF_GENERATED,
+             " Tests | Failures | Ignored ");
 
 enum {
     LONGEST_FUNCTION = 512

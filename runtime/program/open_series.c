@@ -42,7 +42,8 @@ void tine_series_close(void) {
         progress_work_for(worker_index() + 1);
         progress_skip_cases();
     } else if (is_unexplained) {
-        journal_add(&(struct entry){.kind = TINE_MISUSE}, "%s did not run this test", program.shown);
+        journal_add(&(struct entry){.kind = TINE_MISUSE}, "%s did not run this test",
+                    program.shown);
     }
     progress.is_order_done = true;
     progress_start_again_if_spoiled();

@@ -17,7 +17,13 @@ TEST(test_nothing_points_into_the_build_tree, consumer, prefix) {
                                           " grep 'NEEDED.*/'"),
                   1);
     ASSERT_STATUS(RUN(consumer, "grep", "-rIF", built_path(""), prefix), 1);
-    ASSERT_EQ(RUN(consumer, "find", prefix, "-lname", "*/*", "-o", "-xtype", "l")->output, "");
+    ASSERT_EQ(RUN(consumer, "find", prefix, "-lname", "/*", "-o", "-xtype", "l")->output, "");
+    /* A link that leads out of the prefix has no path relative to it. */
+    ASSERT_STATUS(
+        project_shell(consumer,
+                      "cd '%s' && ! find . -type l -exec realpath --relative-base=. {} + | grep ^/",
+                      prefix),
+        0);
 }
 
 PARAMS(const char *, library, "tine", "tine-audio", "tine-check", "tine-run");

@@ -64,11 +64,12 @@ TEST(test_a_suite_may_bring_its_own_malloc, project) {
 }
 
 TEST(test_an_adapter_needs_no_change_to_the_core, project) {
-    ASSERT_STATUS(project_shell(project,
-                                "sed -n '/^.. mini.c/,/^```/p' '%s' | sed '$d' >mini.c && cc -shared"
-                                " -fPIC -Wall -Werror mini.c -o mini.so $(pkg-config --cflags --libs tine)",
-                                checkout_path("docs/adapters.md")),
-                  0);
+    ASSERT_STATUS(
+        project_shell(project,
+                      "sed -n '/^.. mini.c/,/^```/p' '%s' | sed '$d' >mini.c && cc -shared"
+                      " -fPIC -Wall -Werror mini.c -o mini.so $(pkg-config --cflags --libs tine)",
+                      checkout_path("docs/adapters.md")),
+        0);
     /* clang-format off */
     build_executable(project, "test_a", PLAIN_SOURCE(
         int mini_run(const char *name, int (*test)(void)) { puts(name); return test(); }

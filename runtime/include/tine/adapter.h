@@ -112,15 +112,16 @@ struct tine_series {
 TINE_API void tine_series_run(const struct tine_series *series);
 
 /* The same in two halves, for a framework that runs its own fixtures. If this returns true, some
- * case is selected; then their set-up, the calls below and their teardown follow, and the closing. */
+ * case is selected; then their set-up, the calls below and their teardown follow, and the closing.
+ */
 TINE_API bool tine_series_open(const struct tine_series *series);
 TINE_API void tine_series_close(void);
 
 /* Has `run` called for each selected case, unless the set-up has failed. */
 TINE_API void tine_series_run_cases(void);
 
-/* Or the framework calls the cases, in a series that keeps its order. It must call these and no others, in this
- * order. `indexes` has room for all of the series. Returns how many there are. */
+/* Or the framework calls the cases, in a series that keeps its order. It must call these and no
+ * others, in this order. `indexes` has room for all of the series. Returns how many there are. */
 TINE_API size_t tine_series_selected(size_t *indexes);
 
 /* The framework begins a case's set-up, which may go unsaid, or its body; and has finished it. */
