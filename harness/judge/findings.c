@@ -3,6 +3,7 @@
 #include "harness/collect/sources.h"
 #include "harness/judge/backtrace.h"
 #include "harness/judge/culprit.h"
+#include "harness/judge/forks.h"
 #include "harness/judge/inputs.h"
 #include "harness/judge/printed.h"
 #include "runtime/protocol/signals.h"
@@ -98,6 +99,10 @@ static void add_entry(struct details *details, const struct entry *entry,
     const char *text = arena_copy(arena, entry->text.bytes, entry->text.size);
     if (entry->header.kind == ENTRY_INPUT) {
         inputs_add(context->module, text);
+        return;
+    }
+    if (entry->header.kind == ENTRY_FORK) {
+        forks_count(text);
         return;
     }
     if (entry->header.kind == ENTRY_LISTED) {

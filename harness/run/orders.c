@@ -61,8 +61,7 @@ uint64_t orders_next_serial(void) {
 void orders_put_job(struct buffer *out, const struct job *job, const resource_list *rebuilt,
                     const struct attempt *attempt) {
     unsigned builtins = job->setup->recipe->builtins;
-    uint32_t flags = (job->traits->xfail_reason ? ORDER_EXPECTS_FAILURE : 0) |
-                     (builtins & 1U << BUILTIN_TMP_PATH ? ORDER_CALLS_SYSTEM : 0);
+    uint32_t flags = (job->traits->xfail_reason ? ORDER_EXPECTS_FAILURE : 0);
     size_t begun =
         begin_order(out, job->test->test->name, attempt->timeout, flags | attempt->flags);
     /* BENCHMARK reads the request to see that its case runs alone. */

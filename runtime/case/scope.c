@@ -29,6 +29,10 @@ void scope_open(void) {
     inherited = latest;
 }
 
+bool scope_is_empty(void) {
+    return latest == inherited;
+}
+
 static __attribute__((cold, noinline)) void refuse_local(void) {
     struct trace trace = {0};
     trace_capture(&trace);

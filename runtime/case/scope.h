@@ -4,8 +4,12 @@
 
 #include "runtime/support/memory.h"
 
+#include <stdbool.h>
+
 /* Leaves what was deferred so far to the stages above this process. */
 void scope_open(void);
+
+bool scope_is_empty(void);
 
 /* Runs the clean-up, last first. One that fails does not keep the others from running. */
 void scope_close(void);

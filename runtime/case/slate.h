@@ -20,6 +20,7 @@ enum {
     SLATE_SLOTS = 4096,
     JOURNAL_CAPACITY = 1 << 20,
     SUBJECT_CAPACITY = 200,
+    OBSTACLE_CAPACITY = 48,
     PARCEL_CAPACITY = 128 << 10,
     /* Of output that the case has not yet read. */
     LARGEST_RECORDING = 256 << 20
@@ -77,7 +78,8 @@ struct slate {
     atomic_bool holds_output; /* the keeper has read some from the current case */
     atomic_bool is_ending;    /* the case has failed where it could not be unwound */
     atomic_bool is_overdue;
-    atomic_uint sharers; /* how many of the next orders fail with the current case, if it does */
+    atomic_bool is_loading; /* the worker has yet to load its suite itself */
+    atomic_uint sharers;    /* how many of the next orders fail with the current case, if it does */
 
     /* For a worker that runs a program's `main`. */
     atomic_int attempt;         /* its child that runs the current case, or 0 */
@@ -91,6 +93,7 @@ struct slate {
     bool has_ending;
     struct tine_ending ending;
     char subject[SUBJECT_CAPACITY];
+    char obstacle[OBSTACLE_CAPACITY]; /* why the latest process that rewound took no more cases */
     struct slot slots[SLATE_SLOTS];
     char journal[JOURNAL_CAPACITY];
     struct parcel parcels[STREAM_COUNT];

@@ -5,6 +5,8 @@
 
 #include "runtime/support/arena.h"
 
+#include "runtime/platform/objects.h"
+
 #include <poll.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -14,6 +16,9 @@
 /* fork(), waiting some seconds for resources if they are short. With `may_be_bare` it skips libc's
  * preparations where no thread and no handler of users' code needs them. */
 pid_t process_fork(bool may_be_bare);
+
+/* Whether that object of users' code may call pthread_atfork(). */
+bool process_may_get_fork_handlers(const struct link_map *object);
 
 /* In a new child: gives it a process group of its own and that signal mask, unless it is NULL, and
  * has it killed when its parent ends. */

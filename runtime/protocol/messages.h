@@ -116,20 +116,21 @@ enum run_flags {
     RUN_VALGRIND = 1 << 5,
     RUN_DEBUGGER = 1 << 6,
     RUN_MEASURE_WAITS = 1 << 7,
+    RUN_TELL_FORKS = 1 << 20,
     RUN_CASES_APART = 1 << 12,    /* --isolate says so, even to a framework that shares a process */
     RUN_CASES_TOGETHER = 1 << 13, /* --isolate=suite */
     RUN_IS_PLAIN = 1 << 8         /* no sanitizer, valgrind or debugger */
 };
 
 enum batch_flags {
+    BATCH_LOADS = 1 << 2, /* each order starts by loading the one suite; all may be given back */
     BATCH_ONE_PROCESS = 1 << 0, /* --isolate=suite, or a program's `main` */
     BATCH_LOCKED = 1 << 1       /* no other lane could start its orders, so none is given back */
 };
 
 enum order_flags {
     ORDER_EXPECTS_FAILURE = 1 << 0,
-    ORDER_LISTS = 1 << 1,        /* it is run at collection, for its ENTRY_LISTED entries */
-    ORDER_CALLS_SYSTEM = 1 << 2, /* it is known to, so there is no point in rewinding */
+    ORDER_LISTS = 1 << 1,      /* it is run at collection, for its ENTRY_LISTED entries */
     ORDER_IS_DRIVEN = 1 << 3,  /* it is one attempt of many, so its failure is not yet the case's */
     ORDER_IS_DECISIVE = 1 << 4 /* if it fails, the orders after it are given back at once */
 };
@@ -184,6 +185,7 @@ enum {
     ENTRY_INPUT = TINE_FINDING_KIND_COUNT, /* the absolute path of a file that was read */
     ENTRY_END,     /* how a child that ran the case went wrong: "report_flags status" */
     ENTRY_PRINTED, /* a pattern for the latest finding's text; the subject is one for its place */
+    ENTRY_FORK,    /* under RUN_TELL_FORKS: why the case has a new process, or "" if it has not */
     ENTRY_LISTED
 };
 

@@ -7,6 +7,7 @@
 #include "runtime/case/run_options.h"
 #include "runtime/coverage/coverage.h"
 #include "runtime/mock/mock.h"
+#include "runtime/platform/confinement.h"
 #include "runtime/platform/cxx_streams.h"
 #include "runtime/platform/loader.h"
 #include "runtime/platform/processor.h"
@@ -17,10 +18,7 @@
 
 static const struct link_map *last_traced; /* NULL unless a module waits to be traced */
 
-void tine_before_constructors(void) {
-    if (!slate) {
-        return;
-    }
+static void cover_new_objects(void) {
     loader_rebind();
     if (last_traced && object_next(last_traced)) {
         tracing_cover(object_next(last_traced));
@@ -33,6 +31,15 @@ void tine_before_constructors(void) {
     }
 }
 
+/* Confinement is only ever prepared for one loading, and that is on its way. */
+void tine_before_constructors(void) {
+    if (slate) {
+        confinement_switch(false);
+        cover_new_objects();
+        confinement_switch(true);
+    }
+}
+
 static bool is_own_program(const char *path) {
     return strcmp(path, object_path(object_first())) == 0;
 }
@@ -41,9 +48,11 @@ static const struct link_map *open_module(const char *path, const char *shown, u
     /* -ffast-math may link in a constructor that turns flushing on, for other files' code too. */
     uint64_t flushing = processor_save_flushing();
     const char *problem = NULL;
+    confinement_switch(true);
     const struct link_map *object = is_own_program(path)
                                         ? object_first()
                                         : loader_open(&problem, path, run_options.is_interposed);
+    confinement_switch(false);
     processor_restore_flushing(flushing);
 
     /* The runner's addresses are good only for the file that it read. */
@@ -86,5 +95,5 @@ void load_module(uint64_t key, struct wire *step) {
                     "would count wrongly; build it with another compiler, or without --coverage",
                     shown);
     }
-    tine_before_constructors(); /* in case none of the objects had start-up code */
+    cover_new_objects(); /* in case none of the objects had start-up code */
 }

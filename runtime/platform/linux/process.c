@@ -29,6 +29,10 @@ enum {
     TICK_MS = 5
 };
 
+bool process_may_get_fork_handlers(const struct link_map *object) {
+    return got_has_slot(object, "__register_atfork") && object != object_at((void *)process_fork);
+}
+
 /* Each object is looked at once, unless the last that was looked at has been unloaded. */
 static bool may_have_fork_handlers(void) {
     static const struct link_map *last_seen;
@@ -39,8 +43,7 @@ static bool may_have_fork_handlers(void) {
     }
     for (object = object ? object_next(object) : object_first(); object && !is_found;
          object = object_next(object)) {
-        is_found =
-            got_has_slot(object, "__register_atfork") && object != object_at((void *)process_fork);
+        is_found = process_may_get_fork_handlers(object);
         last_seen = object;
     }
     return is_found;

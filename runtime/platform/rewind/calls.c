@@ -270,6 +270,7 @@ static const struct rule rules[] = {
     {CALL(times), .outputs = {ONE(1, struct tms)}},
     {CALL(uname), .outputs = {ONE(1, struct utsname)}},
     {CALL(sysinfo), .outputs = {ONE(1, struct sysinfo)}},
+    {CALL(getppid)},
     {CALL(getuid)},
     {CALL(geteuid)},
     {CALL(getgid)},

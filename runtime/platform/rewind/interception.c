@@ -1,6 +1,5 @@
 #include "runtime/platform/rewind/interception.h"
 
-#include "runtime/platform/rewind/pages.h"
 #include "runtime/platform/rewind/regions.h"
 
 #include <sys/mman.h>
@@ -9,19 +8,7 @@
 enum {
     LAST_SIGNAL = 64,
     STACK_SIZE = 64 << 10,
-    /* These are the kernel's, and libc has no names for them. */
-    HAS_RESTORER = 0x04000000,
-    STACK_AUTODISARMS = (int)(1U << 31)
-};
-
-/* A set and an action, as the kernel has them. */
-typedef uint64_t signal_set;
-
-struct action {
-    void *handler;
-    unsigned long flags;
-    void (*restorer)(void);
-    signal_set mask;
+    STACK_AUTODISARMS = (int)(1U << 31) /* libc has no name for it */
 };
 
 #define SET_OF(signal) ((signal_set)1 << ((signal)-1))
@@ -48,28 +35,19 @@ static bool is_intercepted(int signal) {
            (handler != (void *)SIG_DFL && handler != (void *)SIG_IGN);
 }
 
-static bool exchange(int signal, const struct action *action, struct action *old) {
-    return RAW(rt_sigaction, signal, (uintptr_t)action, (uintptr_t)old, sizeof(signal_set)) == 0;
-}
-
 /* The flags that take effect before a handler runs are those of the action behind. */
 static bool install(int signal) {
     const struct action *behind = action_of(signal);
-    const struct action front = {
-        .handler = (void *)signals->handler,
-        .flags = SA_SIGINFO | SA_ONSTACK | HAS_RESTORER |
-                 (behind->flags & (SA_RESTART | SA_NOCLDSTOP | SA_NOCLDWAIT)),
-        .restorer = machine_return_from_signal,
-        .mask = ~(signal_set)0,
-    };
-    return exchange(signal, is_intercepted(signal) ? &front : behind, NULL);
+    const struct action front = machine_action(
+        signals->handler, behind->flags & (SA_RESTART | SA_NOCLDSTOP | SA_NOCLDWAIT));
+    return machine_exchange_action(signal, is_intercepted(signal) ? &front : behind, NULL);
 }
 
 static bool note_first_state(void) {
     bool is_noted =
         RAW(rt_sigprocmask, SIG_BLOCK, 0, (uintptr_t)&signals->first_mask, sizeof(signal_set)) == 0;
     for (int signal = 1; signal <= LAST_SIGNAL; signal++) {
-        is_noted &= exchange(signal, NULL, &signals->first_actions[signal - 1]);
+        is_noted &= machine_exchange_action(signal, NULL, &signals->first_actions[signal - 1]);
     }
     return is_noted;
 }
@@ -97,7 +75,8 @@ bool interception_begin(signal_handler *handler) {
 bool interception_end(ucontext_t *context) {
     bool is_ended = true;
     for (int signal = 1; signal <= LAST_SIGNAL; signal++) {
-        is_ended &= !is_intercepted(signal) || exchange(signal, action_of(signal), NULL);
+        is_ended &=
+            !is_intercepted(signal) || machine_exchange_action(signal, action_of(signal), NULL);
     }
     if (context) {
         context->uc_stack = signals->first_stack;
@@ -122,12 +101,12 @@ enum ruling interception_action(struct trap *trap) {
     if (signal < 1 || signal > LAST_SIGNAL || signal == SIGKILL || signal == SIGSTOP) {
         return PASSED;
     }
-    if (is_intercepted(signal) && !exchange(signal, action_of(signal), NULL)) {
+    if (is_intercepted(signal) && !machine_exchange_action(signal, action_of(signal), NULL)) {
         return REFUSED;
     }
     trap->result = machine_call(&trap->call);
     /* The kernel has just taken these arguments, or ones like them. */
-    (void)exchange(signal, NULL, &signals->case_actions[signal - 1]);
+    (void)machine_exchange_action(signal, NULL, &signals->case_actions[signal - 1]);
     signals->set_by_case |= SET_OF(signal);
     if (is_intercepted(signal)) {
         (void)install(signal);

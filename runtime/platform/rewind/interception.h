@@ -5,8 +5,6 @@
 
 #include "runtime/platform/rewind/trap.h"
 
-typedef void signal_handler(int signal, siginfo_t *info, void *context);
-
 /* Returns false, and changes nothing, if SIGSEGV or SIGSYS could not be handled. */
 bool interception_begin(signal_handler *handler);
 

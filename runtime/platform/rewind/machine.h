@@ -13,7 +13,8 @@
 
 enum {
     PAGE = 4096,
-    CALL_ARGUMENTS = 6
+    CALL_ARGUMENTS = 6,
+    TRAPPED_CALL = 2 /* the si_code of such a SIGSYS */
 };
 
 struct call {
@@ -31,11 +32,24 @@ void machine_restore_registers(void);
 
 /* Has system calls trap while `selector` says so. */
 bool machine_trap_calls(volatile uint8_t *selector);
+bool machine_stop_trapping(void);
 
-/* The code through which a handler returns without a trap. */
-void machine_return_from_signal(void);
+/* A set of signals and an action, as the kernel has them. */
+typedef uint64_t signal_set;
+typedef void signal_handler(int signal, siginfo_t *info, void *context);
 
-/* Returns false for a call by another convention than the usual one. */
+struct action {
+    void *handler;
+    unsigned long flags;
+    void (*restorer)(void);
+    signal_set mask;
+};
+
+/* The handler runs with all signals blocked, and returns without a trap. */
+struct action machine_action(signal_handler *handler, unsigned long flags);
+bool machine_exchange_action(int signal, const struct action *action, struct action *old);
+
+/* Returns false if the signal is no trapped call, or one by an unusual convention. */
 bool machine_read_call(struct call *call, const siginfo_t *info, const ucontext_t *context);
 
 /* What becomes of a trapped call when the handler returns: it has this result; it is made without a

@@ -19,7 +19,6 @@ enum {
     MOST_CALLS_IF_VAST = 1024,
     /* The stack cannot grow while it is protected, so it grows this far before. */
     STACK_ROOM = 512 << 10,
-    TRAPPED_CALL = 2, /* the si_code */
     EXIT_BROKEN = 3
 };
 
@@ -44,8 +43,7 @@ static void require(bool has_worked) {
 static void disarm(const char *obstacle, ucontext_t *context) {
     state->is_armed = false;
     state->obstacle = obstacle;
-    require(RAW(prctl, PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_OFF) == 0 &&
-            pages_unprotect() && interception_end(context));
+    require(machine_stop_trapping() && pages_unprotect() && interception_end(context));
 }
 
 static void on_call(const siginfo_t *info, ucontext_t *context) {

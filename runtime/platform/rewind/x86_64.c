@@ -9,6 +9,7 @@
 
 enum {
     SYSCALL_LENGTH = 2,
+    HAS_RESTORER = 0x04000000,
     /* For xsave: x87, SSE, the rights of protection keys and AMX's configuration. The other parts
      * are registers that any call may change. */
     LASTING_PARTS = 1 << 0 | 1 << 1 | 1 << 9 | 1 << 17,
@@ -49,6 +50,7 @@ __asm__(".pushsection .text\n"
         "machine_passage_end:\n"
         ".popsection");
 
+void machine_return_from_signal(void) __attribute__((visibility("hidden")));
 extern const char machine_passage[] __attribute__((visibility("hidden")));
 extern const char machine_passage_end[] __attribute__((visibility("hidden")));
 
@@ -85,13 +87,28 @@ bool machine_trap_calls(volatile uint8_t *selector) {
                (uintptr_t)machine_passage_end - start, (uintptr_t)selector) == 0;
 }
 
+bool machine_stop_trapping(void) {
+    return RAW(prctl, PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_OFF) == 0;
+}
+
+struct action machine_action(signal_handler *handler, unsigned long flags) {
+    return (struct action){.handler = (void *)handler,
+                           .flags = flags | SA_SIGINFO | SA_ONSTACK | HAS_RESTORER,
+                           .restorer = machine_return_from_signal,
+                           .mask = ~(signal_set)0};
+}
+
+bool machine_exchange_action(int signal, const struct action *action, struct action *old) {
+    return RAW(rt_sigaction, signal, (uintptr_t)action, (uintptr_t)old, sizeof(signal_set)) == 0;
+}
+
 bool machine_read_call(struct call *call, const siginfo_t *info, const ucontext_t *context) {
     static const uint8_t order[] = {REG_RDI, REG_RSI, REG_RDX, REG_R10, REG_R8, REG_R9};
     call->number = info->si_syscall;
     for (size_t i = 0; i < CALL_ARGUMENTS; i++) {
         call->arguments[i] = (uintptr_t)context->uc_mcontext.gregs[order[i]];
     }
-    return info->si_arch == AUDIT_ARCH_X86_64;
+    return info->si_code == TRAPPED_CALL && info->si_arch == AUDIT_ARCH_X86_64;
 }
 
 void machine_answer_call(ucontext_t *context, long result) {
