@@ -46,14 +46,14 @@ static void cut_items_at(struct draft *draft, size_t at, size_t items) {
     }
 }
 
-/* Long stretches are tried at only a few places, so a pass takes about two tries for each. */
+/* Long stretches are tried at only a few places, and where a cut has just succeeded. */
 static size_t longest_stretch(const struct draft *draft, size_t at) {
     size_t place = 0;
     for (size_t i = 0; i < at; i++) {
         place += draft_is_alike(draft, i, at);
     }
-    place = place > 0 ? place : (size_t)1 << 30;
-    return place & -place;
+    size_t all = (size_t)1 << 30;
+    return place == 0 || draft->has_just_gained ? all : place & -place;
 }
 
 /* From one choice to a later one with the same role is a run of items, or a node's way down to its

@@ -9,6 +9,7 @@ struct draft {
     size_t count;
     int64_t *values;
     bool *is_cut;
+    bool has_just_gained; /* by this pass, at this choice */
 
     /* Takes the draft as a candidate, and makes it a plain copy again. */
     void (*offer)(struct draft *draft);

@@ -178,6 +178,7 @@ bool shrinker_advance(struct shrinker *shrinker) {
         if (cursor->at < shrinker->draft.count) {
             (*cursor->pass)(&shrinker->draft, cursor->at);
             shrinker->work += shrinker->draft.count;
+            shrinker->draft.has_just_gained = false;
             cursor->at++;
         } else {
             *cursor = (struct cursor){cursor->pass + 1, 0};
@@ -202,6 +203,7 @@ void shrinker_accept(struct shrinker *shrinker, size_t number, const struct exam
         *map_slot(&shrinker->arena, &shrinker->tried, hash, sizeof *hash) = NULL;
     }
     shrinker->has_gained = true;
+    shrinker->draft.has_just_gained = true;
     shrinker->cursor = candidate_at(shrinker, number)->origin;
     bool is_shorter = example->choices.count < shrinker->draft.count;
     shrinker->small_gains = is_shorter ? 0 : shrinker->small_gains + 1;
