@@ -1,6 +1,6 @@
 """Properties: examples a second beside RapidCheck, and the quality of shrinking beside Hypothesis.
 
-SEEDS=100 in the environment gives the full count of seeds, which takes Hypothesis half an hour.
+Hypothesis is slow, so it gets one seed for each problem, or as many as SEEDS in the environment says.
 """
 
 import collections

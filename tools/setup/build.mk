@@ -1,12 +1,12 @@
 # Packages, flags, installation, pkg-config files and the lint.
 
-.PHONY: setup prerequisites install uninstall lint format
+.PHONY: setup prerequisites install uninstall lint lint-python format
 
 # `make setup run` installs what the example needs; other goals add their own packages.
 setup_packages = $(PACKAGES) \
     $(if $(filter-out setup run all install dist deb,$(MAKECMDGOALS)),$(TEST_PACKAGES)) \
     $(if $(filter dist deb,$(MAKECMDGOALS)),$(PACKAGING_PACKAGES)) \
-    $(if $(filter lint format,$(MAKECMDGOALS)),clang-format clang-tidy) \
+    $(if $(filter lint format,$(MAKECMDGOALS)),clang-format clang-tidy flake8 mypy) \
     $(if $(filter bench%,$(MAKECMDGOALS)),$(BENCH_PACKAGES))
 
 setup:
@@ -56,6 +56,20 @@ lint: $(addprefix tidy/,$(filter-out $(OTHER_PROCESSORS),$(filter %.c %.cpp,$(CO
 	@awk -f tools/lint/layers.awk docs/architecture.md $(filter-out suites/%,$(CODE))
 	@awk -f tools/lint/platform.awk $(filter-out suites/% runtime/platform/%,$(CODE)) </dev/null
 	@clang-format --dry-run --Werror $(CODE)
+
+ifeq ($(origin CODE),file)
+lint: lint-python
+endif
+
+# The scripts that have no type annotations are left out.
+UNTYPED := assertions audio audio_quality cases check compiling devloop ecosystem main regress \
+    reports shapes startup toolkit/bench toolkit/peers
+SCRIPTS = $(filter-out $(UNTYPED:%=tools/bench/%.py),$(shell find $(CODE_FOLDERS) -name '*.py'))
+
+lint-python:
+	@flake8 --max-line-length=120 $(SCRIPTS)
+	@mypy --disallow-untyped-defs --ignore-missing-imports --follow-imports=silent \
+	    --no-error-summary --cache-dir=$(BUILD)/mypy $(SCRIPTS)
 
 # The analyser stops after this many steps in a function; its default takes five times as long.
 ANALYSIS := -Xclang -analyzer-config -Xclang max-nodes=25000

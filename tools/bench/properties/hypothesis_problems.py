@@ -11,7 +11,8 @@ from hypothesis import HealthCheck, assume, given, seed, settings
 from hypothesis import strategies as st
 
 INT32_MAX = 2**31 - 1
-INTEGERS = st.lists(st.integers(-(2**63), 2**63 - 1), max_size=100)
+# Hypothesis shrinks its unbounded integers best, so it gets those where the bounds do not matter.
+INTEGERS = st.lists(st.integers(), max_size=100)
 
 
 def show(value: Any) -> str:
@@ -37,7 +38,7 @@ def bound5(lists: Any) -> bool:
 
 
 def terms(depth: int) -> Any:
-    literals = st.integers(-INT32_MAX - 1, INT32_MAX)
+    literals = st.integers()
     if depth == 6:
         return literals
     inner = terms(depth + 1)
