@@ -3,7 +3,9 @@
 AUDIO_MODULES := sndfile fftw3f libpng zlib
 MODULES += $(AUDIO_MODULES)
 PACKAGES += libsndfile1-dev libfftw3-dev libpng-dev zlib1g-dev
-BENCH_PACKAGES += sox aubio-tools sonic-pi-samples python3-numpy
+BENCH_PACKAGES += sox aubio-tools python3-numpy
+BENCH_PACKAGES += sonic-pi-samples codec2-examples alsa-utils espeak-ng fluidsynth \
+    timgm6mb-soundfont openttd-openmsx
 
 # Only the library, not the tools, links what the measurements need.
 MEASUREMENT_MODULES := libebur128 fftw3

@@ -2,7 +2,10 @@
 
 #include "plugins/audio/features/score.h"
 #include "plugins/audio/likeness/align.h"
+#include "plugins/audio/likeness/speed.h"
 #include "plugins/audio/signal/draft.h"
+
+#include <stdlib.h>
 
 locale_t locale_enter_c(void) {
     /* glibc hands out one static object for this locale: it cannot fail, and needs no freeing. */
@@ -35,43 +38,85 @@ static enum audio_verdict compare_features(const struct walk *walk, unsigned fea
     return features_agree(walk->actual->why, &scoring) ? AUDIO_ALIKE : AUDIO_DIFFERENT;
 }
 
-static void visit_judge(void *judge, const struct moment *moment) {
-    judge_moment(judge, moment);
+static struct sides sides_of(const struct walk *walk, const struct audio_options *options) {
+    return (struct sides){
+        .expected = &walk->expected->summary.outline,
+        .actual = &walk->actual->summary.outline,
+        .sound = walk->actual->is_reference ? NULL : &walk->actual->sound,
+        .allowed_shift = options->has_shift ? options->shift : USUAL_SHIFT,
+    };
 }
 
-static int find_differences(struct findings *findings, struct walk *walk) {
-    const struct outline *expected = &walk->expected->summary.outline;
-    const struct outline *actual = &walk->actual->summary.outline;
-    findings->seconds[0] = (double)expected->frames / expected->rate;
-    findings->seconds[1] = (double)actual->frames / actual->rate;
-    struct sound *sound = walk->actual->is_reference ? NULL : &walk->actual->sound;
-    struct sides sides = {expected, actual, sound};
-    if (align_sounds(&walk->lag, findings, &sides) != 0) {
+static bool judge_all(void *judge, const struct moment *moment) {
+    judge_moment(judge, moment);
+    return true;
+}
+
+static bool judge_until_different(void *judge, const struct moment *moment) {
+    return judge_moment(judge, moment);
+}
+
+/* Initialises the findings, and sets the walk's shift. */
+static int find_differences(struct findings *findings, struct walk *walk, int lag,
+                            const struct audio_options *options, walk_visit *visit) {
+    struct sides sides = sides_of(walk, options);
+    findings_init(findings, input_channel_names(walk->expected), &sides);
+    findings->tolerance = options->tolerance > 0 ? options->tolerance : 1;
+    /* The slices of a reference lie where its onset has put them. */
+    int64_t delay = outline_onset(sides.actual) - outline_onset(sides.expected);
+    int slices_lag = !sides.sound && llabs(delay) <= sides.allowed_shift ? (int)delay : lag;
+    if (shift_init(&walk->shift, &sides, slices_lag) != 0 ||
+        align_check(findings, &sides, lag) != 0) {
         return -1;
     }
     struct judge judge;
-    judge_init(&judge, findings, &sides);
-    judge_totals(&judge, walk->lag);
-    int status = walk_slices(walk, visit_judge, &judge);
+    judge_init(&judge, findings, &sides, &walk->shift, sides.sound || delay == lag);
+    judge_totals(&judge);
+    bool is_settled = visit == judge_until_different && findings_any(findings);
+    int status = is_settled ? 0 : walk_slices(walk, visit, &judge);
     judge_finish(&judge);
     return status;
 }
 
-static enum audio_verdict compare_by_default(struct comparison *comparison, double tolerance) {
-    const struct input *expected = comparison->walk.expected;
-    struct findings findings;
-    findings_init(&findings, input_channel_names(expected), expected->summary.outline.channels);
-    findings.tolerance = tolerance > 0 ? tolerance : 1;
-    enum audio_verdict verdict = AUDIO_UNUSABLE;
-    if (find_differences(&findings, &comparison->walk) == 0) {
-        int kind = findings_foremost(&findings);
-        verdict = findings_any(&findings) ? AUDIO_DIFFERENT : AUDIO_ALIKE;
-        if (kind != FINDING_KINDS) {
-            comparison->lane = findings_worst_lane(&findings, kind);
-            comparison->from = findings.of[comparison->lane][kind].from;
-            comparison->to = findings.of[comparison->lane][kind].to;
-            findings_describe(expected->why, &findings);
+/* The sounds are alike if any of the other lags makes them so. */
+static enum audio_verdict try_other_lags(struct walk *walk, const struct alignment *alignment,
+                                         const struct audio_options *options) {
+    for (int i = 1; i < alignment->count && !walk->actual->is_reference; i++) {
+        struct walk other = *walk;
+        struct findings findings;
+        int status =
+            find_differences(&findings, &other, alignment->lags[i], options, judge_until_different);
+        bool differs = findings_any(&findings);
+        findings_dispose(&findings);
+        if (status != 0 || !differs) {
+            *walk = other;
+            return status != 0 ? AUDIO_UNUSABLE : AUDIO_ALIKE;
         }
+    }
+    return AUDIO_DIFFERENT;
+}
+
+static enum audio_verdict compare_by_default(struct comparison *comparison,
+                                             const struct audio_options *options) {
+    struct walk *walk = &comparison->walk;
+    struct sides sides = sides_of(walk, options);
+    struct alignment alignment;
+    if (align_sounds(&alignment, &sides) != 0) {
+        return AUDIO_UNUSABLE;
+    }
+    struct findings findings;
+    enum audio_verdict verdict = AUDIO_UNUSABLE;
+    if (find_differences(&findings, walk, alignment.lags[0], options, judge_all) == 0) {
+        verdict = findings_any(&findings) ? try_other_lags(walk, &alignment, options) : AUDIO_ALIKE;
+    }
+    if (verdict == AUDIO_DIFFERENT && speed_check(&findings, &sides) != 0) {
+        verdict = AUDIO_UNUSABLE;
+    }
+    int kind = findings_foremost(&findings);
+    if (verdict == AUDIO_DIFFERENT && kind != FINDING_KINDS) {
+        comparison->lane = findings_worst_lane(&findings, kind);
+        comparison->foremost = findings.of[comparison->lane][kind];
+        findings_describe(walk->expected->why, &findings);
     }
     findings_dispose(&findings);
     return verdict;
@@ -101,7 +146,7 @@ enum audio_verdict audio_compare(struct comparison *comparison, struct input *ex
     }
     comparison->comparable = true;
     return recipe.features ? compare_features(&comparison->walk, recipe.features, options)
-                           : compare_by_default(comparison, options->tolerance);
+                           : compare_by_default(comparison, options);
 }
 
 int audio_extract(struct input *input, const struct recipe *recipe, int workers, const char *path) {

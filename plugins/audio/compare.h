@@ -11,10 +11,9 @@
 /* What a comparison leaves for a picture of it. */
 struct comparison {
     struct walk walk;
-    bool comparable; /* both inputs are summarised, and agree in rate and channels */
-    int lane;        /* of the foremost finding */
-    double from;     /* its time; `to` is not above `from` if it has none */
-    double to;
+    bool comparable;         /* both inputs are summarised, and agree in rate and channels */
+    int lane;                /* of the foremost finding */
+    struct finding foremost; /* zeroed if there is none */
 };
 
 /* If only one input is a reference, that is the expected one. */

@@ -22,8 +22,7 @@ static int spool(struct input *input) {
     int status = copied && !ferror(pipe) && fflush(input->file) == 0 ? 0 : system_problem(input);
     fclose(pipe);
     if (status == 0) {
-        snprintf(input->spool_path, sizeof input->spool_path, "/proc/self/fd/%d",
-                 fileno(input->file));
+        input->spool_path = descriptor_path(fileno(input->file));
     }
     return status;
 }
@@ -49,7 +48,7 @@ int input_open(struct input *input, const char *path, struct buffer *why) {
     if (open_file(input, path) != 0) {
         return -1;
     }
-    path = input->spool_path[0] ? input->spool_path : path;
+    path = input->spool_path.text[0] ? input->spool_path.text : path;
     input->is_reference = lines_recognised(input->file);
     if (input->is_reference) {
         return reference_open(&input->reference, &input->summary, input->file, input->name, why);
@@ -101,11 +100,21 @@ static int check_reference(const struct input *input, const struct recipe *recip
     return 0;
 }
 
+/* Before any trimming: silence is a sound. */
+static int require_frames(struct sound *sound) {
+    float sample = 0;
+    int64_t frames = sound_read_channel(sound, 0, 0, 1, &sample);
+    if (frames == 0) {
+        return PROBLEM(sound->why, sound->name, "has no frames, so there is nothing to compare");
+    }
+    return frames < 0 ? -1 : 0;
+}
+
 static int survey_sound(struct input *input, struct survey *survey, int workers) {
     struct sound *sound = &input->sound;
     const struct recipe *recipe = &input->summary.recipe;
     sound_select_all(sound);
-    if (selection_apply(&recipe->selection, sound) != 0) {
+    if (require_frames(sound) != 0 || selection_apply(&recipe->selection, sound) != 0) {
         return -1;
     }
     if (!recipe->features) {

@@ -5,6 +5,7 @@
 #include "plugins/audio/likeness/slicer.h"
 #include "plugins/audio/reference/reference.h"
 #include "plugins/audio/verdict.h"
+#include "runtime/platform/descriptors.h"
 
 /* It must not move once it is open. */
 struct input {
@@ -15,7 +16,7 @@ struct input {
     struct sound sound;
     struct reference reference;
     FILE *file;
-    char spool_path[32];
+    struct descriptor_path spool_path;
     struct slicer slicer;
 };
 

@@ -99,6 +99,16 @@ int options_set_tolerance(struct audio_options *options, double factor, struct b
     return 0;
 }
 
+int options_set_shift(struct audio_options *options, double frames, struct buffer *why) {
+    if (!(frames >= 0 && frames <= MAX_SHIFT) || frames != floor(frames)) {
+        return PROBLEM(why, "shift", "%g is not a whole number of samples from 0 to %d", frames,
+                       MAX_SHIFT);
+    }
+    options->has_shift = true;
+    options->shift = (int)frames;
+    return 0;
+}
+
 int options_set_channel(struct audio_options *options, double channel, struct buffer *why) {
     if (!(channel >= 0 && channel < MAX_CHANNELS) || channel != floor(channel)) {
         return PROBLEM(why, "channel", "%g is not a channel; the first is 0", channel);
@@ -134,6 +144,9 @@ int options_check(const struct audio_options *options, const struct recipe *reci
                   struct buffer *why) {
     if (recipe->features && options->tolerance > 0) {
         return PROBLEM(why, "tolerance", "is for the default comparison; features take thresholds");
+    }
+    if (recipe->features && options->has_shift) {
+        return PROBLEM(why, "shift", "is for the default comparison; features are not aligned");
     }
     if (!recipe->features && options->has_threshold) {
         return PROBLEM(why, "threshold",

@@ -11,6 +11,8 @@ struct audio_options {
     unsigned own_thresholds; /* the features that have one in `thresholds` */
     double thresholds[FEATURE_COUNT];
     double tolerance; /* multiplies the limits of the default comparison; 0 means 1 */
+    bool has_shift;
+    int shift; /* frames by which the sound may be early or late */
     int workers;
 };
 
@@ -20,6 +22,7 @@ int options_add_thresholds(struct audio_options *options, const char *list, stru
 
 int options_set_threshold(struct audio_options *options, double percent, struct buffer *why);
 int options_set_tolerance(struct audio_options *options, double factor, struct buffer *why);
+int options_set_shift(struct audio_options *options, double frames, struct buffer *why);
 int options_set_channel(struct audio_options *options, double channel, struct buffer *why);
 
 /* Below 1 it is an amplitude; from 1 up, as in BEAST, a 16-bit sample value. */
@@ -28,7 +31,7 @@ int options_set_silence(struct audio_options *options, double level, struct buff
 /* The options' recipe, completed from that of a reference. */
 struct recipe options_recipe(const struct audio_options *options, const struct recipe *stored);
 
-/* Refuses a threshold or a tolerance that would have no effect on this recipe. */
+/* Refuses a threshold, a tolerance or a shift that would have no effect on this recipe. */
 int options_check(const struct audio_options *options, const struct recipe *recipe,
                   struct buffer *why);
 

@@ -1,5 +1,6 @@
 #include "plugins/audio/plot.h"
 
+#include "plugins/audio/close_up.h"
 #include "plugins/audio/picture/chart.h"
 #include "plugins/audio/signal/numbers.h"
 
@@ -9,6 +10,15 @@ struct drawing {
     struct chart *chart;
     int lane;
 };
+
+static void add_zoom_levels(struct zoom *zoom, const struct moment *moment) {
+    int hop = moment->layout->hop;
+    int64_t at = moment->start - zoom->first;
+    for (int64_t i = most(at, 0); i < least(at + hop, zoom->frames); i++) {
+        int code = moment->expected[NOW]->powers[(i - at) * BLOCKS / hop];
+        zoom->levels[i] = (float)sqrt(power_decode(code));
+    }
+}
 
 static void add_levels(struct chart *chart, const struct moment *moment) {
     const struct layout *layout = moment->layout;
@@ -21,11 +31,11 @@ static void add_levels(struct chart *chart, const struct moment *moment) {
     }
 }
 
-static void visit_drawing(void *context, const struct moment *moment) {
+static bool visit_drawing(void *context, const struct moment *moment) {
     const struct drawing *drawing = context;
     const struct layout *layout = moment->layout;
     if (moment->lane != drawing->lane) {
-        return;
+        return true;
     }
     double from = ((double)moment->start + layout->hop / 2.0) / layout->rate;
     double to = ((double)moment->start + layout->hop * 1.5) / layout->rate;
@@ -44,10 +54,12 @@ static void visit_drawing(void *context, const struct moment *moment) {
     }
     if (moment->lane < layout->channels) {
         add_levels(drawing->chart, moment);
+        add_zoom_levels(&drawing->chart->zoom, moment);
     } else {
         double db[] = {power_ratio_db(totals[0], 1), power_ratio_db(totals[1], 1)};
         chart_add_level(drawing->chart, from, to, db);
     }
+    return true;
 }
 
 static int64_t spectrum_count(const struct input *input, int channel) {
@@ -90,11 +102,14 @@ static struct chart *chart_spectra(const struct walk *walk, int channel) {
     return chart;
 }
 
-static struct chart *chart_slices(const struct walk *walk, int lane) {
+static struct chart *chart_slices(const struct comparison *comparison) {
+    const struct walk *walk = &comparison->walk;
     const struct outline *outline = &walk->expected->summary.outline;
     int64_t frames = most(outline->frames, walk->actual ? walk->actual->summary.outline.frames : 0);
-    struct drawing drawing = {chart_new((double)frames / outline->rate), lane};
-    if (walk_slices(walk, visit_drawing, &drawing) != 0) {
+    struct drawing drawing = {chart_new((double)frames / outline->rate), comparison->lane};
+    bool has_waves = walk->actual && comparison->lane < outline->channels;
+    if ((has_waves && close_up_take(&drawing.chart->zoom, comparison) != 0) ||
+        walk_slices(walk, visit_drawing, &drawing) != 0) {
         free(drawing.chart);
         return NULL;
     }
@@ -108,7 +123,7 @@ static bool has_spectrum(const struct input *input) {
 static int draw(const struct comparison *comparison, const char *caption, const char *path) {
     const struct walk *walk = &comparison->walk;
     struct chart *chart = has_spectrum(walk->expected) ? chart_spectra(walk, comparison->lane)
-                                                       : chart_slices(walk, comparison->lane);
+                                                       : chart_slices(comparison);
     if (!chart) {
         return -1;
     }
@@ -117,8 +132,8 @@ static int draw(const struct comparison *comparison, const char *caption, const 
     chart->alone = !walk->actual;
     chart->subject = buffer_string(&subject);
     chart->caption = caption;
-    chart->marked_from = comparison->from;
-    chart->marked_to = comparison->to;
+    chart->marked_from = comparison->foremost.from;
+    chart->marked_to = comparison->foremost.to;
     int status = chart_save(chart, path, walk->expected->why);
     buffer_dispose(&subject);
     free(chart);

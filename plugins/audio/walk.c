@@ -25,15 +25,18 @@ static int track_advance(struct track *track, int lanes) {
     return track->input ? input_next_slices(track->input, oldest) : 0;
 }
 
-static void visit_lanes(struct moment *moment, const struct track tracks[2], walk_visit *visit,
+static bool visit_lanes(struct moment *moment, const struct track tracks[2], walk_visit *visit,
                         void *context) {
     for (moment->lane = 0; moment->lane < moment->layout->lanes; moment->lane++) {
         for (int when = 0; when < NEIGHBOURHOOD; when++) {
             moment->expected[when] = &tracks[0].lanes[when][moment->lane];
             moment->actual[when] = &tracks[1].lanes[when][moment->lane];
         }
-        visit(context, moment);
+        if (!visit(context, moment)) {
+            return false;
+        }
     }
+    return true;
 }
 
 static int run_tracks(struct track tracks[2], const struct layout *layout, walk_visit *visit,
@@ -46,8 +49,7 @@ static int run_tracks(struct track tracks[2], const struct layout *layout, walk_
         if (actual < 0) {
             return -1;
         }
-        visit_lanes(&moment, tracks, visit, context);
-        more = expected || actual;
+        more = visit_lanes(&moment, tracks, visit, context) && (expected || actual);
     }
     return 0;
 }
@@ -56,16 +58,18 @@ int walk_slices(const struct walk *walk, walk_visit *visit, void *context) {
     const struct outline *outline = &walk->expected->summary.outline;
     struct layout layout;
     layout_init(&layout, outline);
-    struct shift shift = {walk->lag, outline};
     if (input_start_slices(walk->expected, &layout, (struct shift){0}, walk->workers) != 0 ||
-        (walk->actual && input_start_slices(walk->actual, &layout, shift, walk->workers) != 0)) {
+        (walk->actual &&
+         input_start_slices(walk->actual, &layout, walk->shift, walk->workers) != 0)) {
         return -1;
     }
     struct track tracks[2] = {{.input = walk->expected}, {.input = walk->actual}};
     if (walk->actual && walk->actual->is_reference) {
-        int64_t later = walk->actual->reference.layout.start - walk->lag - layout.start;
+        int64_t later = walk->actual->reference.layout.start - walk->shift.lag - layout.start;
         int64_t slices = llround((double)later / layout.hop);
         tracks[slices > 0].silent_lead = llabs(slices);
+    } else {
+        tracks[0].silent_lead = slicer_lead(&layout, walk->shift.lag);
     }
     struct slice *storage = memory_new((size_t)layout.lanes * 2 * NEIGHBOURHOOD, sizeof *storage);
     for (ptrdiff_t when = 0; when < NEIGHBOURHOOD; when++) {

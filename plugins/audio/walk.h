@@ -8,11 +8,12 @@
 struct walk {
     struct input *expected;
     struct input *actual; /* NULL stands for silence */
-    int lag;
+    struct shift shift;
     int workers;
 };
 
-typedef void walk_visit(void *context, const struct moment *moment);
+/* Returns whether to go on. */
+typedef bool walk_visit(void *context, const struct moment *moment);
 
 /* Visits every lane of every moment, in order. The shorter input is padded with silence. */
 int walk_slices(const struct walk *walk, walk_visit *visit, void *context);

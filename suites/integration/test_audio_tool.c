@@ -70,6 +70,16 @@ TEST(test_a_failed_extraction_leaves_files_alone, studio) {
     ASSERT_STATUS(TOOL(studio, "extract", "soft.wav", "-o", "/dev/full"), 2);
 }
 
+TEST(test_the_shift_allowed_is_an_option_of_the_tool_and_the_assertion, studio) {
+    const struct tine_audio *tone = tine_audio_sine(440, 0.5, 0.5, 22050);
+    struct tine_audio *late = tine_audio_new(tone->frames + 500, 1, 22050);
+    memcpy(late->samples + 500, tone->samples, tone->frames * sizeof(float));
+    tine_audio_save(late, project_path(studio, "late.wav"));
+    ASSERT_STATUS(TOOL(studio, "compare", "a.ref", "late.wav"), 1);
+    ASSERT_STATUS(TOOL(studio, "compare", "a.ref", "late.wav", "--shift", "500"), 0);
+    ASSERT_SOUNDS_LIKE(late, project_path(studio, "a.ref"), .shift = 500);
+}
+
 struct misuse {
     const char *arguments;
     const char *message;
@@ -78,6 +88,8 @@ PARAMS(struct misuse, misuse, {"", "name a command"}, {"compare a.ref", "two fil
        {"plot a.ref", "needs -o"}, {"extract soft.wav --loudness", "--loudness: no such option"},
        {"extract soft.wav --channel 1", "has no channel 1"},
        {"compare a.ref soft.wav --threshold 50", "is for named features"},
+       {"compare a.ref soft.wav --shift 0.5", "not a whole number"},
+       {"compare soft.wav soft.wav --spectrum --shift 0", "features are not aligned"},
        {"compare a.ref soft.wav --spectrum", "does not hold"},
        {"compare soft.wav soft.wav --spectrum --threshold 99,5", "with a point"},
        {"compare soft.wav soft.wav --spectrum --threshold 101", "not a percentage"});

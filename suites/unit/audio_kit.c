@@ -142,3 +142,41 @@ void kit_require(struct outcome outcome, enum audio_verdict verdict, const char 
                   "line %d: expected verdict %d with \"%s\", got %d with \"%s\"", line, verdict,
                   text, outcome.verdict, outcome.message);
 }
+
+struct clip clip_copy(struct clip clip) {
+    return clip_moved(clip, 0, clip.frames);
+}
+
+struct clip clip_scaled(struct clip clip, int channel, int from, int to, double factor) {
+    clip = clip_copy(clip);
+    for (int i = from * clip.channels; i < to * clip.channels; i++) {
+        clip.samples[i] *= channel < 0 || i % clip.channels == channel ? (float)factor : 1;
+    }
+    return clip;
+}
+
+struct clip clip_mapped(struct clip clip, double (*map)(double sample)) {
+    clip = clip_copy(clip);
+    for (int i = 0; i < clip.frames * clip.channels; i++) {
+        clip.samples[i] = (float)map(clip.samples[i]);
+    }
+    return clip;
+}
+
+struct clip clip_with_sample(struct clip clip, int frame, float added) {
+    clip = clip_copy(clip);
+    *clip_at(clip, frame, clip.channels - 1) += added;
+    return clip;
+}
+
+double kit_dither(double sample) {
+    return round(sample * 32768 + (kit_random() + kit_random()) / 2) / 32768;
+}
+
+void kit_require_verdicts(const struct change *changes, size_t count, enum audio_verdict verdict) {
+    for (size_t i = 0; i < count; i++) {
+        struct outcome outcome = clip_compare("a.ref", changes[i].clip, NULL);
+        ck_assert_msg(outcome.verdict == verdict, "%s: verdict %d: %s", changes[i].name,
+                      outcome.verdict, outcome.message);
+    }
+}

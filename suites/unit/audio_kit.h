@@ -36,12 +36,24 @@ struct clip clip_of(enum voice voice, double hz, int frames, int channels, int r
 /* A copy of any length, `delay` frames later. */
 struct clip clip_moved(struct clip clip, int delay, int frames);
 
+/* Each returns a changed copy. */
+struct clip clip_copy(struct clip clip);
+struct clip clip_mapped(struct clip clip, double (*map)(double sample));
+
+/* Scales frames `from` to `to` of one channel, or of all if `channel` is -1. */
+struct clip clip_scaled(struct clip clip, int channel, int from, int to, double factor);
+
+/* Adds to a sample of the last channel. */
+struct clip clip_with_sample(struct clip clip, int frame, float added);
+
 static inline float *clip_at(struct clip clip, int frame, int channel) {
     return clip.samples + (ptrdiff_t)frame * clip.channels + channel;
 }
 
 /* From -1 to 1, the same in every run. */
 double kit_random(void);
+
+double kit_dither(double sample);
 
 void clip_save(struct clip clip, const char *path, int format);
 void clip_extract(struct clip clip, const char *path, struct recipe recipe);
@@ -55,6 +67,14 @@ struct outcome {
 struct outcome clip_compare(const char *expected, struct clip actual,
                             const struct audio_options *options);
 struct outcome files_compare(const char *expected, const char *actual);
+
+struct change {
+    const char *name;
+    struct clip clip;
+};
+
+/* Compares each with "a.ref". */
+void kit_require_verdicts(const struct change *changes, size_t count, enum audio_verdict verdict);
 
 struct buffer kit_read(const char *path);
 void kit_write(const char *path, const void *bytes, size_t size);

@@ -213,7 +213,7 @@ START_TEST(a_spectrum_notices_lost_sound_and_short_sounds) {
     ck_assert_outcome(clip_compare("a.ref", brief, NULL), AUDIO_ALIKE, "");
     ck_assert_outcome(clip_compare("a.ref", clip_of(VOICE_SINE, 900, 500, 1, 22050), NULL),
                       AUDIO_DIFFERENT, "");
-    ck_assert_outcome(clip_compare("a.ref", clip_new(0, 1, 22050), NULL), AUDIO_DIFFERENT, "");
+    ck_assert_outcome(clip_compare("a.ref", clip_new(1, 1, 22050), NULL), AUDIO_DIFFERENT, "");
 }
 END_TEST
 

@@ -98,9 +98,62 @@ START_TEST(a_header_that_hides_its_samples_is_not_an_empty_sound) {
     memset(wav.bytes + 40, 0, 4);
     kit_write("unfinished.wav", wav.bytes, wav.size);
     kit_write("empty.wav", wav.bytes, 44);
-    ck_assert_outcome(files_compare("empty.wav", "empty.wav"), AUDIO_ALIKE, "");
+    ck_assert_outcome(files_compare("empty.wav", "empty.wav"), AUDIO_UNUSABLE, "has no frames");
     ck_assert_outcome(files_compare("empty.wav", "unfinished.wav"), AUDIO_UNUSABLE,
-                      "unfinished.wav");
+                      "unfinished.wav: is cut short");
+}
+END_TEST
+
+START_TEST(a_sound_of_no_frames_is_refused) {
+    struct recipe recipe = {.features = _i ? ALL_FEATURES : 0, .selection.cut_zeros = true};
+    struct clip silence = clip_new(100, 1, 8000);
+    clip_extract(silence, "a.ref", recipe);
+    ck_assert_outcome(clip_compare("a.ref", silence, NULL), AUDIO_ALIKE, "");
+    ck_assert_outcome(clip_compare("a.ref", clip_new(0, 1, 8000), NULL), AUDIO_UNUSABLE,
+                      "has no frames");
+}
+END_TEST
+
+/* Its first frames have a far higher bit rate than the rest. */
+static void save_mp3_without_length(const char *path, double last_hz) {
+    enum {
+        RATE = 44100,
+        FRAMES = 3 * RATE
+    };
+    struct clip clip = clip_moved(clip_of(VOICE_NOISE, 0, RATE / 4, 1, RATE), 0, FRAMES);
+    struct clip ending = clip_of(VOICE_SINE, last_hz, RATE / 4, 1, RATE);
+    memcpy(clip_at(clip, FRAMES - ending.frames, 0), ending.samples,
+           (size_t)ending.frames * sizeof(float));
+    clip_save(clip, path, SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III);
+    struct buffer file = kit_read(path);
+    char *marker = memmem(file.bytes, file.size, "Xing", 4);
+    ck_assert_ptr_nonnull(marker);
+    const char *second_frame = memmem(marker, file.size / 2, file.bytes, 2);
+    ck_assert_ptr_nonnull(second_frame);
+    kit_write(path, second_frame, file.size - (size_t)(second_frame - file.bytes));
+}
+
+START_TEST(an_mp3_file_from_a_pipe_is_read_to_its_end) {
+    save_mp3_without_length("a.mp3", 440);
+    save_mp3_without_length("b.mp3", 660);
+    ck_assert_int_lt(decoded("a.mp3").frames, 44100);
+    ck_assert_outcome(files_compare("a.mp3", "a.mp3"), AUDIO_ALIKE, "");
+    ck_assert_outcome(files_compare("a.mp3", "b.mp3"), AUDIO_DIFFERENT, "mono, 2.7");
+}
+END_TEST
+
+START_TEST(joined_files_are_not_taken_for_the_first) {
+    static const int joinable[] = {SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III,
+                                   SF_FORMAT_OGG | SF_FORMAT_VORBIS,
+                                   SF_FORMAT_OGG | SF_FORMAT_OPUS};
+    clip_save(clip_of(VOICE_SINE, 440, 8000, 1, 16000), "one", joinable[_i]);
+    struct buffer one = kit_read("one");
+    struct buffer two = {0};
+    buffer_add(&two, one.bytes, one.size);
+    buffer_add(&two, one.bytes, one.size);
+    kit_write("two", two.bytes, two.size);
+    buffer_dispose(&two);
+    ck_assert_outcome(files_compare("one", "two"), AUDIO_UNUSABLE, "two: holds several streams");
 }
 END_TEST
 
@@ -148,15 +201,15 @@ START_TEST(a_damaged_reference_never_passes) {
         text.bytes[at] ^= 1;
         ck_assert_outcome(clip_compare("b.ref", clip, NULL), AUDIO_UNUSABLE, "b.ref: ");
     }
-    text.bytes[strlen("tine-audio reference ")] = '2';
+    text.bytes[strlen("tine-audio reference ")] = '3';
     kit_write("b.ref", text.bytes, text.size);
-    ck_assert_outcome(clip_compare("b.ref", clip, NULL), AUDIO_UNUSABLE, "version 1");
+    ck_assert_outcome(clip_compare("b.ref", clip, NULL), AUDIO_UNUSABLE, "version 1 to 2");
 }
 END_TEST
 
 START_TEST(a_reference_is_a_fifth_of_the_sound_at_most) {
     static const int rates[] = {8000, 11025, 44100, 192000};
-    static const int lengths[] = {0, 1, 40, 150, 400, 1100, 3000, 20000};
+    static const int lengths[] = {1, 40, 64, 150, 400, 1100, 3000, 20000};
     int channels = 1 << _i;
     for (size_t rate = 0; rate < COUNT_OF(rates); rate++) {
         for (size_t length = 0; length < COUNT_OF(lengths); length++) {
@@ -180,6 +233,9 @@ Suite *unit_suite(void) {
     tcase_add_loop_test(tests, a_file_that_is_cut_short_never_passes, 0, COUNT_OF(formats));
     tcase_add_test(tests, a_wav_file_from_a_pipe_is_whole);
     tcase_add_test(tests, a_header_that_hides_its_samples_is_not_an_empty_sound);
+    tcase_add_loop_test(tests, a_sound_of_no_frames_is_refused, 0, 2);
+    tcase_add_test(tests, an_mp3_file_from_a_pipe_is_read_to_its_end);
+    tcase_add_loop_test(tests, joined_files_are_not_taken_for_the_first, 0, 3);
     tcase_add_test(tests, what_is_not_audio_is_named);
     tcase_add_loop_test(tests, an_editor_does_a_reference_no_harm, 0, 2);
     tcase_add_loop_test(tests, a_damaged_reference_never_passes, 0, 2);

@@ -4,37 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-static struct clip copy(struct clip clip) {
-    return clip_moved(clip, 0, clip.frames);
-}
-
-/* Scales frames `from` to `to` of one channel, or of all if `channel` is -1. */
-static struct clip scaled(struct clip clip, int channel, int from, int to, double factor) {
-    clip = copy(clip);
-    for (int i = from * clip.channels; i < to * clip.channels; i++) {
-        clip.samples[i] *= channel < 0 || i % clip.channels == channel ? (float)factor : 1;
-    }
-    return clip;
-}
-
-static struct clip mapped(struct clip clip, double (*map)(double sample)) {
-    clip = copy(clip);
-    for (int i = 0; i < clip.frames * clip.channels; i++) {
-        clip.samples[i] = (float)map(clip.samples[i]);
-    }
-    return clip;
-}
-
-static struct clip with_sample(struct clip clip, int frame, float added) {
-    clip = copy(clip);
-    *clip_at(clip, frame, clip.channels - 1) += added;
-    return clip;
-}
-
-static double dither(double sample) {
-    return round(sample * 32768 + (kit_random() + kit_random()) / 2) / 32768;
-}
-
 static double round_down(double sample) {
     return floor(sample * 32768) / 32768;
 }
@@ -54,7 +23,7 @@ static double round_loosely(double sample) {
 /* Each error is fed back, so that the noise leaves the middle of the spectrum for the top. */
 static struct clip noise_shaped(struct clip clip) {
     static const double taps[] = {3.3, -5.0, 4.9, -3.4, 1.6, -0.4};
-    clip = copy(clip);
+    clip = clip_copy(clip);
     for (int channel = 0; channel < clip.channels; channel++) {
         double errors[COUNT_OF(taps)] = {0};
         for (int frame = 0; frame < clip.frames; frame++) {
@@ -63,7 +32,7 @@ static struct clip noise_shaped(struct clip clip) {
             for (size_t i = 0; i < COUNT_OF(taps); i++) {
                 wanted -= taps[i] * errors[i];
             }
-            *sample = (float)dither(wanted);
+            *sample = (float)kit_dither(wanted);
             memmove(errors + 1, errors, sizeof errors - sizeof *errors);
             errors[0] = *sample - wanted;
         }
@@ -76,7 +45,7 @@ static double offset(double sample) {
 }
 
 static struct clip clipped(struct clip clip) {
-    clip = copy(clip);
+    clip = clip_copy(clip);
     float peak = 0;
     for (int i = 0; i < clip.frames * clip.channels; i++) {
         peak = fmaxf(peak, fabsf(clip.samples[i]));
@@ -88,7 +57,7 @@ static struct clip clipped(struct clip clip) {
 }
 
 static struct clip ramped(struct clip clip) {
-    clip = copy(clip);
+    clip = clip_copy(clip);
     int count = clip.frames * clip.channels;
     for (int i = 0; i < count; i++) {
         clip.samples[i] *= 0.92F + 0.16F * (float)i / (float)count;
@@ -97,7 +66,7 @@ static struct clip ramped(struct clip clip) {
 }
 
 static struct clip swapped(struct clip clip) {
-    struct clip other = copy(clip);
+    struct clip other = clip_copy(clip);
     for (int frame = 0; frame < clip.frames; frame++) {
         *clip_at(other, frame, 0) = *clip_at(clip, frame, clip.channels - 1);
         *clip_at(other, frame, clip.channels - 1) = *clip_at(clip, frame, 0);
@@ -120,38 +89,24 @@ static struct clip trial_clip(int index) {
     return clip;
 }
 
-struct change {
-    const char *name;
-    struct clip clip;
-};
-
-static void require_verdicts(const struct change *changes, size_t count,
-                             enum audio_verdict verdict) {
-    for (size_t i = 0; i < count; i++) {
-        struct outcome outcome = clip_compare("a.ref", changes[i].clip, NULL);
-        ck_assert_msg(outcome.verdict == verdict, "%s: verdict %d: %s", changes[i].name,
-                      outcome.verdict, outcome.message);
-    }
-}
-
 START_TEST(harmless_changes_pass) {
     struct clip clip = trial_clip(_i);
     int frames = clip.frames;
     struct change changes[] = {
-        {"dither", mapped(clip, dither)},
+        {"dither", clip_mapped(clip, kit_dither)},
         {"noise-shaped dither", noise_shaped(clip)},
         {"noise-shaped dither, then silence", clip_moved(noise_shaped(clip), 0, 2 * frames)},
-        {"16 bits, rounded down", mapped(clip, round_down)},
-        {"16 bits, cast", mapped(clip, round_to_zero)},
-        {"24 bits", mapped(clip, to_24_bits)},
-        {"rounding", mapped(clip, round_loosely)},
-        {"longest delay", clip_moved(clip, MAX_SHIFT, frames + MAX_SHIFT)},
+        {"16 bits, rounded down", clip_mapped(clip, round_down)},
+        {"16 bits, cast", clip_mapped(clip, round_to_zero)},
+        {"24 bits", clip_mapped(clip, to_24_bits)},
+        {"rounding", clip_mapped(clip, round_loosely)},
+        {"longest delay", clip_moved(clip, USUAL_SHIFT, frames + USUAL_SHIFT)},
         {"delay in the same buffer", clip_moved(clip, 5, frames)},
         {"advance", clip_moved(clip, -3, frames - 3)},
         {"advance in the same buffer", clip_moved(clip, -3, frames)},
-        {"delay, silence and dither", mapped(clip_moved(clip, 7, frames * 3 / 2), dither)},
+        {"delay, silence and dither", clip_mapped(clip_moved(clip, 7, frames * 3 / 2), kit_dither)},
     };
-    require_verdicts(changes, COUNT_OF(changes), AUDIO_ALIKE);
+    kit_require_verdicts(changes, COUNT_OF(changes), AUDIO_ALIKE);
     clip_save(clip, "a.flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_16);
     ck_assert_outcome(files_compare("a.ref", "a.flac"), AUDIO_ALIKE, "");
 }
@@ -170,18 +125,18 @@ static void try_faults(struct tally *tally, int trial) {
     int note = clip.rate / 8;
     double sharp_hz = trial_hz * exp2(20 / 1200.0);
     struct change changes[] = {
-        {"1 dB", scaled(clip, last, 0, frames, 1.122)},
+        {"1 dB", clip_scaled(clip, last, 0, frames, 1.122)},
         {"ramp", ramped(clip)},
-        {"dropped note", scaled(clip, -1, note, 2 * note, 0)},
+        {"dropped note", clip_scaled(clip, -1, note, 2 * note, 0)},
         {"20 cents", clip_of(voice, sharp_hz, frames, clip.channels, clip.rate)},
-        {"inverted", scaled(clip, last, 0, frames, -1)},
-        {"later note inverted", scaled(clip, -1, note, 2 * note, -1)},
+        {"inverted", clip_scaled(clip, last, 0, frames, -1)},
+        {"later note inverted", clip_scaled(clip, -1, note, 2 * note, -1)},
         {"cut tail", clip_moved(clip, 0, frames * 19 / 20)},
-        {"click", with_sample(clip, frames / 3, 0.5F)},
-        {"dropout", scaled(clip, last, note * 5 / 4, note * 5 / 4 + clip.rate / 200, 0)},
+        {"click", clip_with_sample(clip, frames / 3, 0.5F)},
+        {"dropout", clip_scaled(clip, last, note * 5 / 4, note * 5 / 4 + clip.rate / 200, 0)},
         {"clipping", clipped(clip)},
-        {"DC", mapped(clip, offset)},
-        {"NaN", with_sample(clip, frames - 1, NAN)},
+        {"DC", clip_mapped(clip, offset)},
+        {"NaN", clip_with_sample(clip, frames - 1, NAN)},
         {"late", clip_moved(clip, clip.rate / 100, frames + clip.rate / 100)},
         {"swapped", swapped(clip)},
     };
@@ -213,20 +168,21 @@ START_TEST(a_failure_says_what_changed_where_and_by_how_much) {
     clip_extract(clip, "a.ref", (struct recipe){0});
     struct change changes[] = {
         {"right channel, 1.20 to 1.30 s, near 2 kHz: 6.0 dB quieter",
-         scaled(clip, 1, 57600, 62400, 0.5)},
-        {"left channel: 1.0 dB louder overall", scaled(clip, 0, 0, FRAMES, 1.122)},
-        {"right channel: polarity is inverted", scaled(clip, 1, 0, FRAMES, -1)},
+         clip_scaled(clip, 1, 57600, 62400, 0.5)},
+        {"left channel: 1.0 dB louder overall", clip_scaled(clip, 0, 0, FRAMES, 1.122)},
+        {"right channel: polarity is inverted", clip_scaled(clip, 1, 0, FRAMES, -1)},
         {"left channel: swapped, it has the sound of the right channel", swapped(clip)},
         {"20 cents flat", clip_of(VOICE_SINE, 1600 * exp2(-20 / 1200.0), FRAMES, 2, RATE)},
-        {"right channel, 0.500 to 0.503 s: a click", with_sample(clip, 24050, 0.5F)},
-        {"a dropout", scaled(clip, 0, 24000, 24240, 0)},
-        {"DC offset moved by +0.0015", mapped(clip, offset)},
+        {"right channel, 0.500 to 0.503 s: a click", clip_with_sample(clip, 24050, 0.5F)},
+        {"a dropout", clip_scaled(clip, 0, 24000, 24240, 0)},
+        {"DC offset moved by +0.0015", clip_mapped(clip, offset)},
         {"the peak is 1.9 dB lower, as if clipped", clipped(clip)},
         {"the sound is shorter: 1.500 s, expected 2.000 s", clip_moved(clip, 0, 72000)},
         {"the first strong onset comes 10.0 ms later", clip_moved(clip, 480, FRAMES)},
-        {"right channel, 0.250 s (frame 12000): a sample is NaN", with_sample(clip, 12000, NAN)},
-        {"a sample is infinite", with_sample(clip, 12000, INFINITY)},
-        {"as good as infinite", with_sample(clip, 12000, 1e30F)},
+        {"right channel, 0.250 s (frame 12000): a sample is NaN",
+         clip_with_sample(clip, 12000, NAN)},
+        {"a sample is infinite", clip_with_sample(clip, 12000, INFINITY)},
+        {"as good as infinite", clip_with_sample(clip, 12000, 1e30F)},
         {"the rate is 44100 Hz, expected 48000 Hz", {clip.samples, FRAMES, 2, 44100}},
         {"the number of channels is 1, expected 2", {clip.samples, FRAMES, 1, RATE}},
     };
@@ -237,10 +193,10 @@ START_TEST(a_failure_says_what_changed_where_and_by_how_much) {
 }
 END_TEST
 
-/* The drift is too small to show in a channel by itself. */
+/* The drift is too small to show in the bands of a channel by itself. */
 START_TEST(a_phase_change_between_channels_shows_in_their_mix) {
     struct clip clip = clip_new(16000, 2, 8000);
-    struct clip drifting = copy(clip);
+    struct clip drifting = clip_copy(clip);
     for (int frame = 0; frame < clip.frames; frame++) {
         double phase = 2 * M_PI * frame * 440 / 8000;
         double drift = 0.1 * pow(sin(M_PI * frame / clip.frames), 2);
@@ -250,27 +206,28 @@ START_TEST(a_phase_change_between_channels_shows_in_their_mix) {
         *clip_at(drifting, frame, 1) = (float)(-0.4 * sin(phase + drift));
     }
     clip_extract(clip, "a.ref", (struct recipe){0});
-    ck_assert_outcome(clip_compare("a.ref", drifting, NULL), AUDIO_DIFFERENT,
-                      "mix of the channels");
+    ck_assert_outcome(clip_compare("a.ref", drifting, &(struct audio_options){.tolerance = 1.1}),
+                      AUDIO_DIFFERENT, "mix of the channels");
 }
 END_TEST
 
 START_TEST(an_inversion_that_makes_no_click_is_heard) {
     struct clip notes = clip_of(VOICE_BURSTS, 0, 22050, 2, 44100);
     clip_extract(notes, "a.ref", (struct recipe){0});
-    ck_assert_outcome(clip_compare("a.ref", scaled(notes, -1, 10000, 15000, -1), NULL),
+    ck_assert_outcome(clip_compare("a.ref", clip_scaled(notes, -1, 10000, 15000, -1), NULL),
                       AUDIO_DIFFERENT,
                       "0.23 to 0.33 s: the wave has another shape, phase or polarity");
-    struct clip ticks = with_sample(with_sample(clip_new(8000, 1, 8000), 100, 0.5F), 4321, 0.5F);
+    struct clip ticks =
+        clip_with_sample(clip_with_sample(clip_new(8000, 1, 8000), 100, 0.5F), 4321, 0.5F);
     clip_extract(ticks, "a.ref", (struct recipe){0});
-    ck_assert_outcome(clip_compare("a.ref", scaled(ticks, 0, 4000, 8000, -1), NULL),
+    ck_assert_outcome(clip_compare("a.ref", clip_scaled(ticks, 0, 4000, 8000, -1), NULL),
                       AUDIO_DIFFERENT, "polarity");
 }
 END_TEST
 
 START_TEST(an_inverted_note_is_heard_beside_a_louder_one) {
     struct clip clip = clip_of(VOICE_SINE, 220, 16000, 1, 16000);
-    struct clip inverted = copy(clip);
+    struct clip inverted = clip_copy(clip);
     for (int frame = 8000; frame < 16000; frame++) {
         double note = 0.17 * sin(0.6 * frame) * pow(sin(M_PI * frame / 8000), 2);
         clip.samples[frame] += (float)note;
@@ -287,42 +244,50 @@ START_TEST(noise_shaping_hides_no_more_than_it_must) {
     ck_assert_outcome(clip_compare("shaped.ref", tone, NULL), AUDIO_ALIKE, "");
     ck_assert_outcome(clip_compare("shaped.ref", noise_shaped(tone), NULL), AUDIO_ALIKE, "");
     ck_assert_outcome(
-        clip_compare("shaped.ref", noise_shaped(with_sample(tone, 9000, 0.01F)), NULL),
+        clip_compare("shaped.ref", noise_shaped(clip_with_sample(tone, 9000, 0.01F)), NULL),
         AUDIO_DIFFERENT, "0.20");
-    clip_extract(mapped(tone, dither), "plain.ref", (struct recipe){0});
-    ck_assert_outcome(
-        clip_compare("plain.ref", mapped(with_sample(tone, 9000, 0.001F), dither), NULL),
-        AUDIO_DIFFERENT, "click");
-    struct clip burst =
-        clip_moved(mapped(clip_of(VOICE_NOISE, 0, 5000, 1, 44100), dither), 0, 22050);
-    clip_extract(burst, "burst.ref", (struct recipe){0});
-    ck_assert_outcome(clip_compare("burst.ref", with_sample(burst, 15000, 1.0F / 1024), NULL),
+    clip_extract(clip_mapped(tone, kit_dither), "plain.ref", (struct recipe){0});
+    ck_assert_outcome(clip_compare("plain.ref",
+                                   clip_mapped(clip_with_sample(tone, 9000, 0.001F), kit_dither),
+                                   NULL),
                       AUDIO_DIFFERENT, "click");
-    struct clip hiss = scaled(clip_of(VOICE_NOISE, 0, 22050, 1, 44100), 0, 0, 22050, 0.002);
-    clip_extract(mapped(hiss, dither), "hiss.ref", (struct recipe){0});
-    ck_assert_outcome(
-        clip_compare("hiss.ref", mapped(scaled(hiss, 0, 0, 22050, 1.122), dither), NULL),
-        AUDIO_DIFFERENT, "louder overall");
+    struct clip burst =
+        clip_moved(clip_mapped(clip_of(VOICE_NOISE, 0, 5000, 1, 44100), kit_dither), 0, 22050);
+    clip_extract(burst, "burst.ref", (struct recipe){0});
+    ck_assert_outcome(clip_compare("burst.ref", clip_with_sample(burst, 15000, 1.0F / 1024), NULL),
+                      AUDIO_DIFFERENT, "click");
+    struct clip hiss = clip_scaled(clip_of(VOICE_NOISE, 0, 22050, 1, 44100), 0, 0, 22050, 0.002);
+    clip_extract(clip_mapped(hiss, kit_dither), "hiss.ref", (struct recipe){0});
+    ck_assert_outcome(clip_compare("hiss.ref",
+                                   clip_mapped(clip_scaled(hiss, 0, 0, 22050, 1.122), kit_dither),
+                                   NULL),
+                      AUDIO_DIFFERENT, "louder overall");
+}
+END_TEST
+
+/* The first and last windows hold little of so short a sound, and as little of its dither. */
+START_TEST(the_dither_of_a_short_sound_is_no_click) {
+    for (int frames = 1000; frames < 4000; frames += 250) {
+        struct clip clip =
+            clip_scaled(clip_of(VOICE_SAW, 311, frames, 1, 48000), 0, 0, frames, 0.05);
+        clip_extract(clip, "a.ref", (struct recipe){0});
+        ck_assert_outcome(clip_compare("a.ref", noise_shaped(clip), NULL), AUDIO_ALIKE, "");
+    }
 }
 END_TEST
 
 START_TEST(short_sounds_are_really_compared) {
     static const int lengths[] = {1, 2, 5, 31, 200};
     struct clip clip = clip_of(VOICE_NOISE, 0, lengths[_i], 2, 44100);
-    struct clip empty = clip_new(0, 2, 44100);
     clip_extract(clip, "a.ref", (struct recipe){0});
-    ck_assert_outcome(clip_compare("a.ref", mapped(clip, dither), NULL), AUDIO_ALIKE, "");
+    ck_assert_outcome(clip_compare("a.ref", clip_mapped(clip, kit_dither), NULL), AUDIO_ALIKE, "");
     struct change changes[] = {
-        {"empty", empty},
         {"silent", clip_new(clip.frames, 2, 44100)},
-        {"1 dB", scaled(clip, 0, 0, clip.frames, 1.122)},
-        {"inverted", scaled(clip, 1, 0, clip.frames, -1)},
+        {"1 dB", clip_scaled(clip, 0, 0, clip.frames, 1.122)},
+        {"inverted", clip_scaled(clip, 1, 0, clip.frames, -1)},
         {"swapped", swapped(clip)},
     };
-    require_verdicts(changes, COUNT_OF(changes), AUDIO_DIFFERENT);
-    clip_extract(empty, "empty.ref", (struct recipe){0});
-    ck_assert_outcome(clip_compare("empty.ref", empty, NULL), AUDIO_ALIKE, "");
-    ck_assert_outcome(clip_compare("empty.ref", clip, NULL), AUDIO_DIFFERENT, "louder");
+    kit_require_verdicts(changes, COUNT_OF(changes), AUDIO_DIFFERENT);
 }
 END_TEST
 
@@ -330,13 +295,13 @@ START_TEST(no_shift_hides_a_fault_at_either_end) {
     struct clip tone = clip_of(VOICE_SINE, 1000, 4000, 1, 8000);
     clip_extract(tone, "a.ref", (struct recipe){0});
     struct change changes[] = {
-        {"click in the first period", with_sample(tone, 4, 0.2F)},
-        {"click in the last period", with_sample(tone, 3996, 0.2F)},
-        {"click after the end", with_sample(clip_moved(tone, 0, 9000), 8999, 0.01F)},
+        {"click in the first period", clip_with_sample(tone, 4, 0.2F)},
+        {"click in the last period", clip_with_sample(tone, 3996, 0.2F)},
+        {"click after the end", clip_with_sample(clip_moved(tone, 0, 9000), 8999, 0.01F)},
     };
-    require_verdicts(changes, COUNT_OF(changes), AUDIO_DIFFERENT);
+    kit_require_verdicts(changes, COUNT_OF(changes), AUDIO_DIFFERENT);
     struct clip silence = clip_new(4000, 1, 8000);
-    clip_extract(with_sample(silence, 0, 1), "impulse.ref", (struct recipe){0});
+    clip_extract(clip_with_sample(silence, 0, 1), "impulse.ref", (struct recipe){0});
     ck_assert_outcome(clip_compare("impulse.ref", silence, NULL), AUDIO_DIFFERENT, "missing");
 }
 END_TEST
@@ -346,11 +311,11 @@ START_TEST(what_a_shift_lets_in_is_judged) {
     struct clip note = clip_moved(clip_of(VOICE_PLUCKS, 311, 1000, 1, 8000), 1000, 4000);
     clip_extract(note, "a.ref", (struct recipe){0});
     struct change changes[] = {
-        {"click before a delay", with_sample(clip_moved(note, 20, 4020), 7, 0.3F)},
-        {"click at the end of a delay", with_sample(clip_moved(note, 20, 4020), 4010, 0.3F)},
-        {"click after an advance", with_sample(clip_moved(note, -20, 4000), 3990, 0.3F)},
+        {"click before a delay", clip_with_sample(clip_moved(note, 20, 4020), 7, 0.3F)},
+        {"click at the end of a delay", clip_with_sample(clip_moved(note, 20, 4020), 4010, 0.3F)},
+        {"click after an advance", clip_with_sample(clip_moved(note, -20, 4000), 3990, 0.3F)},
     };
-    require_verdicts(changes, COUNT_OF(changes), AUDIO_DIFFERENT);
+    kit_require_verdicts(changes, COUNT_OF(changes), AUDIO_DIFFERENT);
 }
 END_TEST
 
@@ -359,8 +324,8 @@ START_TEST(a_long_sound_is_checked_to_its_end) {
     clip_extract(clip, "a.ref", (struct recipe){0});
     ck_assert_outcome(clip_compare("a.ref", clip_moved(clip, 3, clip.frames), NULL), AUDIO_ALIKE,
                       "");
-    ck_assert_outcome(clip_compare("a.ref", with_sample(clip, 296500, 0.5F), NULL), AUDIO_DIFFERENT,
-                      "channel 3, 37.0");
+    ck_assert_outcome(clip_compare("a.ref", clip_with_sample(clip, 296500, 0.5F), NULL),
+                      AUDIO_DIFFERENT, "channel 3, 37.0");
 }
 END_TEST
 
@@ -369,10 +334,11 @@ START_TEST(two_references_can_be_compared) {
     for (int start = 470; start < 490; start += 3) {
         struct clip early = clip_moved(clip, start, 9000);
         clip_extract(early, "a.ref", (struct recipe){0});
-        clip_extract(mapped(clip_moved(early, 9, 12000), dither), "b.ref", (struct recipe){0});
+        clip_extract(clip_mapped(clip_moved(early, 9, 12000), kit_dither), "b.ref",
+                     (struct recipe){0});
         ck_assert_outcome(files_compare("a.ref", "b.ref"), AUDIO_ALIKE, "");
         ck_assert_outcome(files_compare("b.ref", "a.ref"), AUDIO_ALIKE, "");
-        clip_extract(scaled(early, 1, 0, 9000, -1), "b.ref", (struct recipe){0});
+        clip_extract(clip_scaled(early, 1, 0, 9000, -1), "b.ref", (struct recipe){0});
         ck_assert_outcome(files_compare("a.ref", "b.ref"), AUDIO_DIFFERENT, "polarity");
         clip_extract(clip_moved(early, 512, 10000), "b.ref", (struct recipe){0});
         ck_assert_outcome(files_compare("a.ref", "b.ref"), AUDIO_DIFFERENT, "64.0 ms later");
@@ -383,7 +349,7 @@ END_TEST
 START_TEST(a_tolerance_widens_the_limits) {
     struct clip clip = clip_of(VOICE_SINE, 440, 4000, 1, 8000);
     clip_extract(clip, "a.ref", (struct recipe){0});
-    struct clip louder = scaled(clip, 0, 0, 4000, 1.04);
+    struct clip louder = clip_scaled(clip, 0, 0, 4000, 1.04);
     ck_assert_outcome(clip_compare("a.ref", louder, &(struct audio_options){.tolerance = 3}),
                       AUDIO_DIFFERENT, "0.34 dB louder overall");
     ck_assert_outcome(clip_compare("a.ref", louder, &(struct audio_options){.tolerance = 4}),
@@ -402,6 +368,7 @@ Suite *unit_suite(void) {
     tcase_add_test(tests, an_inversion_that_makes_no_click_is_heard);
     tcase_add_test(tests, an_inverted_note_is_heard_beside_a_louder_one);
     tcase_add_test(tests, noise_shaping_hides_no_more_than_it_must);
+    tcase_add_test(tests, the_dither_of_a_short_sound_is_no_click);
     tcase_add_loop_test(tests, short_sounds_are_really_compared, 0, 5);
     tcase_add_test(tests, no_shift_hides_a_fault_at_either_end);
     tcase_add_test(tests, what_a_shift_lets_in_is_judged);

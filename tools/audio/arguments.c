@@ -9,6 +9,7 @@
 enum {
     OPTION_CHANNEL = 256,
     OPTION_CUT_ZEROS,
+    OPTION_SHIFT,
     OPTION_SILENCE,
     OPTION_THRESHOLD,
     OPTION_TOLERANCE,
@@ -22,6 +23,7 @@ static const struct option plain_options[] = {
     {"version", no_argument, NULL, OPTION_VERSION},
     {"channel", required_argument, NULL, OPTION_CHANNEL},
     {"cut-zeros", no_argument, NULL, OPTION_CUT_ZEROS},
+    {"shift", required_argument, NULL, OPTION_SHIFT},
     {"silence-threshold", required_argument, NULL, OPTION_SILENCE},
     {"threshold", required_argument, NULL, OPTION_THRESHOLD},
     {"tolerance", required_argument, NULL, OPTION_TOLERANCE},
@@ -49,8 +51,8 @@ static const char help_head[] =
     "Exit status: 0 alike, 1 different, 2 unusable.\n"
     "\n"
     "With no feature named, the default comparison checks level, spectrum, pitch, clicks,\n"
-    "dropouts, peak, DC offset and polarity, everywhere and in every channel. It lets dither,\n"
-    "rounding, trailing silence and a shift of up to 32 samples pass. Prefer it.\n"
+    "dropouts, peak, DC offset, polarity and the samples themselves, in every channel. It lets\n"
+    "dither, rounding, trailing silence and a shift of up to 32 samples pass. Prefer it.\n"
     "\n"
     "Features, for a sound that may vary, or to guard one property alone:\n";
 
@@ -61,7 +63,9 @@ static const char help_options[] =
     "  --threshold PERCENT    How alike each feature must be; 99.99 by default.\n"
     "  --threshold NAME=PERCENT\n"
     "                         The same for one feature, as in spectrum=99.5.\n"
-    "  --tolerance FACTOR     Multiplies the limits of the default comparison.\n"
+    "  --tolerance FACTOR     Multiplies the limits of the default comparison. Above 1,\n"
+    "                         the samples may also differ by more than rounding.\n"
+    "  --shift SAMPLES        How early or late the sound may be; 32 by default.\n"
     "  --channel N            Use one channel only; the first is 0.\n"
     "  --cut-zeros            Trim the silent head and tail first.\n"
     "  --silence-threshold X  What counts as silent, for --cut-zeros and the start and end\n"
@@ -105,6 +109,8 @@ static int take_option(struct arguments *arguments, int option, const char *word
     case OPTION_CUT_ZEROS:
         options->recipe.selection.cut_zeros = true;
         return 0;
+    case OPTION_SHIFT:
+        return set_number(options, options_set_shift, why);
     case OPTION_SILENCE:
         return set_number(options, options_set_silence, why);
     case OPTION_THRESHOLD:
@@ -151,9 +157,9 @@ static int check_command(const struct arguments *arguments, struct buffer *why) 
     if (arguments->output && arguments->file_count > 2) {
         return PROBLEM(why, name, "draws a picture of two files only");
     }
-    if (arguments->file_count == 1 &&
-        (options->has_threshold || options->own_thresholds || options->tolerance > 0)) {
-        return PROBLEM(why, name, "takes no threshold or tolerance; give it to `compare`");
+    if (arguments->file_count == 1 && (options->has_threshold || options->own_thresholds ||
+                                       options->tolerance > 0 || options->has_shift)) {
+        return PROBLEM(why, name, "takes no threshold, tolerance or shift; give it to `compare`");
     }
     return 0;
 }

@@ -25,6 +25,7 @@ static int take_options(struct audio_options *options, const struct tine_likenes
         (given->thresholds && options_add_thresholds(options, given->thresholds, why) != 0) ||
         (is_set(given->threshold) && options_set_threshold(options, given->threshold, why) != 0) ||
         (is_set(given->tolerance) && options_set_tolerance(options, given->tolerance, why) != 0) ||
+        (is_set(given->shift) && options_set_shift(options, given->shift, why) != 0) ||
         (is_set(given->channel) && options_set_channel(options, given->channel, why) != 0) ||
         (is_set(given->silence_threshold) &&
          options_set_silence(options, given->silence_threshold, why) != 0);

@@ -1,10 +1,20 @@
 #include "plugins/audio/likeness/findings.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
+
+static double seconds_of(const struct findings *findings, int side) {
+    return (double)findings->frames[side] / findings->rate;
+}
+
+static const char *plural(double count) {
+    return count == 1 ? "" : "s";
+}
 
 static void add_place(struct buffer *message, const struct findings *findings,
                       const struct finding *finding) {
-    double end = fmax(findings->seconds[0], findings->seconds[1]);
+    double end = fmax(seconds_of(findings, 0), seconds_of(findings, 1));
     double from = fmin(fmax(finding->from, 0), end);
     double to = fmax(fmin(finding->to, end), from);
     int decimals = to - from < 0.02 ? 3 : 2;
@@ -43,12 +53,29 @@ static void add_change(struct buffer *message, const struct findings *findings,
     case FOUND_POLARITY:
         buffer_add_string(message, "polarity is inverted");
         break;
+    case FOUND_BITS:
+        buffer_format(message, "requantised to %.0f bits", size);
+        break;
+    case FOUND_DROPOUT:
+        buffer_format(message, "a dropout of %.0f samples", size);
+        break;
+    case FOUND_DELAY:
+        buffer_format(message, "%.0f sample%s %s", size, plural(size), up ? "late" : "early");
+        break;
+    case FOUND_RESIDUAL:
+        buffer_format(message, "the samples differ by about %.0f dBFS, which is more than rounding",
+                      finding->amount);
+        break;
     case FOUND_ONSET:
         buffer_format(message, "the first strong onset comes %.1f ms %s", size * 1000,
                       up ? "later" : "earlier");
         break;
     case FOUND_DC:
         buffer_format(message, "DC offset moved by %+.4f", finding->amount);
+        break;
+    case FOUND_TUNING:
+        buffer_format(message, "about %.0f cent%s %s", size, plural(round(size)),
+                      up ? "sharp" : "flat");
         break;
     case FOUND_PITCH:
         buffer_format(message, "%.0f cents %s", size, up ? "sharp" : "flat");
@@ -104,6 +131,20 @@ static void add_line(struct buffer *message, const struct findings *findings,
     }
 }
 
+static void add_length(struct buffer *message, const struct findings *findings) {
+    int64_t growth = findings->frames[1] - findings->frames[0];
+    const char *how = growth < 0 ? "shorter" : "longer";
+    if (llabs(growth) * 1000 >= findings->rate) {
+        message_break(message);
+        buffer_format(message, "the sound is %s: %.3f s, expected %.3f s", how,
+                      seconds_of(findings, 1), seconds_of(findings, 0));
+    } else if (growth != 0) {
+        message_break(message);
+        buffer_format(message, "the sound is %" PRId64 " sample%s %s", imaxabs(growth),
+                      plural((double)llabs(growth)), how);
+    }
+}
+
 void findings_describe(struct buffer *message, const struct findings *findings) {
     int foremost = findings_foremost(findings);
     if (foremost == FINDING_KINDS) {
@@ -115,10 +156,5 @@ void findings_describe(struct buffer *message, const struct findings *findings) 
             add_line(message, findings, kind);
         }
     }
-    if (fabs(findings->seconds[1] - findings->seconds[0]) >= 0.001) {
-        message_break(message);
-        buffer_format(message, "the sound is %s: %.3f s, expected %.3f s",
-                      findings->seconds[1] < findings->seconds[0] ? "shorter" : "longer",
-                      findings->seconds[1], findings->seconds[0]);
-    }
+    add_length(message, findings);
 }

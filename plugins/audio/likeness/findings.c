@@ -5,9 +5,15 @@
 
 static const double brief_seconds = 0.03;
 
-void findings_init(struct findings *findings, struct channel_names names, int channels) {
-    *findings = (struct findings){.names = names, .channels = channels};
-    findings->of = memory_new((size_t)channels + 1, sizeof *findings->of);
+void findings_init(struct findings *findings, struct channel_names names,
+                   const struct sides *sides) {
+    *findings = (struct findings){
+        .names = names,
+        .channels = sides->expected->channels,
+        .rate = sides->expected->rate,
+        .frames = {sides->expected->frames, sides->actual->frames},
+    };
+    findings->of = memory_new((size_t)findings->channels + 1, sizeof *findings->of);
 }
 
 void findings_dispose(struct findings *findings) {
@@ -19,8 +25,8 @@ static bool has(const struct findings *findings, int lane, enum finding_kind kin
     return findings->of[lane][kind].weight > 0;
 }
 
-static bool differs(const struct findings *findings, int lane) {
-    for (int kind = FOUND_SWAP + 1; kind < FINDING_KINDS; kind++) {
+bool findings_in_lane(const struct findings *findings, int lane) {
+    for (int kind = FOUND_POLARITY; kind < FINDING_KINDS; kind++) {
         if (has(findings, lane, kind)) {
             return true;
         }
@@ -50,26 +56,40 @@ static bool is_wave_explained(const struct findings *findings, int lane) {
     return longest > 0 && span(&of[FOUND_WAVEFORM]) < longest + 2 * brief_seconds;
 }
 
+/* Whether a cause that has been named brings such a finding about. */
+static bool is_consequence(const struct findings *findings, int lane, enum finding_kind kind) {
+    bool is_total = kind == FOUND_LEVEL || kind == FOUND_DC;
+    static const enum finding_kind causes[] = {FOUND_SWAP, FOUND_TUNING, FOUND_BITS, FOUND_DELAY};
+    for (size_t i = 0; i < COUNT_OF(causes); i++) {
+        if (has(findings, lane, causes[i])) {
+            return kind != causes[i] && (causes[i] == FOUND_SWAP || !is_total);
+        }
+    }
+    return false;
+}
+
 /* Whether a finding only repeats another. The one that it repeats is then reported. */
 static bool is_echo(const struct findings *findings, int lane, enum finding_kind kind) {
     const struct finding *of = findings->of[lane];
     bool in_bands = has(findings, lane, FOUND_BAND);
-    if (has(findings, lane, FOUND_SWAP) && differs(findings, lane)) {
-        return kind != FOUND_SWAP;
+    if (!findings_in_lane(findings, lane) || is_consequence(findings, lane, kind)) {
+        return true;
     }
     switch (kind) {
-    case FOUND_SWAP:
-        return true;
+    case FOUND_DROPOUT:
+        return has(findings, lane, FOUND_ONSET) &&
+               span(&of[FOUND_RESIDUAL]) > span(&of[kind]) + 4 * brief_seconds;
     case FOUND_BAND:
         return has(findings, lane, FOUND_DC) && of[kind].band == 0;
     case FOUND_PITCH:
-        return in_bands && (span(&of[kind]) < 0.15 ||
-                            (has(findings, lane, FOUND_LEVEL) && fabs(of[kind].amount) < 10));
+        return ((in_bands || has(findings, lane, FOUND_RESIDUAL)) && span(&of[kind]) < 0.15) ||
+               (in_bands && has(findings, lane, FOUND_LEVEL) && fabs(of[kind].amount) < 10);
     case FOUND_EDGE:
         return in_bands && (of[kind].amount < 0 || span(&of[kind]) > brief_seconds ||
                             same_change(&of[kind], &of[FOUND_BAND]));
     case FOUND_POWER:
-        return in_bands && (of[kind].amount > DROPOUT_DB || span(&of[kind]) > brief_seconds);
+        return has(findings, lane, FOUND_DROPOUT) ||
+               (in_bands && (of[kind].amount > DROPOUT_DB || span(&of[kind]) > brief_seconds));
     case FOUND_DC:
         return has(findings, lane, FOUND_POLARITY);
     case FOUND_PEAK:
@@ -83,12 +103,18 @@ static bool is_echo(const struct findings *findings, int lane, enum finding_kind
 }
 
 bool findings_reported(const struct findings *findings, int lane, enum finding_kind kind) {
+    /* Any change leaves a residual. That is news only if there is nothing else to say. */
+    for (int other = 0; kind == FOUND_RESIDUAL && other < FOUND_RESIDUAL; other++) {
+        if (has(findings, lane, other) && !is_echo(findings, lane, other)) {
+            return false;
+        }
+    }
     return has(findings, lane, kind) && !is_echo(findings, lane, kind);
 }
 
 static bool any_in_channels(const struct findings *findings) {
     for (int lane = 0; lane < findings->channels; lane++) {
-        if (differs(findings, lane)) {
+        if (findings_in_lane(findings, lane)) {
             return true;
         }
     }
@@ -96,7 +122,7 @@ static bool any_in_channels(const struct findings *findings) {
 }
 
 bool findings_any(const struct findings *findings) {
-    return any_in_channels(findings) || differs(findings, findings->channels);
+    return any_in_channels(findings) || findings_in_lane(findings, findings->channels);
 }
 
 int findings_worst_lane(const struct findings *findings, enum finding_kind kind) {
@@ -117,7 +143,11 @@ static bool is_telling(const struct findings *findings, int lane, enum finding_k
     bool in_bands = findings_reported(findings, lane, FOUND_BAND);
     switch (kind) {
     case FOUND_SWAP:
+    case FOUND_TUNING:
+    case FOUND_BITS:
+    case FOUND_DROPOUT:
     case FOUND_POLARITY:
+    case FOUND_DELAY:
     case FOUND_ONSET:
         return true;
     case FOUND_PITCH:

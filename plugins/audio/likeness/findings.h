@@ -2,15 +2,21 @@
 #ifndef PLUGINS_AUDIO_LIKENESS_FINDINGS_H
 #define PLUGINS_AUDIO_LIKENESS_FINDINGS_H
 
-#include "plugins/audio/signal/problem.h"
+#include "plugins/audio/likeness/outline.h"
 
 #include <stdbool.h>
 
 /* In the order of a report, but for the most telling. Amounts are actual over expected, in dB
  * unless noted. */
 enum finding_kind {
-    FOUND_SWAP, /* the amount is the channel whose sound this one has; it only explains others */
+    /* These only explain the others. */
+    FOUND_SWAP,    /* the channel whose sound this one has */
+    FOUND_TUNING,  /* cents, of most partials */
+    FOUND_BITS,    /* how many are left */
+    FOUND_DROPOUT, /* samples */
+
     FOUND_POLARITY,
+    FOUND_DELAY, /* samples */
     FOUND_ONSET, /* seconds */
     FOUND_BAND,
     FOUND_PITCH, /* cents */
@@ -20,6 +26,7 @@ enum finding_kind {
     FOUND_LEVEL,
     FOUND_PEAK,
     FOUND_WAVEFORM,
+    FOUND_RESIDUAL, /* against full scale */
     FINDING_KINDS
 };
 
@@ -30,6 +37,7 @@ struct finding {
     double amount;
     double from; /* seconds */
     double to;
+    double at; /* where it is worst */
     double hz;
     int band;
     bool to_or_from_silence;
@@ -38,16 +46,19 @@ struct finding {
 struct findings {
     struct channel_names names;
     int channels;
-    double tolerance;  /* multiplies every limit */
-    double seconds[2]; /* the expected and the actual length */
+    double tolerance; /* multiplies every limit */
+    int rate;
+    int64_t frames[2]; /* the expected and the actual length */
     struct finding (*of)[FINDING_KINDS];
 };
 
-void findings_init(struct findings *findings, struct channel_names names, int channels);
+void findings_init(struct findings *findings, struct channel_names names,
+                   const struct sides *sides);
 void findings_dispose(struct findings *findings);
 
 /* Whether the sounds differ. The rest of this file only chooses what to say of it. */
 bool findings_any(const struct findings *findings);
+bool findings_in_lane(const struct findings *findings, int lane);
 
 /* Whether there is such a finding, and it does more than repeat another. */
 bool findings_reported(const struct findings *findings, int lane, enum finding_kind kind);

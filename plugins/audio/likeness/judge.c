@@ -1,11 +1,11 @@
 #include "plugins/audio/likeness/judge.h"
 
-#include "plugins/audio/signal/numbers.h"
+#include "plugins/audio/likeness/causes.h"
+#include "plugins/audio/likeness/residual.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const double level_limit_db = 0.1;
 static const double peak_limit_db = 0.5;
 static const double dc_limit = 0.0005;
 static const double band_limit_db = 0.25;
@@ -25,9 +25,8 @@ static const double band_masking = 1e-4;
 static const double power_masking = 0.1;
 static const double wave_masking = 0.02;
 
-/* Truncation to 16 bits can change an RMS amplitude by most of a step. */
-static const double one_step = 1.0 / 32768;
-static const double peak_steps = 5; /* of the dither that is shaped for a low rate */
+static const double band_steps = 1.5; /* of a cast to 16 bits, in the lowest band */
+static const double peak_steps = 5;   /* of the dither that is shaped for a low rate */
 
 /* What noise-shaped dither can add to each amplitude, in multiples of its hiss. */
 static const double level_hiss = 2;
@@ -35,9 +34,6 @@ static const double power_hiss = 3.5;
 static const double wave_hiss = 6;
 static const double peak_hiss = 9;
 static const double edge_hiss = 36;
-
-/* It leaves the spectrum below this share of the Nyquist frequency alone. */
-static const double hiss_begins = 0.6;
 
 static const double lowest_pitch_hz = 50;
 
@@ -47,10 +43,6 @@ static void note_total(struct finding *finding, double amount, double limit) {
     }
 }
 
-static double end_peak(const struct channel_outline *of) {
-    return larger(of->head.peak, of->tail.peak);
-}
-
 /* How much more dither one side may have than the other. Treble that both have explains nothing. */
 static double dither_power_gap(const struct judge *judge) {
     double gap = pow(judge->sides->actual->hiss.least_treble, 2) -
@@ -58,40 +50,61 @@ static double dither_power_gap(const struct judge *judge) {
     return pow(level_hiss, 2) * fmin(fabs(gap), pow(sides_hiss(judge->sides), 2));
 }
 
-static void judge_overall_level(struct judge *judge, int channel, double frames, int lag) {
-    const struct channel_outline *of = &judge->sides->expected->of[channel];
-    double was = of->energy / frames + level_floor;
-    double is = judge->sides->actual->of[channel].energy / frames + level_floor;
+/* The value nearest to `is` that losing some or all of `lost` can make of `was`. */
+static double after_loss(double was, double lost, double is) {
+    return fmin(fmax(is, fmin(was, was - lost)), fmax(was, was - lost));
+}
+
+static void judge_overall_level(struct judge *judge, int channel, double frames, struct loss loss) {
+    double energy = judge->sides->actual->of[channel].energy;
+    double is = energy / frames + level_floor;
+    double was =
+        after_loss(judge->sides->expected->of[channel].energy, loss.energy, energy) / frames +
+        level_floor;
     if (fabs(is - was) < dither_power_gap(judge)) {
         return;
     }
-    /* The few samples that a shift pushes off an end may count in a very short sound. */
-    double shifted_db = power_ratio_db(was + abs(lag) * pow(end_peak(of), 2) / frames, was);
-    double step_db = amplitude_db(1 + one_step / 2 / sqrt(was));
+    /* Truncation to 16 bits can change an RMS amplitude by most of a step, and in a short sound
+     * dither does not average out. */
+    double slack = ONE_STEP / 2 + 2 * level_hiss * sides_hiss(judge->sides) / sqrt(frames);
+    double step_db = amplitude_db(1 + slack / sqrt(was));
     struct finding *found = &judge->findings->of[channel][FOUND_LEVEL];
     note_total(found, power_ratio_db(is, was),
-               fmax(level_limit_db * judge->findings->tolerance, step_db) + fmin(shifted_db, 0.8));
+               fmax(LEVEL_LIMIT_DB * judge->findings->tolerance, step_db));
     found->to_or_from_silence = fmin(is, was) < 2 * level_floor;
 }
 
-void judge_totals(struct judge *judge, int lag) {
-    const struct outline *expected = judge->sides->expected;
-    const struct outline *actual = judge->sides->actual;
-    double frames = (double)most(most(expected->frames, actual->frames), 1);
-    double tolerance = judge->findings->tolerance;
-    for (int channel = 0; channel < expected->channels; channel++) {
-        const struct channel_outline *was = &expected->of[channel];
-        const struct channel_outline *is = &actual->of[channel];
-        struct finding *found = judge->findings->of[channel];
-        judge_overall_level(judge, channel, frames, lag);
-        if (fabsf(is->peak - was->peak) >
-            peak_steps * one_step + peak_hiss * sides_hiss(judge->sides)) {
-            note_total(&found[FOUND_PEAK],
-                       amplitude_db((is->peak + peak_floor) / (was->peak + peak_floor)),
-                       peak_limit_db * tolerance);
-        }
-        note_total(&found[FOUND_DC], (is->sum - was->sum) / frames,
-                   dc_limit * tolerance + 2 * abs(lag) * end_peak(was) / frames);
+static void judge_peak(struct judge *judge, int channel, struct loss loss) {
+    float was = judge->sides->expected->of[channel].peak;
+    float is = judge->sides->actual->of[channel].peak;
+    bool was_pushed_off = is < was && loss.peak > is;
+    if (!was_pushed_off &&
+        fabsf(is - was) > peak_steps * ONE_STEP + peak_hiss * sides_hiss(judge->sides)) {
+        note_total(&judge->findings->of[channel][FOUND_PEAK],
+                   amplitude_db((is + peak_floor) / (was + peak_floor)),
+                   peak_limit_db * judge->findings->tolerance);
+    }
+}
+
+static void judge_mean(struct judge *judge, int channel, double frames, struct loss loss) {
+    const struct channel_outline *was = &judge->sides->expected->of[channel];
+    const struct channel_outline *is = &judge->sides->actual->of[channel];
+    double stored_rounding = 1e-6;
+    double gain_change = fabs(gain_between(was->energy, is->energy) - 1) + stored_rounding;
+    note_total(&judge->findings->of[channel][FOUND_DC],
+               (is->sum - after_loss(was->sum, loss.sum, is->sum)) / frames,
+               dc_limit * judge->findings->tolerance + gain_change * fabs(was->sum) / frames);
+}
+
+void judge_totals(struct judge *judge) {
+    const struct sides *sides = judge->sides;
+    double frames = (double)most(most(sides->expected->frames, sides->actual->frames), 1);
+    bool is_comparable = judge->lost.first >= judge->lost.end;
+    for (int channel = 0; is_comparable && channel < sides->expected->channels; channel++) {
+        struct loss loss = shift_loss(judge->shift, channel);
+        judge_overall_level(judge, channel, frames, loss);
+        judge_peak(judge, channel, loss);
+        judge_mean(judge, channel, frames, loss);
     }
 }
 
@@ -102,17 +115,31 @@ struct run {
     double to;
 };
 
-struct lane_runs {
+struct lane {
     struct run bands[MAX_BANDS];
     struct run pitches[MAX_BANDS];
     struct run power;
     struct run edge;
     struct run wave;
+    struct residual residual;
+    struct causes causes;
 };
 
-void judge_init(struct judge *judge, struct findings *findings, const struct sides *sides) {
-    *judge = (struct judge){.findings = findings, .sides = sides};
-    judge->runs = memory_new((size_t)findings->channels + 1, sizeof *judge->runs);
+static bool have_traces(const struct sides *sides) {
+    return least(sides->expected->version, sides->actual->version) >= VERSION_WITH_TRACES;
+}
+
+void judge_init(struct judge *judge, struct findings *findings, const struct sides *sides,
+                const struct shift *shift, bool is_exact) {
+    *judge = (struct judge){.findings = findings, .sides = sides, .shift = shift};
+    layout_init(&judge->layout, sides->expected);
+    judge->lost = shift_lost_span(shift, sides, judge->layout.window);
+    /* A wider tolerance says that more than rounding may differ. */
+    judge->sees_residual = is_exact && have_traces(sides) && findings->tolerance <= 1;
+    judge->lanes = memory_new((size_t)findings->channels + 1, sizeof *judge->lanes);
+    for (int channel = 0; channel < findings->channels; channel++) {
+        residual_init(&judge->lanes[channel].residual, sides, &judge->layout, channel, shift);
+    }
 }
 
 /* Blocks date a change more finely than windows do, where both have seen the same one. */
@@ -129,9 +156,12 @@ void judge_finish(struct judge *judge) {
     for (int lane = 0; lane < judge->findings->channels; lane++) {
         struct finding *found = judge->findings->of[lane];
         sharpen_dates(&found[FOUND_BAND], &found[FOUND_POWER]);
+        residual_finish(&judge->lanes[lane].residual, &judge->layout, found);
+        causes_finish(&judge->lanes[lane].causes, found, judge->sides->expected->of[lane].energy,
+                      judge->lanes[lane].residual.power * judge->layout.hop);
     }
-    free(judge->runs);
-    judge->runs = NULL;
+    free(judge->lanes);
+    judge->lanes = NULL;
 }
 
 /* Keeps the heaviest miss, dated by the whole run that it is part of. */
@@ -149,37 +179,10 @@ static void note_miss(struct finding *worst, struct run *run, struct finding mis
     }
 }
 
-static struct finding dated(const struct moment *moment, int offset, int length) {
-    double rate = moment->layout->rate;
-    double from = (double)(moment->start + offset);
-    return (struct finding){.from = from / rate, .to = (from + length) / rate};
-}
-
-static double centroid_hz(const struct layout *layout, const struct slice *slice, int band) {
-    return layout_band_hz(layout, band) * exp2(slice->pitches[band] / 1200.0);
-}
-
-/* A band's own centroid leans to its centre. Together with its neighbours' it does not. */
-static double partial_hz(const struct layout *layout, const struct slice *slice, int band) {
-    int pitched = slice_pitched_level(slice, layout->bands);
-    double power = 0;
-    double moment = 0;
-    for (int near = (int)most(band - 1, 0); near < least(band + 2, layout->bands); near++) {
-        double hz = centroid_hz(layout, slice, near);
-        bool is_same_partial =
-            fabs(hz - centroid_hz(layout, slice, band)) * layout->window < 2.0 * layout->rate;
-        if (near == band || (slice->levels[near] >= pitched && is_same_partial)) {
-            power += level_decode(slice->levels[near]);
-            moment += level_decode(slice->levels[near]) * hz;
-        }
-    }
-    return moment / power;
-}
-
 static struct finding in_band(const struct moment *moment, int band, const struct slice *slice) {
-    struct finding miss = dated(moment, moment->layout->hop / 2, moment->layout->hop);
+    struct finding miss = moment_dated(moment, moment->layout->hop / 2, moment->layout->hop);
     miss.band = band;
-    miss.hz = partial_hz(moment->layout, slice, band);
+    miss.hz = slice_partial_hz(slice, moment->layout, band);
     return miss;
 }
 
@@ -203,7 +206,7 @@ double moment_band_change_db(const struct moment *moment, int band, double floor
 /* The amplitude that noise-shaped dither may have in a band. */
 static double band_hiss(const struct judge *judge, const struct layout *layout, int band) {
     int top = layout->centres[least(band + 1, layout->bands - 1)];
-    return top > hiss_begins * layout->hop ? level_hiss * judge->hiss : 0;
+    return top > HISS_BEGINS * layout->hop ? level_hiss * judge->hiss : 0;
 }
 
 static void judge_level(struct judge *judge, const struct moment *moment, int band, double floor) {
@@ -212,7 +215,7 @@ static void judge_level(struct judge *judge, const struct moment *moment, int ba
     double is = level_decode(moment->actual[NOW]->levels[band]);
     double weight = fabs(sqrt(is) - sqrt(was));
     if (fabs(change) <= band_limit_db * judge->findings->tolerance ||
-        weight < one_step + band_hiss(judge, moment->layout, band)) {
+        weight < band_steps * ONE_STEP + band_hiss(judge, moment->layout, band)) {
         return;
     }
     struct finding miss =
@@ -222,7 +225,7 @@ static void judge_level(struct judge *judge, const struct moment *moment, int ba
     miss.to_or_from_silence = is_masked && fabs(change) > 10;
     miss.amount = is_masked ? change : power_ratio_db(is, was);
     note_miss(&judge->findings->of[moment->lane][FOUND_BAND],
-              &judge->runs[moment->lane].bands[band], miss);
+              &judge->lanes[moment->lane].bands[band], miss);
 }
 
 static void judge_pitch(struct judge *judge, const struct moment *moment, int band, double floor) {
@@ -243,10 +246,10 @@ static void judge_pitch(struct judge *judge, const struct moment *moment, int ba
     }
     miss.weight = power;
     /* The better measure, unless a neighbour that came or went has thrown it. */
-    double partial_cents = 1200 * log2(partial_hz(moment->layout, is, band) / miss.hz);
+    double partial_cents = 1200 * log2(slice_partial_hz(is, moment->layout, band) / miss.hz);
     miss.amount = partial_cents / cents > 1 && partial_cents / cents < 3 ? partial_cents : cents;
     note_miss(&judge->findings->of[moment->lane][FOUND_PITCH],
-              &judge->runs[moment->lane].pitches[band], miss);
+              &judge->lanes[moment->lane].pitches[band], miss);
 }
 
 /* The greatest of a block and the two beside it. */
@@ -270,10 +273,10 @@ static void judge_edge(struct judge *judge, const struct moment *moment, int blo
     if (fabs(change) > edge_limit_db * judge->findings->tolerance &&
         fabs(is - was) > edge_hiss * judge->hiss) {
         int length = moment->layout->hop / BLOCKS;
-        struct finding miss = dated(moment, block * length, length);
+        struct finding miss = moment_dated(moment, block * length, length);
         miss.weight = fabs(change);
         miss.amount = change;
-        note_miss(&judge->findings->of[moment->lane][FOUND_EDGE], &judge->runs[moment->lane].edge,
+        note_miss(&judge->findings->of[moment->lane][FOUND_EDGE], &judge->lanes[moment->lane].edge,
                   miss);
     }
 }
@@ -289,12 +292,12 @@ static void judge_power(struct judge *judge, const struct moment *moment, int bl
     if (fabs(change) > power_limit_db * judge->findings->tolerance &&
         weight > power_hiss * judge->hiss) {
         int length = moment->layout->hop / BLOCKS;
-        struct finding miss = dated(moment, block * length, length);
+        struct finding miss = moment_dated(moment, block * length, length);
         miss.weight = weight;
         miss.to_or_from_silence = fmin(is, was) < power_floor;
         miss.amount = power_ratio_db(is + power_floor, was + power_floor);
-        note_miss(&judge->findings->of[moment->lane][FOUND_POWER], &judge->runs[moment->lane].power,
-                  miss);
+        note_miss(&judge->findings->of[moment->lane][FOUND_POWER],
+                  &judge->lanes[moment->lane].power, miss);
     }
 }
 
@@ -312,34 +315,49 @@ static void judge_wave(struct judge *judge, const struct moment *moment) {
                  wave_masking * power_decode(moment->expected[NOW]->powers[block]);
     }
     if (difference > wave_limit * judge->findings->tolerance * both + floor) {
-        struct finding miss = dated(moment, 0, moment->layout->hop);
+        struct finding miss = moment_dated(moment, 0, moment->layout->hop);
         miss.weight = difference;
         note_miss(&judge->findings->of[moment->lane][FOUND_WAVEFORM],
-                  &judge->runs[moment->lane].wave, miss);
+                  &judge->lanes[moment->lane].wave, miss);
     }
 }
 
 /* Where a side is silent, it has no dither. */
 static float hiss_in(const struct slice *slice, const struct outline *outline) {
     static const struct slice silence;
-    return memcmp(slice, &silence, sizeof silence) == 0 ? 0 : hiss_of_dither(outline->hiss);
+    return slice_same_codes(slice, &silence) ? 0 : hiss_of_dither(outline->hiss);
 }
 
-void judge_moment(struct judge *judge, const struct moment *moment) {
+/* Whether a band is so nearly the same that it passes under any floor. */
+static bool is_within_limits(const struct judge *judge, const struct moment *moment, int band) {
     const struct slice *was = moment->expected[NOW];
     const struct slice *is = moment->actual[NOW];
-    if (memcmp(was, is, sizeof *is) == 0) {
-        return;
-    }
-    judge->hiss = larger(hiss_in(was, judge->sides->expected), hiss_in(is, judge->sides->actual));
-    double floor = moment_floor(moment);
+    double tolerance = judge->findings->tolerance;
+    return abs(is->levels[band] - was->levels[band]) <
+               band_limit_db * LEVEL_STEPS_PER_DB * tolerance &&
+           abs(is->pitches[band] - was->pitches[band]) <= pitch_limit_cents * tolerance;
+}
+
+static void judge_bands(struct judge *judge, const struct moment *moment) {
+    double floor = 0;
     for (int band = 0; band < moment->layout->bands; band++) {
-        if (was->levels[band] != is->levels[band]) {
+        if (!is_within_limits(judge, moment, band)) {
+            floor = floor > 0 ? floor : moment_floor(moment);
             judge_level(judge, moment, band, floor);
+            judge_pitch(judge, moment, band, floor);
         }
-        judge_pitch(judge, moment, band, floor);
     }
+}
+
+static void judge_blocks(struct judge *judge, const struct moment *moment) {
+    const struct slice *was = moment->expected[NOW];
+    const struct slice *is = moment->actual[NOW];
+    int64_t length = moment->layout->hop / BLOCKS;
     for (int block = 0; block < BLOCKS; block++) {
+        /* An edge is held against those of the blocks beside it. */
+        if (span_overlaps(judge->lost, moment->start + (block - 1) * length, 3 * length + 2)) {
+            continue;
+        }
         if (was->edges[block] != is->edges[block]) {
             judge_edge(judge, moment, block);
         }
@@ -347,7 +365,41 @@ void judge_moment(struct judge *judge, const struct moment *moment) {
             judge_power(judge, moment, block);
         }
     }
-    if (memcmp(was->waves, is->waves, sizeof is->waves) != 0) {
+}
+
+static void seek_causes(struct judge *judge, const struct moment *moment) {
+    struct causes *causes = &judge->lanes[moment->lane].causes;
+    causes_weigh_partials(causes, moment);
+    if (have_traces(judge->sides)) {
+        int64_t end =
+            least(judge->sides->expected->frames, judge->sides->actual->frames - judge->shift->lag);
+        causes_count_silence(causes, moment, end);
+    }
+}
+
+bool judge_moment(struct judge *judge, const struct moment *moment) {
+    const struct slice *was = moment->expected[NOW];
+    const struct slice *is = moment->actual[NOW];
+    struct residual *residual = &judge->lanes[moment->lane].residual;
+    bool is_whole = !span_overlaps(judge->lost, moment->start, moment->layout->window);
+    bool is_channel = moment->lane < moment->layout->channels;
+    judge->hiss = larger(hiss_in(was, judge->sides->expected), hiss_in(is, judge->sides->actual));
+    if (judge->sees_residual && is_whole && is_channel) {
+        residual_judge(residual, moment, judge->hiss);
+    }
+    if (slice_same_codes(was, is)) {
+        return residual->misses == 0;
+    }
+    judge_blocks(judge, moment);
+    if (is_whole) {
+        judge_bands(judge, moment);
+    }
+    if (is_whole && memcmp(was->waves, is->waves, sizeof is->waves) != 0) {
         judge_wave(judge, moment);
     }
+    bool differs = residual->misses > 0 || findings_in_lane(judge->findings, moment->lane);
+    if (differs && is_whole && is_channel) {
+        seek_causes(judge, moment);
+    }
+    return !differs;
 }

@@ -2,12 +2,14 @@
 
 #include <stdlib.h>
 
-void outline_init(struct outline *outline, int rate, int channels, int64_t frames) {
-    *outline = (struct outline){.rate = rate, .channels = channels, .frames = frames};
+void outline_init(struct outline *outline, int rate, int channels, int64_t frames, int version) {
+    *outline =
+        (struct outline){.version = version, .rate = rate, .channels = channels, .frames = frames};
     /* A short sound with many channels keeps fewer samples, so that its reference stays small. */
     int64_t affordable = 1700 / channels + frames / 16 - 190;
     outline->attack_length = (int)within(affordable / 2, 12, MAX_EXCERPT);
-    outline->end_length = (int)within(affordable / 4, 6, MAX_SHIFT);
+    outline->end_length =
+        version == FIRST_VERSION ? (int)within(affordable / 4, 6, USUAL_SHIFT) : USUAL_SHIFT;
     outline->of = memory_new((size_t)channels, sizeof *outline->of);
 }
 
@@ -32,7 +34,7 @@ static int take_excerpt(struct excerpt *excerpt, struct sound *sound, int channe
 }
 
 int outline_take(struct outline *outline, struct sound *sound, const struct survey *survey) {
-    outline_init(outline, sound->rate, sound->channels, survey->frames);
+    outline_init(outline, sound->rate, sound->channels, survey->frames, LATEST_VERSION);
     outline->hiss = survey->hiss;
     int ends = outline->end_length;
     for (int channel = 0; channel < outline->channels; channel++) {

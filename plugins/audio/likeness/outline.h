@@ -6,9 +6,19 @@
 #include "plugins/audio/signal/survey.h"
 
 enum {
-    MAX_SHIFT = 32, /* frames by which a sound may be early or late */
+    USUAL_SHIFT = 32, /* frames by which a sound may be early or late, unless an option says */
+    MAX_SHIFT = 65536,
     MAX_EXCERPT = 256,
     EXCERPT_STEPS = 1300 /* from zero to an excerpt's peak */
+};
+
+#define ONE_STEP (1.0 / 32768) /* of 16 bits */
+
+/* Of the reference format. A sound itself has all that the latest one holds. */
+enum {
+    FIRST_VERSION = 1,
+    VERSION_WITH_TRACES = 2,
+    LATEST_VERSION = 2
 };
 
 struct excerpt {
@@ -27,6 +37,7 @@ struct channel_outline {
 };
 
 struct outline {
+    int version;
     int rate;
     int channels;
     int64_t frames;
@@ -40,9 +51,10 @@ struct sides {
     const struct outline *expected;
     const struct outline *actual;
     struct sound *sound; /* the actual one, or NULL if only its outline is known */
+    int allowed_shift;
 };
 
-void outline_init(struct outline *outline, int rate, int channels, int64_t frames);
+void outline_init(struct outline *outline, int rate, int channels, int64_t frames, int version);
 void outline_dispose(struct outline *outline);
 
 /* Initialises the outline and fills it from a surveyed sound. */
@@ -54,6 +66,10 @@ int64_t outline_onset(const struct outline *outline);
 /* Either side may be the dithered one. */
 static inline float sides_hiss(const struct sides *sides) {
     return larger(hiss_of_dither(sides->expected->hiss), hiss_of_dither(sides->actual->hiss));
+}
+
+static inline float outline_end_peak(const struct channel_outline *of) {
+    return larger(of->head.peak, of->tail.peak);
 }
 
 static inline int64_t outline_attack_start(const struct outline *outline, int channel) {

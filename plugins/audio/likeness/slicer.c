@@ -5,7 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const float loudest_dither = 0.002F;
+/* Each slice of a run of so many takes its traces under other signs, so that no steady tone can
+ * escape them all. */
+enum {
+    SIGN_OFFSETS = 64,
+    SIGN_STRIDE = 8
+};
+
+static const float loudest_silence = 1.5F * (float)ONE_STEP;
 
 /* The sequence is part of the reference format. It is not libc's, which a test may replace. */
 static float *random_signs(int count) {
@@ -18,17 +25,22 @@ static float *random_signs(int count) {
     return signs;
 }
 
+int64_t slicer_lead(const struct layout *layout, int lag) {
+    return lag > USUAL_SHIFT ? lag / layout->hop + 1 : 0;
+}
+
 void slicer_init(struct slicer *slicer, struct sound *sound, int64_t frames,
                  const struct layout *layout, struct shift shift, int workers) {
     *slicer = (struct slicer){.layout = layout, .shift = shift, .workers = workers};
-    int64_t end = frames + (shift.lag == 0 ? 0 : 2 * MAX_SHIFT);
-    slicer->remaining = layout_slice_count(layout, end);
-    chunk_init(&slicer->chunk, sound, layout->start + shift.lag, layout->hop, layout->hop);
+    int64_t lead = slicer_lead(layout, shift.lag);
+    int64_t start = layout->start + shift.lag - lead * layout->hop;
+    slicer->remaining = lead + layout_slice_count(layout, frames + abs(shift.lag));
+    chunk_init(&slicer->chunk, sound, start, layout->hop, layout->hop);
     slicer->chunk.endless = true;
     /* With this gain the bins add up to the mean square of the samples. */
     double gain = sqrt(16.0 / 3) / layout->window;
     transform_init(&slicer->transform, WINDOW_HANN, layout->window, layout->window, gain);
-    slicer->signs = random_signs(layout->hop);
+    slicer->signs = random_signs(layout->window + SIGN_OFFSETS * SIGN_STRIDE);
     slicer->mixes = memory_new((size_t)layout->window * MAX_WORKERS, sizeof(float));
     size_t batch_size = (size_t)(slicer->chunk.step / layout->hop * layout->lanes);
     slicer->batch = memory_new(batch_size, sizeof *slicer->batch);
@@ -50,7 +62,7 @@ struct band_sums {
 
 /* The bins between two centres feed the falling side of one band and the rising side of the next.
  */
-static void add_span(struct band_sums sums[2], const float *power, int width) {
+static inline void add_span(struct band_sums sums[2], const float *power, int width) {
     float falling = 0;
     float rising = 0;
     float moment = 0;
@@ -68,8 +80,8 @@ static void add_span(struct band_sums sums[2], const float *power, int width) {
     sums[1].moment -= moment / span;
 }
 
-static void measure_bands(struct slice *slice, const struct layout *layout, const float *power,
-                          bool with_pitches) {
+WIDE static void measure_bands(struct slice *slice, const struct layout *layout, const float *power,
+                               bool with_pitches) {
     struct band_sums sums[MAX_BANDS] = {0};
     const int *centres = layout->centres;
     for (int band = 0; band + 1 < layout->bands; band++) {
@@ -94,18 +106,46 @@ WIDE static void measure_blocks(struct slice *slice, const float *samples, const
         float energy = 0;
         float wave = 0;
         float edge = 0;
-#pragma omp simd reduction(+ : energy, wave) reduction(max : edge)
+        int sounding = 0;
+#pragma omp simd reduction(+ : energy, wave, sounding) reduction(max : edge)
         for (int i = 0; i < length; i++) {
             energy += samples[i] * samples[i];
             wave += samples[i] * signs[i];
+            sounding += fabsf(samples[i]) > loudest_silence;
             edge = larger(fabsf(samples[i] - 2 * samples[i + 1] + samples[i + 2]), edge);
         }
         slice->powers[block] = power_encode(energy / (float)length);
+        slice->sounding[block] = (int16_t)sounding;
         slice->edges[block] = edge_encode(edge);
         if (slice->powers[block] > 0) {
             slice->waves[block] = wave_encode(wave, energy);
         }
     }
+}
+
+WIDE static void take_traces(struct slice *slice, const struct layout *layout,
+                             const struct transform_room *room, const float *signs) {
+    const float *real = room->real;
+    const float *imaginary = room->imaginary;
+    const float *other_signs = signs + layout->hop;
+    for (int stripe = 0; stripe < layout->stripes; stripe++) {
+        int end = layout->borders[stripe + 1];
+        float trace = 0;
+#pragma omp simd reduction(+ : trace)
+        for (int i = layout->borders[stripe]; i < end; i++) {
+            trace += real[i] * signs[i] + imaginary[i] * other_signs[i];
+        }
+        slice->traces[stripe] = trace;
+    }
+}
+
+/* They go by the distance from the onset, as the windows do. */
+static const float *trace_signs(const struct slicer *slicer, int64_t offset) {
+    const struct layout *layout = slicer->layout;
+    int64_t frame = slicer->chunk.start + offset - slicer->shift.lag;
+    int64_t number =
+        (frame - layout->start) / layout->hop - (layout->onset - layout->start) / layout->hop;
+    return slicer->signs + (uint64_t)number % SIGN_OFFSETS * SIGN_STRIDE;
 }
 
 static const float *mix_down(const struct slicer *slicer, int worker, int64_t offset) {
@@ -136,48 +176,17 @@ static void measure_slice(void *context, int worker, int64_t item) {
     measure_bands(slice, layout, transform_power(&slicer->transform, worker, samples), is_channel);
     if (is_channel) {
         measure_blocks(slice, samples, slicer->signs, layout->hop / BLOCKS);
-    }
-}
-
-/* `frame` counts in the expected sound. A sample above `limit` stays, to be judged. */
-static void replace(struct slicer *slicer, int channel, int64_t frame, float sample, float limit) {
-    struct chunk *chunk = &slicer->chunk;
-    float *samples = chunk_plane(chunk, channel);
-    int64_t at = frame + slicer->shift.lag - chunk->start;
-    if (at >= 0 && at < chunk->step + chunk->lookahead && fabsf(samples[at]) <= limit) {
-        samples[at] = sample;
-    }
-}
-
-/* A shift within a buffer of fixed length pushes a few samples off one end and lets others in at
- * the other. Puts both ends back as they were, unless that would hide a click: what was pushed off
- * leaves silence, and what comes in is much like the ends. */
-static void restore_ends(struct slicer *slicer, int channel) {
-    const struct outline *expected = slicer->shift.expected;
-    const struct channel_outline *of = &expected->of[channel];
-    int lag = slicer->shift.lag;
-    float like_the_ends = 2 * larger(of->head.peak, of->tail.peak);
-    for (int i = 0; i < abs(lag); i++) {
-        replace(slicer, channel, lag > 0 ? -1 - i : expected->frames + i, 0, like_the_ends);
-    }
-    for (int i = 0; i < least(abs(lag), expected->end_length); i++) {
-        if (lag > 0) {
-            float sample = excerpt_sample(&of->tail, expected->end_length - 1 - i);
-            replace(slicer, channel, expected->frames - 1 - i, sample, loudest_dither);
-        } else {
-            replace(slicer, channel, i, excerpt_sample(&of->head, i), loudest_dither);
-        }
+        take_traces(slice, layout, &slicer->transform.rooms[worker], trace_signs(slicer, offset));
     }
 }
 
 static int fill_batch(struct slicer *slicer) {
     const struct layout *layout = slicer->layout;
+    int64_t kept = slicer->chunk.started ? slicer->chunk.lookahead : 0;
     if (chunk_next(&slicer->chunk) < 0) {
         return -1;
     }
-    for (int channel = 0; slicer->shift.lag != 0 && channel < layout->channels; channel++) {
-        restore_ends(slicer, channel);
-    }
+    shift_restore(&slicer->shift, &slicer->chunk, kept);
     slicer->batch_next = 0;
     slicer->batch_count = least(slicer->chunk.step / layout->hop, slicer->remaining);
     parallel_run(slicer->workers, slicer->batch_count * layout->lanes, measure_slice, slicer);

@@ -2,14 +2,9 @@
 #ifndef PLUGINS_AUDIO_LIKENESS_SLICER_H
 #define PLUGINS_AUDIO_LIKENESS_SLICER_H
 
+#include "plugins/audio/likeness/shift.h"
 #include "plugins/audio/likeness/slice.h"
 #include "plugins/audio/signal/transform.h"
-
-/* A sound that comes `lag` frames later than the expected one. */
-struct shift {
-    int lag;
-    const struct outline *expected;
-};
 
 struct slicer {
     const struct layout *layout;
@@ -17,7 +12,7 @@ struct slicer {
     int workers;
     struct chunk chunk;
     struct transform transform;
-    float *signs; /* 1 or -1 for each frame of a hop */
+    float *signs; /* 1 or -1, at random */
     float *mixes; /* a window for each worker */
     struct slice *batch;
     int64_t batch_count;
@@ -25,7 +20,10 @@ struct slicer {
     int64_t remaining;
 };
 
-/* A zeroed slicer may be disposed of too. */
+/* How many slices before the layout's first are needed to see all that a delay lets in. */
+int64_t slicer_lead(const struct layout *layout, int lag);
+
+/* The slices begin with that lead. A zeroed slicer may be disposed of too. */
 void slicer_init(struct slicer *slicer, struct sound *sound, int64_t frames,
                  const struct layout *layout, struct shift shift, int workers);
 void slicer_dispose(struct slicer *slicer);

@@ -56,6 +56,11 @@ void canvas_text(struct canvas *canvas, int x, int y, enum text_anchor anchor, s
     }
 }
 
+void canvas_label_left(struct canvas *canvas, struct box box, int y, const char *text) {
+    canvas_fill(canvas, (struct box){box.x - TICK, y, TICK, 1}, ink);
+    canvas_text(canvas, box.x - 2 * TICK, y, ANCHOR_RIGHT, ink, text);
+}
+
 int canvas_save(const struct canvas *canvas, const char *path, struct buffer *why) {
     png_image image = {
         .version = PNG_IMAGE_VERSION,

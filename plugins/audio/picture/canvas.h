@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 enum {
+    TICK = 5,
     LETTER_WIDTH = 12,
     LETTER_HEIGHT = 14 /* without descenders */
 };
@@ -16,6 +17,10 @@ struct colour {
     uint8_t green;
     uint8_t blue;
 };
+
+static const struct colour ink = {30, 30, 30};
+static const struct colour expected_colour = {150, 165, 190};
+static const struct colour actual_colour = {200, 50, 30};
 
 struct box {
     int x;
@@ -46,6 +51,9 @@ void canvas_frame(struct canvas *canvas, struct box box, struct colour colour);
 /* Writes up to the first newline; `y` is the middle of the letters. */
 void canvas_text(struct canvas *canvas, int x, int y, enum text_anchor anchor, struct colour colour,
                  const char *text);
+
+/* A tick and its text, on the left side of a box. */
+void canvas_label_left(struct canvas *canvas, struct box box, int y, const char *text);
 
 int canvas_save(const struct canvas *canvas, const char *path, struct buffer *why);
 

@@ -12,13 +12,10 @@ enum {
     MAP_HEIGHT = 190,
     LEVEL_HEIGHT = 120,
     GAP = 66,
-    TICK = 5,
     RANGE_DB = 80
 };
 
-static const struct colour ink = {30, 30, 30};
 static const struct colour mark = {0, 160, 90};
-static const struct colour level_colours[2] = {{150, 165, 190}, {200, 50, 30}};
 
 /* Five colours, evenly spread from `low` to `high`. */
 struct scale {
@@ -118,11 +115,6 @@ static struct scale difference_scale(const struct chart *chart) {
     return (struct scale){-high, high, cold_to_hot};
 }
 
-static void label_left(struct canvas *canvas, struct box box, int y, const char *text) {
-    canvas_fill(canvas, (struct box){box.x - TICK, y, TICK, 1}, ink);
-    canvas_text(canvas, box.x - 2 * TICK, y, ANCHOR_RIGHT, ink, text);
-}
-
 static void draw_time_axis(struct canvas *canvas, const struct chart *chart, struct box box) {
     double decade = pow(10, floor(log10(chart->seconds / 10)));
     double needed = chart->seconds / 10 / decade;
@@ -155,7 +147,7 @@ static void draw_frequency_axis(struct canvas *canvas, const struct chart *chart
                 char text[32];
                 snprintf(text, sizeof text, hz < 1000 ? "%d Hz" : "%d kHz",
                          hz < 1000 ? hz : hz / 1000);
-                label_left(canvas, box, box.y + box.height - (int)height, text);
+                canvas_label_left(canvas, box, box.y + box.height - (int)height, text);
             }
         }
     }
@@ -206,21 +198,21 @@ static void draw_levels(struct canvas *canvas, const struct chart *chart, int to
     int previous = 0;
     for (int column = 0; column < CHART_COLUMNS; column++) {
         int area = (int)(share_of(&scale, chart->levels[0][column]) * LEVEL_HEIGHT);
-        canvas_fill(canvas, (struct box){LEFT + column, bottom - area, 1, area}, level_colours[0]);
+        canvas_fill(canvas, (struct box){LEFT + column, bottom - area, 1, area}, expected_colour);
         int line = (int)(share_of(&scale, chart->levels[1][column]) * LEVEL_HEIGHT);
         previous = column == 0 ? line : previous;
         int peak = (int)most(line, previous);
         struct box stroke = {LEFT + column, bottom - peak - 1, 1,
                              peak - (int)least(line, previous) + 2};
         if (!chart->alone) {
-            canvas_fill(canvas, stroke, level_colours[1]);
+            canvas_fill(canvas, stroke, actual_colour);
         }
         previous = line;
     }
     for (int half = 0; half <= 2; half++) {
         char text[32];
         snprintf(text, sizeof text, "%g dB", scale.high - (scale.high - scale.low) * half / 2);
-        label_left(canvas, box, top + LEVEL_HEIGHT * half / 2, text);
+        canvas_label_left(canvas, box, top + LEVEL_HEIGHT * half / 2, text);
     }
     canvas_text(canvas, LEFT, top - 19, ANCHOR_LEFT, ink,
                 chart->alone ? "level over time" : "level: expected in grey, actual in red");
@@ -231,13 +223,18 @@ int chart_save(const struct chart *chart, const char *path, struct buffer *why) 
     int maps = chart->alone ? 1 : CHART_PANELS;
     int levels_top = TOP + maps * (MAP_HEIGHT + GAP);
     struct canvas canvas;
-    canvas_init(&canvas, LEFT + CHART_COLUMNS + RIGHT, levels_top + LEVEL_HEIGHT + 40);
+    int zoom_top = levels_top + LEVEL_HEIGHT + GAP;
+    int height = chart->zoom.frames > 0 ? zoom_top + ZOOM_HEIGHT : levels_top + LEVEL_HEIGHT + 40;
+    canvas_init(&canvas, LEFT + CHART_COLUMNS + RIGHT, height);
     canvas_text(&canvas, 16, 22, ANCHOR_LEFT, ink, chart->caption);
     canvas_text(&canvas, LEFT + CHART_COLUMNS, TOP - 19, ANCHOR_RIGHT, ink, chart->subject);
     for (int panel = 0; panel < maps; panel++) {
         draw_map(&canvas, chart, panel, TOP + panel * (MAP_HEIGHT + GAP));
     }
     draw_levels(&canvas, chart, levels_top);
+    if (chart->zoom.frames > 0) {
+        zoom_draw(&canvas, &chart->zoom, (struct box){LEFT, zoom_top, CHART_COLUMNS, ZOOM_HEIGHT});
+    }
     int status = canvas_save(&canvas, path, why);
     canvas_dispose(&canvas);
     return status;

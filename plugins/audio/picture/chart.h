@@ -1,8 +1,10 @@
-/* Spectrograms over a common time axis: expected, actual and their difference, then both levels. */
+/* Spectrograms over a common time axis: expected, actual and their difference, then both levels.
+ * Below them is the place that differs most. */
 #ifndef PLUGINS_AUDIO_PICTURE_CHART_H
 #define PLUGINS_AUDIO_PICTURE_CHART_H
 
 #include "plugins/audio/likeness/slice.h"
+#include "plugins/audio/picture/zoom.h"
 
 enum {
     CHART_COLUMNS = 1000
@@ -28,6 +30,7 @@ struct chart {
     double hz[MAX_BANDS];
     float cells[CHART_PANELS][CHART_COLUMNS][MAX_BANDS];
     float levels[2][CHART_COLUMNS];
+    struct zoom zoom;
 };
 
 /* Free it with free(). */

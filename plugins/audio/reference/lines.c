@@ -1,5 +1,6 @@
 #include "plugins/audio/reference/lines.h"
 
+#include "plugins/audio/likeness/outline.h"
 #include "runtime/support/text.h"
 
 #include <errno.h>
@@ -8,7 +9,6 @@
 #include <zlib.h>
 
 #define MAGIC "tine-audio reference "
-#define FORMAT_VERSION "1"
 #define CHECKSUM_WORD "checksum "
 
 static uint32_t checksum_add(uint32_t checksum, const char *line, size_t size) {
@@ -18,7 +18,7 @@ static uint32_t checksum_add(uint32_t checksum, const char *line, size_t size) {
 
 void line_writer_begin(struct line_writer *writer, FILE *file) {
     *writer = (struct line_writer){.file = file};
-    line_writer_format(writer, MAGIC FORMAT_VERSION);
+    line_writer_format(writer, MAGIC "%d", LATEST_VERSION);
 }
 
 void line_writer_end_line(struct line_writer *writer) {
@@ -108,15 +108,28 @@ static int verify_checksum(struct line_reader *reader) {
     return status > 0 ? DAMAGED(reader, "text follows the checksum") : status;
 }
 
+/* 0 if it is not one that is known. */
+static int version_of(const char *first_line) {
+    for (int version = FIRST_VERSION; version <= LATEST_VERSION; version++) {
+        char line[sizeof MAGIC + 12];
+        snprintf(line, sizeof line, MAGIC "%d", version);
+        if (text_equal(first_line, line)) {
+            return version;
+        }
+    }
+    return 0;
+}
+
 int line_reader_begin(struct line_reader *reader, FILE *file, const char *name,
                       struct buffer *why) {
     *reader = (struct line_reader){.file = file, .name = name, .why = why};
     if (read_first_line(reader) != 0) {
         return -1;
     }
-    if (!text_equal(reader->line, MAGIC FORMAT_VERSION)) {
-        return PROBLEM(why, name,
-                       "is not a reference of version " FORMAT_VERSION ", which this Tine reads");
+    reader->version = version_of(reader->line);
+    if (reader->version == 0) {
+        return PROBLEM(why, name, "is not a reference of version %d to %d, which this Tine reads",
+                       FIRST_VERSION, LATEST_VERSION);
     }
     return verify_checksum(reader) != 0 ? -1 : read_first_line(reader);
 }

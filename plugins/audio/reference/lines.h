@@ -29,6 +29,7 @@ struct line_reader {
     FILE *file;
     const char *name;
     struct buffer *why;
+    int version;
     long number;
     char *line; /* what is left of the current one */
     char storage[LONGEST_LINE];

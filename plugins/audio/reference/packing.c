@@ -9,10 +9,12 @@ enum {
     BASE = 90,
     SHORT = 60,
     LONG_MARK = BASE - 1,
-    LEAST_LONG = SHORT + (LONG_MARK - SHORT) * BASE
+    LEAST_LONG = SHORT + (LONG_MARK - SHORT) * BASE,
+    HALF_BASE = BASE / 2,
+    MOST_TRACE_DIGITS = 6
 };
 
-static void put_digit(struct packer *packer, int digit) {
+static inline void put_digit(struct packer *packer, int digit) {
     buffer_add_char(packer->out, (char)(FIRST_DIGIT + digit));
 }
 
@@ -30,7 +32,7 @@ static void put_number(struct packer *packer, int number) {
     }
 }
 
-static int take_digit(struct packer *packer) {
+static inline int take_digit(struct packer *packer) {
     if (*packer->in == '\0') {
         return 0;
     }
@@ -43,7 +45,7 @@ static int take_digit(struct packer *packer) {
     return digit;
 }
 
-static int take_number(struct packer *packer) {
+static inline int take_number(struct packer *packer) {
     int first = take_digit(packer);
     if (first < SHORT) {
         return first;
@@ -58,17 +60,45 @@ static int take_number(struct packer *packer) {
     return number;
 }
 
-/* Differences 0, -1, 1, -2... become the numbers 0, 1, 2, 3... */
-static void pack(struct packer *packer, int16_t *value, int guess) {
+/* 0, -1, 1, -2... become 0, 1, 2, 3... */
+static int64_t folded(int64_t value) {
+    return value < 0 ? -2 * value - 1 : 2 * value;
+}
+
+static int64_t unfolded(int64_t number) {
+    return number % 2 ? -(number + 1) / 2 : number / 2;
+}
+
+static inline void pack(struct packer *packer, int16_t *value, int guess) {
     if (packer->out) {
-        int difference = *value - guess;
-        put_number(packer, difference < 0 ? -2 * difference - 1 : 2 * difference);
+        put_number(packer, (int)folded(*value - guess));
         return;
     }
-    int number = take_number(packer);
-    int found = guess + (number % 2 ? -(number + 1) / 2 : number / 2);
+    int found = guess + (int)unfolded(take_number(packer));
     packer->failed |= abs(found) > MAX_CODE;
     *value = (int16_t)(packer->failed ? 0 : found);
+}
+
+/* A trace cannot be guessed, and is often large. Its digits are in half the base, the least first;
+ * one from the upper half has another after it. */
+static void pack_trace(struct packer *packer, float *trace, double step) {
+    if (packer->out) {
+        int64_t number = folded(llrint(*trace / step));
+        for (; number >= HALF_BASE; number /= HALF_BASE) {
+            put_digit(packer, HALF_BASE + (int)(number % HALF_BASE));
+        }
+        put_digit(packer, (int)number);
+        return;
+    }
+    int64_t number = 0;
+    int64_t place = 1;
+    int digit = HALF_BASE;
+    for (int i = 0; i < MOST_TRACE_DIGITS && digit >= HALF_BASE; i++, place *= HALF_BASE) {
+        digit = take_digit(packer);
+        number += digit % HALF_BASE * place;
+    }
+    packer->failed |= digit >= HALF_BASE;
+    *trace = (float)((double)unfolded(number) * step);
 }
 
 /* Zeros at the end of a record go without saying, but the first digit stays. */
@@ -126,6 +156,12 @@ void pack_slice(struct packer *packer, struct slice *slice, const struct slice *
         pack_blocks(packer, slice->edges, previous->edges);
         for (int block = 0; block < BLOCKS; block++) {
             pack(packer, &slice->waves[block], 0);
+        }
+        for (int stripe = 0; stripe < layout->stripes; stripe++) {
+            pack_trace(packer, &slice->traces[stripe], layout->trace_step);
+        }
+        if (layout->stripes > 0) {
+            pack_blocks(packer, slice->sounding, previous->sounding);
         }
     }
     drop_zeros(packer, start);

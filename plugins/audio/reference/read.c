@@ -168,7 +168,7 @@ static int read_outline(struct reference *reference, struct outline *outline, in
     if (read_setting(reader, "frames", &frames, 0, MOST_FRAMES) != 0) {
         return -1;
     }
-    outline_init(outline, rate, channels, frames);
+    outline_init(outline, rate, channels, frames, reader->version);
     if (read_hiss(reader, &outline->hiss) != 0) {
         return -1;
     }

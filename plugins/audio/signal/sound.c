@@ -1,8 +1,10 @@
 #include "plugins/audio/signal/sound.h"
 
+#include "plugins/audio/signal/mpeg.h"
 #include "plugins/audio/signal/numbers.h"
 #include "plugins/audio/signal/truncation.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +32,27 @@ static bool is_a_guess(const SF_INFO *info) {
     return info->format == (SF_FORMAT_RAW | SF_FORMAT_ULAW);
 }
 
+static int open_bytes(struct sound *sound) {
+    sound->bytes = sound->bytes ? sound->bytes : fopen(sound->path, "rbe");
+    return sound->bytes ? 0
+                        : PROBLEM(sound->why, sound->name, "cannot be read: %s", strerror(errno));
+}
+
+static int reopen_mpeg(struct sound *sound) {
+    if (open_bytes(sound) != 0) {
+        return -1;
+    }
+    if (!mpeg_states_length(sound->bytes)) {
+        sf_close(sound->file);
+        sound->file = mpeg_open_unmeasured(sound->bytes, &sound->stored);
+    }
+    if (!sound->file) {
+        return PROBLEM(sound->why, sound->name,
+                       "states no length, and cannot be read to its end (%s)", sf_strerror(NULL));
+    }
+    return 0;
+}
+
 static int open_file(struct sound *sound) {
     sound->stored = (SF_INFO){0};
     sound->position = 0;
@@ -38,16 +61,24 @@ static int open_file(struct sound *sound) {
         return PROBLEM(sound->why, sound->name, "is not audio, or is damaged or cut short (%s)",
                        sound->file ? "it has no header" : sf_strerror(NULL));
     }
+    if ((sound->stored.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG) {
+        return reopen_mpeg(sound);
+    }
     return 0;
 }
 
 int sound_open(struct sound *sound, const char *path, const char *name, struct buffer *why) {
     *sound = (struct sound){.name = name, .why = why, .path = path, .end = INT64_MAX};
-    if (open_file(sound) != 0 || accept_format(sound) != 0) {
+    if (open_file(sound) != 0 || accept_format(sound) != 0 || open_bytes(sound) != 0) {
         return -1;
     }
     if (truncation_shows(sound->file, &sound->stored, path)) {
         return PROBLEM(why, name, "is cut short: it does not hold what its header announces");
+    }
+    if (truncation_by_joining(&sound->stored, sound->bytes)) {
+        return PROBLEM(
+            why, name,
+            "holds several streams, of which only the first can be read; decode it to a WAV file");
     }
     sound->interleaved = memory_new(PIECE_SAMPLES, sizeof(float));
     return 0;
@@ -69,6 +100,9 @@ int sound_wrap(struct sound *sound, const float *samples, size_t frames, int cha
 void sound_close(struct sound *sound) {
     if (sound->file) {
         sf_close(sound->file);
+    }
+    if (sound->bytes) {
+        fclose(sound->bytes);
     }
     free(sound->interleaved);
     *sound = (struct sound){0};
@@ -102,7 +136,7 @@ static int64_t decode(struct sound *sound, float *out, int64_t count) {
     if (got == count) {
         return got;
     }
-    if (truncation_at_end(&sound->stored, sound->path, sound->position)) {
+    if (sound->position < sound->stored.frames && sound->stored.frames != SF_COUNT_MAX) {
         return PROBLEM(sound->why, sound->name,
                        "is cut short: it holds %" PRId64 " frames of %" PRId64, sound->position,
                        (int64_t)sound->stored.frames);

@@ -7,6 +7,7 @@
 #include <sndfile.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 enum {
     MAX_CHANNELS = 1024,
@@ -29,6 +30,7 @@ struct sound {
     const float *samples;
     const char *path;
     SNDFILE *file;
+    FILE *bytes; /* the same file, undecoded */
     int64_t position;
     float *interleaved;
 };

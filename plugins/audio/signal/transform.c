@@ -30,7 +30,10 @@ static struct transform_room *room_of(struct transform *transform, int worker) {
     struct transform_room *room = &transform->rooms[worker];
     if (!room->input) {
         room->input = aligned_floats(transform->size);
-        room->output = aligned_floats(2 * transform->bins);
+        room->paired = aligned_floats(2 * transform->bins);
+        room->mirrored = aligned_floats(2 * transform->bins);
+        room->real = aligned_floats(transform->bins);
+        room->imaginary = aligned_floats(transform->bins);
         room->power = aligned_floats(transform->bins);
     }
     return room;
@@ -48,9 +51,16 @@ void transform_init(struct transform *transform, enum window_shape shape, int le
         double height = terms[0] + terms[1] * once + terms[2] * twice + terms[3] * thrice;
         transform->window[i] = (float)(gain * height);
     }
+    transform->cosines = aligned_floats(transform->bins);
+    transform->sines = aligned_floats(transform->bins);
+    for (int bin = 0; bin < transform->bins; bin++) {
+        transform->cosines[bin] = (float)(cos(2 * M_PI * bin / size) / 2);
+        transform->sines[bin] = (float)(sin(2 * M_PI * bin / size) / 2);
+    }
     struct transform_room *room = room_of(transform, 0);
     pthread_mutex_lock(&planner);
-    transform->plan = fftwf_plan_dft_r2c_1d(size, room->input, room->output, FFTW_ESTIMATE);
+    transform->plan =
+        fftwf_plan_dft_1d(size / 2, (void *)room->input, room->paired, FFTW_FORWARD, FFTW_ESTIMATE);
     pthread_mutex_unlock(&planner);
     if (!transform->plan) {
         memory_exhausted();
@@ -65,48 +75,71 @@ void transform_dispose(struct transform *transform) {
     }
     for (int worker = 0; worker < MAX_WORKERS; worker++) {
         free(transform->rooms[worker].input);
-        free(transform->rooms[worker].output);
+        free(transform->rooms[worker].paired);
+        free(transform->rooms[worker].mirrored);
+        free(transform->rooms[worker].real);
+        free(transform->rooms[worker].imaginary);
         free(transform->rooms[worker].power);
     }
     free(transform->window);
+    free(transform->cosines);
+    free(transform->sines);
     *transform = (struct transform){0};
 }
 
-WIDE static struct transform_room *execute(struct transform *transform, int worker,
-                                           const float *samples) {
-    struct transform_room *room = room_of(transform, worker);
+/* From the spectrum of the pairs to that of the samples. FFTW's own real transform does the same
+ * with narrow vectors, which takes as long as all the rest, or longer. */
+WIDE static void separate(const struct transform *transform, struct transform_room room) {
+    int last = transform->bins - 1;
+    memcpy(room.paired[last], room.paired[0], sizeof(fftwf_complex));
+#pragma omp simd
+    for (int bin = 0; bin <= last; bin++) {
+        memcpy(room.mirrored[bin], room.paired[last - bin], sizeof(fftwf_complex));
+    }
+    const float *cosines = transform->cosines;
+    const float *sines = transform->sines;
+#pragma omp simd
+    for (int bin = 0; bin <= last; bin++) {
+        const float *own = room.paired[bin];
+        const float *mirror = room.mirrored[bin];
+        float odd_real = own[1] + mirror[1];
+        float odd_imaginary = mirror[0] - own[0];
+        float real =
+            (own[0] + mirror[0]) / 2 + cosines[bin] * odd_real + sines[bin] * odd_imaginary;
+        float imaginary =
+            (own[1] - mirror[1]) / 2 + cosines[bin] * odd_imaginary - sines[bin] * odd_real;
+        room.real[bin] = real;
+        room.imaginary[bin] = imaginary;
+        room.power[bin] = real * real + imaginary * imaginary;
+    }
+}
+
+WIDE static void apply_window(const struct transform *transform, const float *samples,
+                              float *input) {
     const float *window = transform->window;
-    float *input = room->input;
 #pragma omp simd
     for (int i = 0; i < transform->length; i++) {
         input[i] = window[i] * samples[i];
     }
-    fftwf_execute_dft_r2c(transform->plan, input, room->output);
-    return room;
-}
-
-static inline float power_of(const float bin[2]) {
-    return bin[0] * bin[0] + bin[1] * bin[1];
-}
-
-WIDE static void take_magnitudes(struct transform_room room, int bins) {
-#pragma omp simd
-    for (int bin = 0; bin < bins; bin++) {
-        room.power[bin] = sqrtf(power_of(room.output[bin]));
-    }
 }
 
 float *transform_power(struct transform *transform, int worker, const float *samples) {
-    struct transform_room room = *execute(transform, worker, samples);
-#pragma omp simd
-    for (int bin = 0; bin < transform->bins; bin++) {
-        room.power[bin] = power_of(room.output[bin]);
-    }
+    struct transform_room room = *room_of(transform, worker);
+    apply_window(transform, samples, room.input);
+    fftwf_execute_dft(transform->plan, (void *)room.input, room.paired);
+    separate(transform, room);
     return room.power;
 }
 
+WIDE static void take_roots(float *values, int count) {
+#pragma omp simd
+    for (int i = 0; i < count; i++) {
+        values[i] = sqrtf(values[i]);
+    }
+}
+
 float *transform_magnitudes(struct transform *transform, int worker, const float *samples) {
-    struct transform_room room = *execute(transform, worker, samples);
-    take_magnitudes(room, transform->bins);
-    return room.power;
+    float *values = transform_power(transform, worker, samples);
+    take_roots(values, transform->bins);
+    return values;
 }

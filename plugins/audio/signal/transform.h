@@ -17,10 +17,15 @@ struct transform {
     int size;
     int bins;
     float *window;
+    float *cosines; /* of each bin's angle, halved */
+    float *sines;
     fftwf_plan plan;
     struct transform_room {
         float *input;
-        fftwf_complex *output;
+        fftwf_complex *paired; /* the spectrum of the samples taken as pairs */
+        fftwf_complex *mirrored;
+        float *real;
+        float *imaginary;
         float *power;
     } rooms[MAX_WORKERS];
 };
@@ -30,7 +35,8 @@ void transform_init(struct transform *transform, enum window_shape shape, int le
                     double gain);
 void transform_dispose(struct transform *transform);
 
-/* Each returns `bins` values, which are the worker's until its next call. */
+/* Each returns `bins` values. They, and the real and imaginary parts in the room, are the worker's
+ * until its next call. */
 float *transform_power(struct transform *transform, int worker, const float *samples);
 float *transform_magnitudes(struct transform *transform, int worker, const float *samples);
 

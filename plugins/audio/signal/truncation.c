@@ -1,5 +1,6 @@
 #include "plugins/audio/signal/truncation.h"
 
+#include "plugins/audio/signal/mpeg.h"
 #include "runtime/support/text.h"
 
 #include <stdio.h>
@@ -65,16 +66,15 @@ static bool hides_samples(const char *log, const char *path) {
            (stat(path, &status) == 0 && status.st_size > LARGEST_HEADER);
 }
 
-/* Up to HEAD_SIZE bytes from `offset`, with a NUL after them. Returns how many. */
-static size_t read_head(char head[HEAD_SIZE + 1], const char *path, long offset) {
+/* Up to HEAD_SIZE bytes, with a NUL after them. */
+static void read_head(char head[HEAD_SIZE + 1], const char *path) {
     size_t size = 0;
     FILE *file = fopen(path, "rbe");
     if (file) {
-        size = fseek(file, offset, SEEK_SET) == 0 ? fread(head, 1, HEAD_SIZE, file) : 0;
+        size = fread(head, 1, HEAD_SIZE, file);
         fclose(file);
     }
     head[size] = '\0';
-    return size;
 }
 
 static long long number_after_last(const char *text, const char *label) {
@@ -96,7 +96,7 @@ static long long ignored_frame_count(const SF_INFO *info, const char *log, const
     case SF_FORMAT_MAT5:
         return number_after_last(log, "Cols");
     case SF_FORMAT_NIST:
-        read_head(head, path, 0);
+        read_head(head, path);
         return number_after_last(head, "sample_count -i");
     default:
         return 0;
@@ -122,23 +122,30 @@ bool truncation_shows(SNDFILE *file, const SF_INFO *info, const char *path) {
     return false;
 }
 
-/* An MP3 file states its length in its first frame, after any tags, or not at all. */
-static bool mpeg_states_length(const char *path) {
-    char head[HEAD_SIZE + 1];
-    size_t size = read_head(head, path, 0);
-    if (size >= 10 && text_starts_with(head, "ID3")) {
-        long tags = 0;
-        for (int i = 6; i < 10; i++) {
-            tags = tags << 7 | (head[i] & 0x7F);
+/* Each stream begins with a page that says so. */
+static bool ogg_is_joined(FILE *file) {
+    enum {
+        HEADER_SIZE = 27,
+        BEGINS_STREAM = 2
+    };
+    int streams = 0;
+    unsigned char header[HEADER_SIZE];
+    rewind(file);
+    while (fread(header, sizeof header, 1, file) == 1 && memcmp(header, "OggS", 4) == 0) {
+        streams += (header[5] & BEGINS_STREAM) != 0;
+        long size = 0;
+        for (int segment = 0; segment < header[HEADER_SIZE - 1]; segment++) {
+            size += (unsigned char)getc(file);
         }
-        size = read_head(head, path, tags);
+        if (fseek(file, size, SEEK_CUR) != 0) {
+            break;
+        }
     }
-    return memmem(head, size, "Xing", 4) || memmem(head, size, "Info", 4);
+    return streams > 1;
 }
 
-bool truncation_at_end(const SF_INFO *info, const char *path, sf_count_t frames) {
-    if (frames >= info->frames || info->frames == SF_COUNT_MAX) {
-        return false;
-    }
-    return (info->format & SF_FORMAT_TYPEMASK) != SF_FORMAT_MPEG || mpeg_states_length(path);
+bool truncation_by_joining(const SF_INFO *info, FILE *file) {
+    int type = info->format & SF_FORMAT_TYPEMASK;
+    return (type == SF_FORMAT_MPEG && mpeg_is_joined(file)) ||
+           (type == SF_FORMAT_OGG && ogg_is_joined(file));
 }

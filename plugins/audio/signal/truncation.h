@@ -4,11 +4,12 @@
 
 #include <sndfile.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 /* For a file that has just been opened. */
 bool truncation_shows(SNDFILE *file, const SF_INFO *info, const char *path);
 
-/* For a file that has ended after `frames`. */
-bool truncation_at_end(const SF_INFO *info, const char *path, sf_count_t frames);
+/* Whether the file is several joined together, of which libsndfile reads only the first. */
+bool truncation_by_joining(const SF_INFO *info, FILE *file);
 
 #endif

@@ -113,6 +113,7 @@ struct tine_likeness_options {
     double channel;         /* this one only, from 0 */
     double silence_threshold;
     int cut_zeros;
+    double shift; /* samples by which the sound may be early or late; 32 */
 };
 
 /* The options of the assertions for one property. */

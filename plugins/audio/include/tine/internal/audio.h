@@ -60,7 +60,7 @@ enum tine_property {
 #define TINE_LIKENESS(mode, verb, text, sound, ...)                                     \
     do {                                                                                \
         struct tine_likeness_options tine_options = {                                   \
-            NULL, NULL, TINE_UNSET, TINE_UNSET, TINE_UNSET, TINE_UNSET, 0};             \
+            NULL, NULL, TINE_UNSET, TINE_UNSET, TINE_UNSET, TINE_UNSET, 0, TINE_UNSET}; \
         TINE_SET_OPTIONS(__VA_ARGS__);                                                  \
         tine_sounds_like(TINE_SITE(mode, verb "_SOUNDS_LIKE", text), TINE_SOUND(sound), \
                          TINE_FIRST(__VA_ARGS__), &tine_options);                       \
