@@ -7,10 +7,6 @@
 
 #include "runtime/protocol/wire.h"
 
-enum {
-    ORDER_IS_EXAMPLE = 1 << 8
-};
-
 /* A question is one of these, and the numbers named here. */
 enum example_source {
     EXAMPLE_RANDOM, /* the seed, and the example's number */

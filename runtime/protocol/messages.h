@@ -13,7 +13,7 @@ enum {
     HOST_SOCKET = 3,
     SKIP_STATUS = 77, /* of a program, as Automake has it */
     MOST_ARGUMENTS = 12,
-    ANSWER_CAPACITY = 1 << 20
+    ANSWER_CAPACITY = 16 << 20
 };
 
 /* A report becomes a finding at its summary, and a fatal one ends the process with a status. */
@@ -132,6 +132,7 @@ enum order_flags {
     ORDER_EXPECTS_FAILURE = 1 << 0,
     ORDER_LISTS = 1 << 1,      /* it is run at collection, for its ENTRY_LISTED entries */
     ORDER_IS_DRIVEN = 1 << 3,  /* it is one attempt of many, so its failure is not yet the case's */
+    ORDER_IS_EXAMPLE = 1 << 8, /* of a property, as its question says */
     ORDER_IS_DECISIVE = 1 << 4 /* if it fails, the orders after it are given back at once */
 };
 
