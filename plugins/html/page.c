@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define EMBED(name, file)                                                              \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"plugins/html/web/" file "\"\n" \
@@ -19,7 +20,8 @@ EMBED(page_script, "page.js");
 
 enum {
     MOST_FAILURE_BYTES = 24 << 20,
-    MOST_OTHER_BYTES = 8 << 20
+    MOST_OTHER_BYTES = 8 << 20,
+    LONGEST_ATTEMPT = 400 /* in a row; the details have all of it */
 };
 
 /* Inside a script element only "<" has a meaning, and in JSON it stands only inside strings. */
@@ -93,6 +95,22 @@ static void add_attachments(struct page *page, const struct tine_result *result)
     emit_array_end(&page->record);
 }
 
+/* For a sweep or a property: how much it tried, and the first call or example that failed. */
+static void add_attempts(struct buffer *record, const struct tine_result *result) {
+    if (result->tried_unit) {
+        emit_count(record, "tried", result->tried);
+        emit_string(record, "unit", result->tried_unit);
+    }
+    for (size_t i = 0; i < result->finding_count; i++) {
+        if (result->findings[i].kind == TINE_ATTEMPT) {
+            struct tine_text text = result->findings[i].text;
+            text.size = MIN(text.size, LONGEST_ATTEMPT);
+            emit_text(record, "attempt", text);
+            return;
+        }
+    }
+}
+
 static void add_extras(struct page *page, const struct tine_run *run,
                        const struct tine_result *result) {
     emit_object(&page->record, NULL);
@@ -103,6 +121,7 @@ static void add_extras(struct page *page, const struct tine_run *run,
     if (result->waited > 0) {
         emit_real(&page->record, "waited", result->waited);
     }
+    add_attempts(&page->record, result);
     add_details(page, run, result);
     if (result->finding_count > 0) {
         add_attachments(page, result);
@@ -111,7 +130,7 @@ static void add_extras(struct page *page, const struct tine_run *run,
 }
 
 static bool has_extras(const struct tine_result *result) {
-    return result->outcome != TINE_PASSED || result->waited > 0 ||
+    return result->outcome != TINE_PASSED || result->waited > 0 || result->tried_unit ||
            result->test->marker_count + result->finding_count > 0 ||
            result->out.size + result->err.size > 0;
 }

@@ -201,15 +201,25 @@ function attachmentFigure(attachment) {
   return element("figure", {}, element("figcaption", { title: attachment.path }, name), content);
 }
 
+const triedInWords = (test) => test.unit && formatCount(test.tried, test.unit);
+
 // What a row says after the id.
 function remarks(test) {
   const changes = test.trends.filter((trend) => trend.change).map(trendInWords);
-  return [test.reason, ...changes].filter(Boolean).join(" · ");
+  return [test.reason || triedInWords(test), ...changes].filter(Boolean).join(" · ");
+}
+
+// A heading and its values, such as a property's example, on one line.
+function attemptElement(attempt) {
+  const [heading, ...values] = attempt.split("\n").map((line) => line.trim());
+  const text = `${heading} ${values.join(", ").replaceAll(":,", ":")}`.replace(/:? $/, "");
+  return element("span", { className: "attempt" }, text);
 }
 
 function caseBody(test) {
   const text = test.isCut ? `${test.reason}\nThe details were left out: this page is full.` : test.details;
   const asides = [
+    test.unit && `It tried ${triedInWords(test)}.`,
     test.markers.length > 0 && `Markers: ${test.markers.join(" ")}`,
     test.waited && `Its time leaves out ${formatTime(test.waited)} of waiting for a free processor.`,
     test.trends.some((trend) => trend.label !== null) && "Its time is that of all the rounds of its benchmarks.",
@@ -229,6 +239,7 @@ function caseRow(test, isOpen) {
       idElement(test.id),
       element("span", { className: "reason" }, remarks(test),
         element("i", { className: "markers" }, test.markers.join(" "))),
+      ...(test.attempt ? [attemptElement(test.attempt)] : []),
       element("span", { className: "time" }, test.seconds > 0 ? formatTime(test.seconds) : "")));
   const fill = () => row.append(...caseBody(test));
   if (isOpen) {
