@@ -150,6 +150,20 @@ static void notify(const struct tine_run *run, enum tine_notice_kind kind, const
     run->notify(&(struct tine_notice){kind, "", text});
 }
 
+/* Newer versions of gcovr tell of their progress too. */
+static const char *read_log(const char *path) {
+    struct buffer kept = {0};
+    char *rest = arena_string(&arena, read_text(path));
+    for (const char *line; (line = strsep(&rest, "\n"));) {
+        if (*line && !text_starts_with(line, "(INFO) ")) {
+            buffer_format(&kept, "%s\n", line);
+        }
+    }
+    const char *log = arena_string(&arena, buffer_string(&kept));
+    buffer_dispose(&kept);
+    return log;
+}
+
 static void warn_of_gaps(const struct tine_run *run, const char *table, const char *log) {
     for (size_t i = 0; i < gathering.lost_notes.count; i++) {
         notify(run, TINE_NOTICE_WARNING,
@@ -208,7 +222,7 @@ static int judge_totals(const struct tine_run *run) {
 static int make_reports(const struct tine_run *run, const struct reports *wanted, const char *log) {
     const char *problem = gcovr_report(&gathering, measured, wanted, log);
     if (problem) {
-        const char *words = read_text(log);
+        const char *words = read_log(log);
         return run->fail("--cov: %s%s%s", problem, *words ? ":\n" : "", words);
     }
     if (shows_table && print_table(read_text(wanted->text)) != 0) {
@@ -222,7 +236,7 @@ static int write_reports(const struct tine_run *run) {
     if (make_reports(run, &reports, log) != 0) {
         return -1;
     }
-    warn_of_gaps(run, read_text(reports.text), read_text(log));
+    warn_of_gaps(run, read_text(reports.text), read_log(log));
     struct reports branches = {.text = in_scratch("branches.txt"), .of_branches = true};
     if (counts_branches && shows_table && make_reports(run, &branches, log) != 0) {
         return -1;

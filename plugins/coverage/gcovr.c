@@ -2,11 +2,16 @@
 
 #include "runtime/support/text.h"
 
+#include "runtime/support/files.h"
 #include "runtime/support/subprocess.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
+
+enum {
+    LARGEST_LOG = 1 << 26
+};
 
 struct command {
     struct arena *arena;
@@ -53,6 +58,7 @@ static void add_reports(struct command *command, const struct reports *reports) 
 
 static const char *execute(struct command *command, const char *log) {
     LIST_ADD(command->arena, &command->words, NULL);
+    command->words.count--; /* more may follow */
     int output = open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     if (output < 0) {
         return arena_format(command->arena, "cannot write %s: %s", log, strerror(errno));
@@ -66,6 +72,21 @@ static const char *execute(struct command *command, const char *log) {
                             strerror(error));
     }
     return subprocess_succeeds(pid) ? NULL : "gcovr failed";
+}
+
+/* Since version 8, gcovr fails at a count of 2^32. Older versions refuse the option that cures it,
+ * and to ask for the version would cost as much as a report. */
+static const char *execute_with_any_counts(struct command *command, const char *log) {
+    static const char option[] = "gcov-suspicious-hits-threshold";
+    const char *problem = execute(command, log);
+    struct buffer words = {0};
+    if (problem && file_read(&words, log, LARGEST_LOG) == 0 &&
+        strstr(buffer_string(&words), option) && truncate(log, 0) == 0) {
+        add_option(command, option, "0");
+        problem = execute(command, log);
+    }
+    buffer_dispose(&words);
+    return problem;
 }
 
 /* gcov writes files of fixed names where it runs, so two runs must take turns there. */
@@ -84,7 +105,7 @@ static const char *read_group(struct command *command, const struct group *group
     }
     /* Where there are no locks, it is no worse than gcovr on its own. */
     (void)TEMP_FAILURE_RETRY(flock(lock, LOCK_EX));
-    const char *problem = execute(command, log);
+    const char *problem = execute_with_any_counts(command, log);
     close(lock);
     return problem;
 }

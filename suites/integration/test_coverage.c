@@ -160,3 +160,15 @@ TEST(test_bad_options_are_refused, project) {
     ASSERT_STATUS(run, 4);
     ASSERT_OUTPUT(run, "not 'pdf'");
 }
+
+/* The compiler turns the loop into one addition to each counter. */
+TEST(test_a_line_may_run_billions_of_times, project) {
+    project_build(project, "test_a.so",
+                  SOURCE(unsigned long sum; TEST(test_it) {
+ for (long i = 0; i < 4400000000; i++) { sum += 2; } }), .compiler = "gcc", .flags = "-O2 --coverage");
+    const struct run *run = RUNNER(project, "--cov", "--cov-report=xml");
+    ASSERT_SUMMARY(run, "1 passed");
+    ASSERT_STATUS(run, 0);
+    ASSERT_MATCHES(project_read(project, "coverage.xml"), "hits=\"44000000");
+    ASSERT_STATUS(project_shell(project, "! ls *.gcov*"), 0);
+}
