@@ -65,9 +65,16 @@ struct toolchain {
     const char *flags;
 };
 
-PARAMS(struct toolchain, toolchain, {.id = "gcc", "gcc", "-O2 -fno-plt -Wl,-z,now"},
+/* For aarch64 a compiler then keeps a function's address across a MOCK, as the manual says. */
+#ifdef __aarch64__
+#define NO_PLT ""
+#else
+#define NO_PLT " -fno-plt"
+#endif
+
+PARAMS(struct toolchain, toolchain, {.id = "gcc", "gcc", "-O2 -Wl,-z,now" NO_PLT},
        {.id = "gcc_lto", "gcc", "-O3 -flto -Wl,--gc-sections"},
-       {.id = "clang", "clang", "-O2 -fsemantic-interposition -fno-plt"});
+       {.id = "clang", "clang", "-O2 -fsemantic-interposition" NO_PLT});
 
 /* clang-format off */
 static const char library_user[] = USER(
@@ -86,7 +93,8 @@ TEST(test_reaches_into_a_library, project, toolchain) {
     ASSERT_SUMMARY(RUNNER(project), "3 passed");
 }
 
-PARAMS(const char *, direct_calls, "-Wl,-Bsymbolic", "-fvisibility=protected");
+PARAMS(const char *, direct_calls, "-Wl,-Bsymbolic", "-Wl,-Bsymbolic,--disable-new-dtags",
+       "-fvisibility=protected");
 
 TEST(test_an_optional_mock_fails_where_a_library_calls_past_it, project, direct_calls) {
     project_build(project, "libclock.so", library, .flags = direct_calls, .packages = "");
@@ -107,7 +115,7 @@ TEST(test_an_optional_mock_fails_where_calls_are_fortified, project) {
                       MOCK(read, read, .optional = 1);
                       ASSERT_EQ(read(-1, byte, size), -1);
                       ASSERT_EQ(MOCK_CALLS(read), 0);
-                  }), .flags = "-O2 -D_FORTIFY_SOURCE=2");
+                  }), .compiler = "gcc", .flags = "-O2 -D_FORTIFY_SOURCE=2");
     const struct run *run = RUNNER(project);
     ASSERT_SUMMARY(run, "1 failed");
     ASSERT_OUTPUT(run, "test_a.so calls __read_chk");

@@ -99,13 +99,18 @@ struct object_place object_place_of(uintptr_t address) {
     return search.place;
 }
 
-uintptr_t object_number(const struct link_map *object, int64_t tag) {
+static const Elf64_Dyn *find_entry(const struct link_map *object, int64_t tag) {
     for (const Elf64_Dyn *entry = object->l_ld; entry && entry->d_tag != DT_NULL; entry++) {
         if (entry->d_tag == tag) {
-            return entry->d_un.d_val;
+            return entry;
         }
     }
-    return 0;
+    return NULL;
+}
+
+uintptr_t object_number(const struct link_map *object, int64_t tag) {
+    const Elf64_Dyn *entry = find_entry(object, tag);
+    return entry ? entry->d_un.d_val : 0;
 }
 
 /* The dynamic linker relocates some of these entries, and not the same ones on every machine. */
@@ -151,7 +156,8 @@ bool object_binds_to_itself(const struct link_map *object, const void *address) 
     const Elf64_Sym *symbol = NULL;
     bool is_protected = dladdr1(address, &info, (void **)&symbol, RTLD_DL_SYMENT) && symbol &&
                         ELF64_ST_VISIBILITY(symbol->st_other) == STV_PROTECTED;
-    return is_protected || object_number(object, DT_FLAGS) & DF_SYMBOLIC;
+    return is_protected || find_entry(object, DT_SYMBOLIC) ||
+           object_number(object, DT_FLAGS) & DF_SYMBOLIC;
 }
 
 size_t object_symbol_size(const void *address) {
