@@ -332,3 +332,13 @@ bool elf_file_section_has(const struct elf_file *file, const char *name, const c
     elf_file_sections(file, name, match_text, &search);
     return search.found;
 }
+
+bool elf_file_needs_executable_stack(const struct elf_file *file) {
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++) {
+        if (segment.p_type == PT_GNU_STACK) {
+            return segment.p_flags & PF_X;
+        }
+    }
+    return true;
+}

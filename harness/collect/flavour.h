@@ -1,5 +1,6 @@
-/* A flavour is what a file asks of its host: a mask of the sanitizers that it was built with, and
- * of the sanitizer runtimes that it names. Files that are loaded together add their masks up. */
+/* A flavour is what a file asks of its host: a mask of the sanitizers that it was built with, of
+ * the runtimes that they need, and of its need for an executable stack. Files that are loaded
+ * together add their masks up. */
 #ifndef HARNESS_COLLECT_FLAVOUR_H
 #define HARNESS_COLLECT_FLAVOUR_H
 
@@ -12,6 +13,11 @@ enum sanitizer {
     SANITIZER_MEMORY,
     SANITIZER_UNDEFINED,
     SANITIZER_COUNT
+};
+
+enum {
+    FLAVOUR_SANITIZERS = (1 << SANITIZER_COUNT) - 1,
+    FLAVOUR_EXECUTABLE_STACK = 1 << SANITIZER_COUNT
 };
 
 /* The flavour of a file, with that of the libraries on its run path or LD_LIBRARY_PATH. */
@@ -34,6 +40,9 @@ static inline bool flavour_has_own_heap(uint32_t flavour) {
 /* The runtime that the files link for a sanitizer, as the dynamic linker takes it; NULL if they
  * leave that to the program, as clang's do. */
 const char *flavour_runtime(uint32_t flavour, enum sanitizer sanitizer);
+
+/* The major version of the newest clang that built one of the sanitized files; 0 if none tells. */
+int flavour_clang_version(uint32_t flavour);
 
 /* "asan", "tsan" and so on. */
 const char *sanitizer_name(enum sanitizer sanitizer);

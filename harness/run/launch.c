@@ -3,14 +3,14 @@
 #include "harness/collect/flavour.h"
 #include "harness/events/events.h"
 #include "harness/paths.h"
+#include "harness/run/runtimes.h"
 #include "harness/run/tmp.h"
+#include "runtime/platform/loader.h"
 #include "runtime/protocol/messages.h"
 #include "runtime/support/text.h"
 
-#include "runtime/support/subprocess.h"
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 static const char host_program[] = "lib/tine/host";
@@ -68,103 +68,13 @@ static void overrule_options(struct launch *launch, const struct command *comman
     }
 }
 
-/* Returns NULL if there is no such compiler, or it has no such file. */
-static const char *ask_compiler(const char *compiler, const char *file) {
-    const char *question = arena_format(lasting, "-print-file-name=%s", file);
-    struct buffer answer = {0};
-    bool has_answered = subprocess_ask(&answer, (const char *const[]){compiler, question, NULL});
-    const char *line = buffer_string(&answer);
-    const char *path =
-        has_answered && *line == '/' ? arena_copy(lasting, line, strcspn(line, "\n")) : NULL;
-    buffer_dispose(&answer);
-    return path;
-}
-
-static const char *clang_runtime(const char *name) {
-    struct utsname system;
-    if (uname(&system) != 0) {
-        return NULL;
-    }
-    const char *path =
-        ask_compiler("clang", arena_format(lasting, "libclang_rt.%s-%s.so", name, system.machine));
-    return path ? path : ask_compiler("clang", arena_format(lasting, "libclang_rt.%s.so", name));
-}
-
-/* clang's runtime for ASan holds those for leaks and UBSan too. Its TSan cannot be preloaded, and
- * none of its runtimes can stand beside one of gcc's; gcc's serve for clang's code there. */
-static const char *clang_runtime_for(uint32_t flavour) {
-    for (enum sanitizer i = 0; i < SANITIZER_COUNT; i++) {
-        const char *linked = flavour_runtime(flavour, i);
-        if (linked && !strstr(linked, "libclang_rt.")) {
-            return NULL;
-        }
-        if (linked) {
-            const char *path = strchr(linked, '/') ? linked : ask_compiler("clang", linked);
-            return path ? path : linked;
-        }
-    }
-    if (flavour_has(flavour, SANITIZER_THREAD)) {
-        return NULL;
-    }
-    if (flavour_has(flavour, SANITIZER_ADDRESS)) {
-        return clang_runtime("asan");
-    }
-    return flavour_has(flavour, SANITIZER_LEAK) ? NULL : clang_runtime("ubsan_standalone");
-}
-
-static const char *add_runtime(struct buffer *preload, uint32_t flavour, enum sanitizer sanitizer) {
-    const char *file = arena_format(lasting, "lib%s.so", sanitizer_name(sanitizer));
-    const char *runtime = flavour_runtime(flavour, sanitizer);
-    runtime = runtime ? runtime : ask_compiler("gcc", file);
-    if (!runtime) {
-        return arena_format(lasting,
-                            "it needs a sanitizer's runtime, and gcc knows of no %s; install that, "
-                            "or link the suite with clang's -shared-libsan",
-                            file);
-    }
-    buffer_format(preload, "%s:", runtime);
-    return NULL;
-}
-
-/* Returns what is wrong, or NULL. */
-static const char *add_runtimes(struct buffer *preload, uint32_t flavour) {
-    if (flavour_has(flavour, SANITIZER_MEMORY)) {
-        return "it was built with MemorySanitizer, which Tine cannot host; --valgrind finds reads "
-               "of uninitialised memory in a plain build";
-    }
-    if (flavour_has(flavour, SANITIZER_ADDRESS)) {
-        flavour &= ~(1U << SANITIZER_LEAK);
-    }
-    if (flavour_has(flavour, SANITIZER_THREAD) &&
-        (flavour_has(flavour, SANITIZER_ADDRESS) || flavour_has(flavour, SANITIZER_LEAK))) {
-        return "ThreadSanitizer cannot share a process with AddressSanitizer or LeakSanitizer; "
-               "build the suite, its libraries and its conftests with one of them";
-    }
-    const char *whole = clang_runtime_for(flavour);
-    if (whole) {
-        buffer_format(preload, "%s:", whole);
-        return NULL;
-    }
-    const char *problem = NULL;
-    for (enum sanitizer i = 0; !problem && i < SANITIZER_COUNT; i++) {
-        problem = flavour_has(flavour, i) ? add_runtime(preload, flavour, i) : NULL;
-    }
-    return problem;
-}
-
 /* An executable brings its own runtimes, but Tine may itself have been built with sanitizers. */
-static const char *add_sanitizers(struct buffer *preload, const struct host_kind *kind) {
-    if (kind->flavour == 0 && !kind->command) {
+static const char *find_runtimes(string_list *runtimes, const struct host_kind *kind) {
+    if (!(kind->flavour & FLAVOUR_SANITIZERS) && !kind->command) {
         return NULL;
     }
-    uint32_t flavour =
-        (kind->command ? 0 : kind->flavour) | flavour_of_file(harness_installed(host_program));
-    const char *problem = flavour != 0 ? add_runtimes(preload, flavour) : NULL;
-    /* ASan looks for the real __cxa_throw only once, at its start. */
-    if (flavour_has(flavour, SANITIZER_ADDRESS)) {
-        buffer_add_string(preload, "libstdc++.so.6:");
-    }
-    return problem;
+    uint32_t own = flavour_of_file(harness_installed(host_program));
+    return runtimes_find(runtimes, own | (kind->command ? 0 : kind->flavour));
 }
 
 /* LD_PRELOAD has no way to spell a space, so such a path is split between two variables. */
@@ -190,7 +100,11 @@ static void preload_libraries(struct launch *launch, const struct host_kind *kin
     if (kind->command) {
         add_preloaded(&preload, &folders, harness_installed(ENTRY_LIBRARY));
     }
-    launch->problem = add_sanitizers(&preload, kind);
+    string_list runtimes = {0};
+    launch->problem = find_runtimes(&runtimes, kind);
+    for (size_t i = 0; i < runtimes.count; i++) {
+        add_preloaded(&preload, &folders, runtimes.items[i]);
+    }
     for (size_t i = 0; i < kind->preloaded.count; i++) {
         add_preloaded(&preload, &folders, kind->preloaded.items[i]);
     }
@@ -250,6 +164,9 @@ struct launch launch_for(const struct settings *settings, const struct host_kind
     }
     overrule_options(&launch, kind->command);
     preload_libraries(&launch, kind);
+    if (flavour & FLAVOUR_EXECUTABLE_STACK) {
+        extend_variable(&launch, LOADER_OPTIONS_VARIABLE, LOADER_EXECUTABLE_STACK, "");
+    }
     if (flavour_has(flavour, SANITIZER_ADDRESS) || flavour_has(flavour, SANITIZER_LEAK)) {
         launch.run_flags |= RUN_CHECK_LEAKS;
     }
@@ -261,7 +178,7 @@ struct launch launch_for(const struct settings *settings, const struct host_kind
                       "sanitizer checks them instead");
     }
     if (!settings->valgrind && !settings->gdb) {
-        launch.run_flags |= flavour == 0 ? RUN_IS_PLAIN : 0;
+        launch.run_flags |= flavour & FLAVOUR_SANITIZERS ? 0 : RUN_IS_PLAIN;
         launch.run_flags |= settings->isolation == ISOLATE_CASE ? RUN_MAY_REWIND : 0;
     }
     add_program(&launch, kind->command);

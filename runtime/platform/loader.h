@@ -4,6 +4,11 @@
 
 #include "runtime/platform/objects.h"
 
+/* Since glibc 2.41, only a program that starts with this can load what needs an executable stack.
+ */
+#define LOADER_OPTIONS_VARIABLE "GLIBC_TUNABLES"
+#define LOADER_EXECUTABLE_STACK "glibc.rtld.execstack=2"
+
 /* Afterwards the module and its libraries call what they define, and so do the libraries that
  * earlier modules brought. `is_interposed` says that something is preloaded, which must not be
  * passed over. Returns NULL, and says why in `problem`, if it fails. */
