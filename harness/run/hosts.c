@@ -4,8 +4,10 @@
 #include "harness/run/pause.h"
 #include "harness/run/tmp.h"
 
+#include "harness/events/events.h"
 #include "harness/plan/traits.h"
 #include "harness/run/orders.h"
+#include "runtime/platform/reaper.h"
 #include "runtime/support/subprocess.h"
 #include <errno.h>
 #include <string.h>
@@ -89,7 +91,18 @@ static void configure(const struct host *host, const struct launch *launch) {
     buffer_dispose(&message);
 }
 
+static void tell_of_limits(void) {
+    static bool has_told;
+    if (!has_told && !reaper_can_adopt()) {
+        events_notify(TINE_NOTICE_INFO, "",
+                      "this system lets no process adopt orphans, so one that a case leaves "
+                      "running outside its process group is neither found nor ended");
+    }
+    has_told = true;
+}
+
 static void start(struct host *host) {
+    tell_of_limits();
     struct launch launch = launch_for(settings, host->kind);
     if (launch.problem) {
         host->problem = launch.problem;

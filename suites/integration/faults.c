@@ -2,6 +2,7 @@
 
 #include "runtime/support/buffer.h"
 #include "runtime/support/clock.h"
+#include "suites/integration/emulation.h"
 
 #include <regex.h>
 #include <stdlib.h>
@@ -87,7 +88,7 @@ void faults_check(const struct run *run, const char *suite, const struct fault *
 }
 
 void faults_adopt_orphans(void) {
-    ASSERT_EQ(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
+    ASSERT(prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 || is_emulated());
 }
 
 void faults_check_no_orphans(void) {

@@ -6,6 +6,7 @@
 #include "runtime/support/text.h"
 
 #include "runtime/support/subprocess.h"
+#include "suites/integration/emulation.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -90,6 +91,16 @@ static int spawn(struct run *run, const struct project *project, const char *con
     return subprocess_start(&run->pid, &subprocess);
 }
 
+/* These need more of the kernel than qemu-user offers. */
+static void skip_what_cannot_be_emulated(const char *command) {
+    static const char *const words[] = {"-fsanitize=", "--valgrind", "--gdb"};
+    for (size_t i = 0; is_emulated() && i < COUNT_OF(words); i++) {
+        if (strstr(command, words[i])) {
+            SKIP("%s cannot work under qemu-user", words[i]);
+        }
+    }
+}
+
 struct run *project_start(const struct project *project, const char *const *argv) {
     struct run *run = ARENA_NEW(&arena, struct run);
     *run = (struct run){.command = command_text(argv),
@@ -100,6 +111,7 @@ struct run *project_start(const struct project *project, const char *const *argv
                         .err_fd = open_capture(),
                         .deadline = clock_now() + (int64_t)(project->deadline * (double)SECOND)};
     tine_defer(dispose, run);
+    skip_what_cannot_be_emulated(run->command);
     int error = spawn(run, project, argv);
     if (error) {
         FAIL("cannot start %s: %s", run->command, strerror(error));

@@ -1,12 +1,13 @@
 # Other compilers, linkers, systems and processors; docs/installing.md has the table.
 
 MATRIX := build-matrix
-MATRIX_ROWS := gcc clang c99 c11 c17 c23 mold lld gold debian-13 aarch64
+MATRIX_ROWS := gcc clang c99 c11 c17 c23 mold lld gold gcovr debian-13 aarch64
 
 .PHONY: cross matrix matrix-tests
 
 # What a row builds and runs. All that it compiles goes through the `cc` and `c++` on PATH.
-TESTS := assertions check_* faults faults_in_fixtures fixtures mocks processes rewinding tables
+TESTS := assertions check_* cmocka faults faults_in_fixtures fixtures glib googletest mocks processes \
+    programs rewinding tables toolchains unity
 MATRIX_SUITES = $(patsubst %.c,$(BUILD)/%.so,$(wildcard $(TESTS:%=suites/integration/test_%.c)))
 
 matrix-tests: $(BUILD)/units/check_support $$(PRODUCT) $$(MATRIX_SUITES)

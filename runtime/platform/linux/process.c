@@ -24,6 +24,7 @@ enum {
     FIRST_PAUSE_US = 1000,
     LAST_PAUSE_US = 2000000,
     LONGEST_STATUS = 1 << 20,
+    FIRST_TIMER_OF_QEMU = 0x0caf0000,
 
     /* How often the deadline is looked at, and the child too where there is no pidfd. */
     TICK_MS = 5
@@ -145,7 +146,7 @@ static bool has_posix_timers(void) {
         return false;
     }
     syscall(SYS_timer_delete, next);
-    for (int timer = 0; timer < next; timer++) {
+    for (int timer = next < FIRST_TIMER_OF_QEMU ? 0 : FIRST_TIMER_OF_QEMU; timer < next; timer++) {
         struct itimerspec setting;
         if (syscall(SYS_timer_gettime, timer, &setting) == 0) {
             return true;
