@@ -52,12 +52,26 @@ TEST(test_an_update_writes_only_what_is_missing_or_fails, accepted) {
     ASSERT_SUMMARY(RUNNER(accepted, "-p", "audio"), "3 passed");
 }
 
+TEST(test_a_failure_attaches_a_reference_that_is_a_sound, project) {
+    project_build(project, "test_a.so", AUDIO_HEADERS SOURCE(
+        TEST(test_tone) {
+            double amplitude = getenv("QUIET") ? 0.25 : 0.5;
+            ASSERT_SOUNDS_LIKE(tine_audio_sine(2000, amplitude, 0.25, 22050), "tone.flac");
+        }), .packages = "tine-audio");
+    ASSERT_STATUS(RUNNER(project, "--update-refs"), 0);
+    ASSERT_STATUS(project_shell(project, "QUIET=1 runner --html r.html"), 1);
+    ASSERT_MATCHES(project_read(project, "r.html"), "tone.expected.wav.,.type.:.audio/wav.,.data");
+    const char *find = formatted("find '%s' -name tone.expected.wav", project->tmp);
+    ASSERT_STATUS(project_shell(project, "tine-audio compare tone.flac \"$(%s)\"", find), 0);
+}
+
 TEST(test_a_failure_keeps_the_sound_and_a_picture, accepted) {
     project_setenv(accepted, "AMPLITUDE", "0.25");
     const struct run *run = RUNNER(accepted, "-p", "audio");
     ASSERT_SUMMARY(run, "1 failed, 2 passed");
     ASSERT_OUTPUT(run, "mono, 0.00 to 0.25 s, near 2 kHz: 6.0 dB quieter");
     ASSERT_OUTPUT(run, "tone.actual.png");
+    ASSERT_NO_OUTPUT(run, "tone.expected.wav");
     const char *find = formatted("find . '%s' -name tone.actual", accepted->tmp);
     ASSERT_OUTPUT(project_shell(accepted, "head -c 4 \"$(%s.png)\"", find), "PNG");
     run = project_shell(accepted, "tine-audio compare src/refs/tone.ref \"$(%s.wav)\"", find);

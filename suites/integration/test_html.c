@@ -37,6 +37,20 @@ static void write_mixed_page(struct project *project) {
     ASSERT_STATUS(RUN(project, "tine-report", "html", "-o", "machines.html", "--history=a.db"), 0);
 }
 
+/* Sweeps and properties reach the page in the same way: as what a result tried. */
+static void write_page_of_properties(struct project *project) {
+    project_write(
+        project, "tried.jq",
+        "if .event == \"result\" then .tried = 1000 | .tried_unit = \"example\" else . end"
+        " | if .outcome == \"FAILED\" then .findings += [{kind: \"attempt\","
+        " phase: \"body\", text: \"smallest:\\n  size = 500\\n  level = 1\"}] else . end");
+    const struct run *run =
+        project_shell(project, "runner test_a.so -k 'passes or fails' --json plain.json;"
+                               " jq -c -f tried.jq plain.json >tried.json &&"
+                               " tine-report merge tried.json --html properties.html");
+    ASSERT_STATUS(run, 1);
+}
+
 /* Real times would depend on the machine, so the stored ones are replaced. The case that slows down
  * is the shortest of 300, and the run before the last leaves it out. */
 static void write_long_pages(struct project *project) {
@@ -61,6 +75,7 @@ FIXTURE(const struct run *, seen, module) {
     struct project *made = project_new();
     write_mixed_page(made);
     write_long_pages(made);
+    write_page_of_properties(made);
     made->deadline = 120;
     /* Chromium keeps a socket in TMPDIR, which needs a short path. */
     const struct run *run = project_shell(
@@ -127,6 +142,11 @@ TEST(test_a_slowdown_comes_first_and_in_words, seen) {
     ASSERT_OUTPUT(seen, "changes: Timing trends: 1 slower\n");
     ASSERT_OUTPUT(seen, formatted("first trend: %s | %s | ● two: 40 ms, 90 ms\n", id, words));
     ASSERT_OUTPUT(seen, formatted("first row: PASSED | %s | %s | 90 ms\n", id, words));
+}
+
+TEST(test_a_property_shows_its_example_or_how_many_it_tried, seen) {
+    ASSERT_OUTPUT(seen, "example: smallest: size = 500, level = 1\n");
+    ASSERT_OUTPUT(seen, "tried: 1,000 examples\n");
 }
 
 TEST(test_each_machine_has_its_run, seen) {

@@ -94,13 +94,13 @@ static bool update(struct trial *trial, const struct recipe *recipe) {
 }
 
 /* A name in the case's folder that no earlier failure has taken, without its ending. */
-static void choose_stem(struct buffer *path, const char *reference) {
+static void choose_stem(struct buffer *path, const char *reference, const char *role) {
     const char *name = basename(reference);
     const char *dot = strrchr(name, '.');
     int length = (int)(dot ? (size_t)(dot - name) : strlen(name));
     for (int number = 1;; number++) {
         path->size = 0;
-        buffer_format(path, "%s/%.*s.actual", tine_tmp_path(), length, name);
+        buffer_format(path, "%s/%.*s.%s", tine_tmp_path(), length, name, role);
         if (number > 1) {
             buffer_format(path, "-%d", number);
         }
@@ -114,12 +114,27 @@ static void choose_stem(struct buffer *path, const char *reference) {
     }
 }
 
+static void attach_sound(struct sound *sound, struct buffer *stem) {
+    buffer_add_string(stem, ".wav");
+    if (sound_save(sound, buffer_string(stem)) == 0) {
+        tine_attach(buffer_string(stem), "audio/wav");
+    }
+}
+
+/* As a copy, since a browser may not play the reference's own format. */
+static void keep_expected_sound(struct trial *trial) {
+    struct buffer path = {0};
+    choose_stem(&path, trial->path, "expected");
+    attach_sound(&trial->expected.sound, &path);
+    buffer_dispose(&path);
+}
+
 static void keep_evidence(struct trial *trial, bool is_drawable) {
     struct buffer caption = {0};
     buffer_add_string(&caption,
                       trial->comparison.comparable ? buffer_string(&trial->call.why) : "");
     struct buffer path = {0};
-    choose_stem(&path, trial->path);
+    choose_stem(&path, trial->path, "actual");
     size_t stem = path.size;
     buffer_add_string(&path, ".png");
     if (is_drawable &&
@@ -127,10 +142,7 @@ static void keep_evidence(struct trial *trial, bool is_drawable) {
         tine_attach(buffer_string(&path), "image/png");
     }
     path.size = stem;
-    buffer_add_string(&path, ".wav");
-    if (sound_save(&trial->actual.sound, buffer_string(&path)) == 0) {
-        tine_attach(buffer_string(&path), "audio/wav");
-    }
+    attach_sound(&trial->actual.sound, &path);
     buffer_dispose(&path);
     buffer_dispose(&caption);
 }
@@ -152,6 +164,9 @@ static bool sounds_like(struct trial *trial) {
     }
     if (acceptable || !trial->actual.sound.path || verdict == AUDIO_DIFFERENT) {
         keep_evidence(trial, acceptable);
+    }
+    if (verdict == AUDIO_DIFFERENT && !trial->expected.is_reference) {
+        keep_expected_sound(trial);
     }
     return false;
 }
