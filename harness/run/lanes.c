@@ -12,7 +12,9 @@
 
 enum {
     LARGEST_BATCH = 4096,
-    SMALLEST_LIMIT = 16
+    SMALLEST_LIMIT = 16,
+    /* For a suite with more cases, a stage is cheap beside them, and lets lanes share them. */
+    MOST_WITHOUT_STAGE = 64
 };
 
 /* An order that a lane has been sent. */
@@ -25,14 +27,19 @@ struct lane {
     struct lanes *lanes;
     struct node *node; /* NULL if the lane is free for any stage */
     struct group_run *group;
-    struct stage_run *stage; /* the group's */
-    struct buffer sent;      /* of struct sent */
+    struct stage_run *stage;        /* the group's */
+    const struct stage_run *source; /* that, or its parent if the workers load the suite */
+    struct buffer sent;             /* of struct sent */
     uint64_t first_serial;
     size_t count;
     size_t reported;
     size_t limit; /* on its next batch; sending much more than it keeps is wasted */
     const struct details *spoiled;
 };
+
+static bool loads_suite(const struct lane *lane) {
+    return lane->source != lane->stage;
+}
 
 static bool is_busy(const struct lane *lane) {
     return lane->reported < lane->count;
@@ -163,7 +170,8 @@ static bool on_message(void *owner, struct message *message) {
     if (message->type == MESSAGE_SHRINK) {
         size_t kept = wire_number(&message->body);
         lane->limit = MAX(2 * kept, SMALLEST_LIMIT);
-        give_back(lane, MAX(kept, MAX(lane->reported, 1)));
+        lane->lanes->needs_stages |= kept == 0;
+        give_back(lane, MAX(kept, MAX(lane->reported, loads_suite(lane) ? 0 : 1)));
         return true;
     }
     if (message->type == MESSAGE_DEBUG && lane->lanes->settings->gdb && is_busy(lane)) {
@@ -206,11 +214,11 @@ static void close_lane(struct lane *lane) {
     }
 }
 
-static struct lane *idle_lane(struct lanes *lanes, const struct stage_run *stage) {
+static struct lane *idle_lane(struct lanes *lanes, const struct stage_run *source) {
     struct lane *idle = NULL;
     for (size_t i = 0; i < lanes->all.count; i++) {
         struct lane *lane = lanes->all.items[i];
-        if (!is_busy(lane) && lane->node && lane->stage == stage) {
+        if (!is_busy(lane) && lane->node && lane->source == source) {
             return lane;
         }
         idle = is_busy(lane) || lane->node ? idle : lane;
@@ -220,8 +228,8 @@ static struct lane *idle_lane(struct lanes *lanes, const struct stage_run *stage
         idle->lanes = lanes;
         LIST_ADD(lasting, &lanes->all, idle);
     }
-    idle->limit = LARGEST_BATCH;
-    idle->spoiled = NULL;
+    idle->stage = NULL;
+    idle->source = source;
     return idle;
 }
 
@@ -233,6 +241,9 @@ static size_t batch_size(const struct lane *lane) {
         return 1;
     }
     size_t jobs = (size_t)lanes->settings->jobs;
+    if (loads_suite(lane)) {
+        return group->jobs.count;
+    }
     if (group->is_one_process) {
         return group->is_divisible ? (group->jobs.count + jobs - 1) / jobs : SIZE_MAX;
     }
@@ -290,6 +301,9 @@ static void add_job(struct lane *lane, struct arena *scratch, size_t room) {
         return;
     }
     resource_list rebuilt = stages_rebuilt(scratch, lane->stage, job->planned);
+    if (loads_suite(lane)) {
+        LIST_ADD(scratch, &rebuilt, lane->stage->planned->resource);
+    }
     if (job->planned->traits->driver != DRIVER_NONE) {
         add_attempts(lane, job, &rebuilt, room);
     } else {
@@ -318,7 +332,8 @@ static void send_batch(struct lane *lane) {
     struct lanes *lanes = lane->lanes;
     struct group_run *group = lane->group;
     uint32_t flags = (group->planned->is_one_process ? BATCH_ONE_PROCESS : 0) |
-                     (is_locked(lane) ? BATCH_LOCKED : 0);
+                     (is_locked(lane) || lanes->settings->jobs == 1 ? BATCH_LOCKED : 0) |
+                     (loads_suite(lane) ? BATCH_LOADS : 0);
     size_t begun = orders_begin_batch(&lanes->batch, flags, results_failures_left(lanes->results));
     lane->sent.size = 0;
     lane->first_serial = orders_next_serial();
@@ -334,15 +349,49 @@ static void send_batch(struct lane *lane) {
     lanes->batch.size = 0;
 }
 
-bool lanes_run(struct lanes *lanes, struct group_run *group, struct node *parent) {
+static bool has_only_plain_jobs(const struct group *group) {
+    for (size_t i = 0; i < group->jobs.count; i++) {
+        if (group->jobs.items[i]->traits->driver != DRIVER_NONE) {
+            return false;
+        }
+    }
+    return !group->is_one_process;
+}
+
+/* Whether nothing has gone amiss with it so far, or with those above it. */
+static bool is_whole(const struct stage_run *stage) {
+    return !stage || (stage->state <= STAGE_READY && is_whole(stage->parent));
+}
+
+struct stage_run *lanes_source(const struct lanes *lanes, const struct group_run *group) {
+    const struct settings *settings = lanes->settings;
     struct stage_run *stage = stage_of(lanes, group);
-    struct lane *lane = idle_lane(lanes, stage);
+    size_t count = group->planned->jobs.count;
+    bool rewinds = settings->isolation == ISOLATE_CASE && !settings->valgrind && !settings->gdb;
+    bool is_worth_it = rewinds && !settings->no_capture && !lanes->needs_stages &&
+                       !group->has_begun && count <= MOST_WITHOUT_STAGE;
+    bool only_loads = stage->parent && stage->planned->resource->is_loading &&
+                      stage->planned->dependents == count;
+    bool is_spared =
+        is_worth_it && only_loads && has_only_plain_jobs(group->planned) && is_whole(stage->parent);
+    return is_spared ? stage->parent : stage;
+}
+
+bool lanes_run(struct lanes *lanes, struct group_run *group, const struct stage_run *source,
+               struct node *parent) {
+    struct stage_run *stage = stage_of(lanes, group);
+    struct lane *lane = idle_lane(lanes, source);
+    if (lane->stage != stage) {
+        lane->spoiled = NULL;
+        lane->limit = LARGEST_BATCH;
+    }
     lane->group = group;
     lane->stage = stage;
     if (!lane->node) {
         lane->node = node_start(parent, MESSAGE_START_LANE, &handler, lane);
     }
     if (lane->node) {
+        group->has_begun = true;
         send_batch(lane);
     } else if (lanes_busy(lanes) + lanes->stages->busy > 0) {
         return false;

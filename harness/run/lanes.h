@@ -16,11 +16,17 @@ struct lanes {
     LIST(struct lane *) all;
     size_t in_flight; /* orders that are sent and not yet reported */
     struct buffer batch;
+    bool needs_stages; /* a worker could not load its suite itself, and the next would not either */
 };
 
-/* Sends the jobs at the front of the group to a lane under `parent`. Returns false if that must
- * wait, for lack of descriptors. */
-bool lanes_run(struct lanes *lanes, struct group_run *group, struct node *parent);
+/* The stage from which the group's next lane is to be forked. That is its own; but a small suite is
+ * first offered to a lane of the stage above, whose workers load it themselves. */
+struct stage_run *lanes_source(const struct lanes *lanes, const struct group_run *group);
+
+/* Sends the jobs at the front of the group to a lane under `parent`, the process that serves for
+ * `source`. Returns false if that must wait, for lack of descriptors. */
+bool lanes_run(struct lanes *lanes, struct group_run *group, const struct stage_run *source,
+               struct node *parent);
 
 /* Runs no more of a job that waits. It finishes with those details, or with NULL not at all. */
 void lanes_withdraw(struct lanes *lanes, struct group_run *group, struct job_run *job,

@@ -8,6 +8,7 @@
 struct group_run {
     const struct group *planned;
     struct job_run *head;
+    bool has_begun;
 };
 
 struct queue {

@@ -1,6 +1,7 @@
 #include "harness/run/schedule.h"
 
 #include "harness/events/events.h"
+#include "harness/judge/forks.h"
 #include "harness/run/lanes.h"
 #include "harness/run/results.h"
 #include "harness/run/stages.h"
@@ -39,8 +40,9 @@ static bool advance(struct schedule *schedule, struct group_run *group) {
         return false;
     }
     struct access access = {.failure = stages_obstacle(stage, group->head->planned)};
+    struct stage_run *source = lanes_source(&schedule->lanes, group);
     if (!access.failure) {
-        access = stages_reach(stage);
+        access = stages_reach(source);
     }
     if (access.failure) {
         lanes_withdraw(&schedule->lanes, group, group->head, access.failure);
@@ -49,7 +51,7 @@ static bool advance(struct schedule *schedule, struct group_run *group) {
     if (!access.node) {
         return false;
     }
-    return lanes_run(&schedule->lanes, group, access.node);
+    return lanes_run(&schedule->lanes, group, source, access.node);
 }
 
 static void dispatch(struct schedule *schedule) {
@@ -103,5 +105,6 @@ void schedule_run(const struct settings *settings, const struct plan *plan,
         }
     }
     results_close(&schedule.results);
+    forks_tell();
     lanes_dispose(&schedule.lanes);
 }

@@ -5,6 +5,7 @@
 #define RUNTIME_ATTEMPT_ATTEMPT_H
 
 #include "runtime/case/batch.h"
+#include "runtime/case/slate.h"
 #include "runtime/platform/placement.h"
 
 #include <stdbool.h>
@@ -38,6 +39,7 @@ struct attempt_history {
     struct placement placement;
     uint32_t rewind_pause;
     uint32_t forks_until_rewind;
+    char obstacle[OBSTACLE_CAPACITY]; /* why the next case needs a new process, or "" */
 };
 
 /* Starts a process that makes the first attempt, and the later ones for as long as it can be made

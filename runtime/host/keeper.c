@@ -5,6 +5,7 @@
 #include "runtime/case/run_options.h"
 #include "runtime/case/slate.h"
 #include "runtime/checkers/ledger.h"
+#include "runtime/host/own_load.h"
 #include "runtime/host/reporting.h"
 #include "runtime/host/stage.h"
 #include "runtime/host/watch.h"
@@ -17,6 +18,11 @@
 #include <errno.h>
 #include <sys/param.h>
 #include <unistd.h>
+
+enum {
+    /* Of one suite, by workers. Past this many a stage is cheaper. */
+    MOST_LOADS = 3
+};
 
 void keeper_refuse(int socket, int cause) {
     struct buffer out = {0};
@@ -81,7 +87,13 @@ static bool prepare_worker(const void *context) {
         process_stand_apart(&keeper->mask) != 0) {
         _exit(TINE_EXIT_INTERNAL);
     }
-    return inherited_files_take_up();
+    if (!inherited_files_take_up()) {
+        return false;
+    }
+    if (keeper->batch.flags & BATCH_LOADS) {
+        own_load(keeper->reported);
+    }
+    return true;
 }
 
 static void run_steps(void) {
@@ -99,6 +111,7 @@ static void run_worker(struct keeper *keeper) {
         .run = keeper->is_stage ? stage_main : run_steps,
     };
     slate_reset(attempts.first, attempts.end);
+    atomic_store(&slate->is_loading, keeper->batch.flags & BATCH_LOADS);
     int64_t began = clock_now();
     keeper->worker = attempts_start(&keeper->history, &attempts);
     if (keeper->worker < 0) {
@@ -130,8 +143,17 @@ static void run_batch(struct keeper *keeper) {
         keeper->batch.count = 2; /* its setup and its teardown */
         run_worker(keeper);
     }
-    while (!keeper->is_stage && keeper->reported < keeper->batch.count) {
-        run_worker(keeper);
+    bool loads = keeper->batch.flags & BATCH_LOADS;
+    if (loads) { /* what the cases of another suite have taught does not hold for this one */
+        keeper->history = (struct attempt_history){.placement = keeper->history.placement};
+    }
+    for (size_t workers = 0; !keeper->is_stage && keeper->reported < keeper->batch.count;
+         workers++) {
+        if (loads && workers == MOST_LOADS) {
+            reporting_give_back_unstarted(keeper);
+        } else {
+            run_worker(keeper);
+        }
     }
     reporting_flush(keeper);
 }

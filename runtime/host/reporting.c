@@ -168,12 +168,19 @@ void reporting_ask_for_debugger(struct keeper *keeper, pid_t pid) {
     reporting_flush(keeper);
 }
 
-void reporting_give_back(struct keeper *keeper) {
-    /* The slate may be damaged: keep at least the order that a worker is known to have. */
-    uint32_t started = slate_close();
-    uint32_t kept = MAX(started, MAX(keeper->reported, slate_first_order() + 1));
+static void keep_only(struct keeper *keeper, uint32_t kept) {
     if (kept < keeper->batch.count) {
         keeper->batch.count = kept;
         post_number(keeper, MESSAGE_SHRINK, kept);
     }
+}
+
+void reporting_give_back(struct keeper *keeper) {
+    /* The slate may be damaged: keep at least the order that a worker is known to have. */
+    uint32_t started = slate_close();
+    keep_only(keeper, MAX(started, MAX(keeper->reported, slate_first_order() + 1)));
+}
+
+void reporting_give_back_unstarted(struct keeper *keeper) {
+    keep_only(keeper, keeper->reported);
 }

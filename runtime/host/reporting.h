@@ -29,4 +29,7 @@ void reporting_give_back(struct keeper *keeper);
 
 void reporting_flush(struct keeper *keeper);
 
+/* Between two workers: the same for all that is unreported. */
+void reporting_give_back_unstarted(struct keeper *keeper);
+
 #endif

@@ -269,7 +269,10 @@ static void report_end(struct watch *watch) {
     bool is_damaged = watch->flags & REPORT_DAMAGED || !reporting_catch_up(keeper) ||
                       (!reporting_is_due(keeper) && keeper->reported == slate_first_order());
     bool runs_many = keeper->history.method != ATTEMPT_ALONE && !keeper->is_stage;
-    if (is_damaged && runs_many && !keeper->is_careful) {
+    if (keeper->batch.flags & BATCH_LOADS && atomic_load(&slate->is_loading)) {
+        reporting_discard(keeper);
+        reporting_give_back_unstarted(keeper);
+    } else if (is_damaged && runs_many && !keeper->is_careful) {
         /* Any of the unreported cases may have done it. Run them again so as to know which. */
         keeper->is_careful = true;
         reporting_discard(keeper);

@@ -9,6 +9,7 @@
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 static struct arena arena;
@@ -173,6 +174,16 @@ const struct run *project_shell(const struct project *project, const char *forma
     const char *script = arena_vformat(&arena, format, arguments);
     va_end(arguments);
     return RUN(project, "sh", "-c", script);
+}
+
+void skip_unless_rewinding(void) {
+#ifdef __x86_64__
+    if (prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_OFF, 0, 0, 0) != 0) {
+        SKIP("rewinding needs syscall user dispatch, which this kernel lacks or forbids");
+    }
+#else
+    SKIP("only x86-64 rewinds");
+#endif
 }
 
 void skip_if_sanitized(const char *why) {

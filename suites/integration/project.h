@@ -60,6 +60,9 @@ const char *checkout_path(const char *name);
 /* For what cannot work when Tine itself is built with ASan. */
 void skip_if_sanitized(const char *why);
 
+/* For what needs a processor and a kernel that can rewind. */
+void skip_unless_rewinding(void);
+
 TINE_PRINTF(1) const char *formatted(const char *format, ...);
 
 /* C code as a string, after <tine.h> and the common headers. It becomes one line; use a string
