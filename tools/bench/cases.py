@@ -17,6 +17,9 @@ def run(bench):
                 "2x", own="--isolate=suite")
 
     commands = peers.commands(bench, "calling", 2000, peers.SYSTEM_CALL, ["Tine", "Check"])
+    bench.ratio("2,000 cases, a system call each", bench.time(commands), "Check", "10x")
+
+    commands = peers.commands(bench, "forking", 2000, peers.FORK, ["Tine", "Check"])
     times = bench.time({**commands, "-j 1": [*commands["Tine"], "-j", "1"]}, runs=7)
-    bench.ratio("2,000 cases, a system call each", times, "Check", "3.5x")
-    bench.ratio("2,000 cases, a system call each", times, "Check", "2x", own="-j 1")
+    bench.ratio("2,000 cases, a fork each", times, "Check", "3.5x")
+    bench.ratio("2,000 cases, a fork each", times, "Check", "2x", own="-j 1")

@@ -49,7 +49,7 @@ def run(bench):
     quiet = ("quiet", 2000, peers.NO_SYSTEM_CALL)
     compare(bench, "2,000 Check tests, no system call", *quiet, "20x")
     compare(bench, "The same under CK_FORK=no", *quiet, "", prefix=("env", "CK_FORK=no"))
-    compare(bench, "2,000 Check tests, a system call each", "calling", 2000, peers.SYSTEM_CALL, "1.8x")
+    compare(bench, "2,000 Check tests, a fork each", "forking", 2000, peers.FORK, "1.8x")
     compare(bench, "A million ck_assert_int_eq", "asserting", 1, ASSERTIONS, "100x")
     ending = peers.source(peers.FRAMEWORKS["Check"], 2000, peers.NO_SYSTEM_CALL) + DESTRUCTOR
     compare_source(bench, "2,000 Check tests, a destructor after each", "ending", ending)

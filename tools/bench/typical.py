@@ -50,13 +50,7 @@ PEOPLE = [{"id": n, "name": f"Person {n}", "tags": ["a", "b"], "height": 1.5 + n
 
 
 def source(name: str, count: int, bodies: tuple[str, ...]) -> str:
-    framework = peers.FRAMEWORKS[name]
-    tests = "".join(
-        framework.test.format(n=n, body=bodies[n % len(bodies)].format(n=n, equal=framework.equal)) + "\n"
-        for n in range(count)
-    )
-    helpers = HELPERS if bodies is BODIES else ""
-    return f"{framework.header}\n{peers.PRELUDE}{helpers}{tests}{framework.main(count)}"
+    return str(peers.source(peers.FRAMEWORKS[name], count, *bodies, helpers=HELPERS if bodies is BODIES else ""))
 
 
 def build(bench: Bench, name: str, label: str, text: str, flags: str) -> str:
@@ -88,7 +82,9 @@ def many_files(bench: Bench, title: str, label: str, flags: str) -> None:
 
 def one_file(bench: Bench, title: str, label: str, bodies: tuple[str, ...], flags: str, target: str) -> None:
     suite, program = (build(bench, name, label, source(name, 1000, bodies), flags) for name in ("Tine", "Check"))
-    bench.ratio(title, bench.time({"Tine": ["runner", suite], "Check": [program]}), "Check", target)
+    # Under a sanitizer, Check takes seconds.
+    times = {**bench.time({"Tine": ["runner", suite]}), **bench.time({"Check": [program]}, runs=1)}
+    bench.ratio(title, times, "Check", target)
 
 
 def without_forks(bench: Bench, title: str, count: int) -> None:

@@ -11,6 +11,8 @@ NO_SYSTEM_CALL = (
     "{equal}(counters[{n} % 256], {n});"
 )
 SYSTEM_CALL = "counters[0] = getppid() > 0; {equal}(counters[0], 1);"
+# No process is rewound after a case that has asked for its id.
+FORK = SYSTEM_CALL.replace("getppid", "getpid")
 
 
 def check_main(count):
@@ -58,12 +60,13 @@ FRAMEWORKS = {
 }
 
 
-def source(framework, count, body):
+def source(framework, count, *bodies, helpers=""):
+    """The tests take the bodies in turn."""
     tests = "".join(
-        framework.test.format(n=n, body=body.format(n=n, equal=framework.equal)) + "\n"
+        framework.test.format(n=n, body=bodies[n % len(bodies)].format(n=n, equal=framework.equal)) + "\n"
         for n in range(count)
     )
-    return f"{framework.header}\n{PRELUDE}{tests}{framework.main(count)}"
+    return f"{framework.header}\n{PRELUDE}{helpers}{tests}{framework.main(count)}"
 
 
 def write(bench, name, label, count, body):
