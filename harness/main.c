@@ -19,12 +19,14 @@
 #include "harness/run/schedule.h"
 #include "harness/run/tmp.h"
 #include "harness/select/select.h"
+#include "harness/sweep/sweep.h"
 #include "harness/watch/watch.h"
 #include "plugins/terminal/terminal.h"
 #include "runtime/support/text.h"
 
 static const struct driver *const drivers[DRIVER_KIND_COUNT] = {
     [DRIVER_NONE] = NULL,
+    [DRIVER_SWEEP] = &sweep_driver,
     [DRIVER_PROPERTY] = &property_driver,
 };
 

@@ -1,11 +1,13 @@
 #include "harness/collect/collect.h"
 
 #include "harness/collect/commands.h"
+#include "harness/collect/flavour.h"
 #include "harness/collect/ids.h"
 #include "harness/collect/plain.h"
 #include "harness/collect/reading.h"
 #include "harness/collect/recipes.h"
 #include "harness/collect/shelf.h"
+#include "harness/collect/sweeps.h"
 #include "harness/events/events.h"
 #include "harness/paths.h"
 #include "runtime/support/text.h"
@@ -154,6 +156,9 @@ static void prepare_suite(struct collecting *collecting, const struct candidate 
     }
     providers_check_globals(suite);
     recipes_resolve(suite);
+    if (sweeps_need_wrappers(collecting->settings, suite)) {
+        suite->flavour |= FLAVOUR_WRAPS_CALLS;
+    }
     LIST_ADD(lasting, &collecting->collection.suites, suite);
     if (suite->program && is_sound(suite)) {
         LIST_ADD(lasting, &collecting->programs, suite);

@@ -7,7 +7,7 @@
 #include <sys/param.h>
 
 enum {
-    FIRST_RUNTIME_BIT = SANITIZER_COUNT + 1,
+    FIRST_RUNTIME_BIT = SANITIZER_COUNT + 2,
     MOST_RUNTIMES = 32 - FIRST_RUNTIME_BIT
 };
 

@@ -17,7 +17,9 @@ enum sanitizer {
 
 enum {
     FLAVOUR_SANITIZERS = (1 << SANITIZER_COUNT) - 1,
-    FLAVOUR_EXECUTABLE_STACK = 1 << SANITIZER_COUNT
+    FLAVOUR_EXECUTABLE_STACK = 1 << SANITIZER_COUNT,
+    /* For sweeps or --leaks. Such a host is lent a leak checker if it has none. */
+    FLAVOUR_WRAPS_CALLS = 1 << (SANITIZER_COUNT + 1)
 };
 
 /* The flavour of a file, with that of the libraries on its run path or LD_LIBRARY_PATH. */

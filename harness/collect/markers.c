@@ -1,5 +1,6 @@
 #include "harness/collect/markers.h"
 
+#include "harness/collect/sweeps.h"
 #include "runtime/support/regex.h"
 #include "runtime/support/text.h"
 
@@ -110,6 +111,12 @@ const struct builtin_marker builtin_markers[] = {
     {"level", "level(n)", "1 to 10; --level n keeps the levels up to n", takes_level},
     {"serial", "serial", "runs alone", takes_nothing},
     {"lock", "lock(\"name\")", "never runs beside another holder of that lock", takes_names},
+    {"fail_allocations", "fail_allocations(\"malloc\", keep_failing=true)",
+     "runs again for each allocation, or each by the functions named, with that one failing",
+     sweep_marker_is_valid},
+    {"fail_io", "fail_io(\"write\", keep_failing=true)",
+     "the same for each call that opens, reads, writes, syncs, closes or renames",
+     sweep_marker_is_valid},
     {"autouse", "autouse", "on a fixture: every test that can see it gets it", takes_nothing},
     {"once", "once",
      "on a module or session fixture: built only once, so other cases may see its effects",

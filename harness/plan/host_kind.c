@@ -16,7 +16,7 @@ static struct host_kind gather(const struct module *suite) {
             LIST_ADD(lasting, &kind.preloaded, module->preloaded.items[i]);
         }
     }
-    if (kind.command || flavour_has_own_heap(kind.flavour)) {
+    if (kind.command || kind.flavour & FLAVOUR_WRAPS_CALLS || flavour_has_own_heap(kind.flavour)) {
         kind.preloaded.count = 0;
     }
     return kind;

@@ -1,6 +1,7 @@
 #include "harness/plan/traits.h"
 
 #include "harness/collect/markers.h"
+#include "harness/collect/sweeps.h"
 #include "runtime/support/subprocess.h"
 #include "runtime/support/text.h"
 
@@ -78,8 +79,9 @@ static const struct traits *read_traits(struct traits_memo *memo, const struct s
                                         const marker_list *markers) {
     struct traits *traits = ARENA_NEW(lasting, struct traits);
     traits->timeout = traits_timeout(settings, markers);
+    traits->driver = sweeps_are_asked(settings, markers) ? DRIVER_SWEEP : DRIVER_NONE;
     traits->is_serial = markers_find(markers, "serial") != NULL;
-    if (markers_find(markers, "tine_property")) {
+    if (markers_find(markers, "tine_property") && !sweeps_are_marked(markers)) {
         traits->driver = DRIVER_PROPERTY;
     }
     const struct tine_marker *xfail = markers_find(markers, "xfail");
@@ -123,6 +125,7 @@ static const struct traits *traits_of_listed(struct traits_memo *memo,
     }
     struct traits *traits = ARENA_NEW(lasting, struct traits);
     *traits = (struct traits){.timeout = timeout, .is_of_program = !test->command};
+    traits->driver = sweeps_are_asked(settings, &(marker_list){0}) ? DRIVER_SWEEP : DRIVER_NONE;
     if (command) {
         traits->is_serial = command->is_serial;
         traits->locks = command->locks;

@@ -8,6 +8,7 @@
 /* What asks for the attempts of a case that has more than one (run/driver.h). */
 enum driver_kind {
     DRIVER_NONE,
+    DRIVER_SWEEP,
     DRIVER_PROPERTY,
     DRIVER_KIND_COUNT
 };

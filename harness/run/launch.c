@@ -7,6 +7,7 @@
 #include "harness/run/tmp.h"
 #include "runtime/platform/loader.h"
 #include "runtime/protocol/messages.h"
+#include "runtime/protocol/sweep.h"
 #include "runtime/support/text.h"
 
 #include <errno.h>
@@ -69,12 +70,13 @@ static void overrule_options(struct launch *launch, const struct command *comman
 }
 
 /* An executable brings its own runtimes, but Tine may itself have been built with sanitizers. */
-static const char *find_runtimes(string_list *runtimes, const struct host_kind *kind) {
-    if (!(kind->flavour & FLAVOUR_SANITIZERS) && !kind->command) {
+static const char *find_runtimes(string_list *runtimes, const struct host_kind *kind,
+                                 uint32_t lent) {
+    if (!(kind->flavour & FLAVOUR_SANITIZERS) && !kind->command && !lent) {
         return NULL;
     }
     uint32_t own = flavour_of_file(harness_installed(host_program));
-    return runtimes_find(runtimes, own | (kind->command ? 0 : kind->flavour));
+    return runtimes_find(runtimes, own | lent | (kind->command ? 0 : kind->flavour));
 }
 
 /* LD_PRELOAD has no way to spell a space, so such a path is split between two variables. */
@@ -94,14 +96,14 @@ static void prepend_list(struct launch *launch, const char *name, struct buffer 
     buffer_dispose(list);
 }
 
-static void preload_libraries(struct launch *launch, const struct host_kind *kind) {
+static void preload_libraries(struct launch *launch, const struct host_kind *kind, uint32_t lent) {
     struct buffer preload = {0};
     struct buffer folders = {0};
     if (kind->command) {
         add_preloaded(&preload, &folders, harness_installed(ENTRY_LIBRARY));
     }
     string_list runtimes = {0};
-    launch->problem = find_runtimes(&runtimes, kind);
+    launch->problem = find_runtimes(&runtimes, kind, lent);
     for (size_t i = 0; i < runtimes.count; i++) {
         add_preloaded(&preload, &folders, runtimes.items[i]);
     }
@@ -153,6 +155,26 @@ static void add_program(struct launch *launch, const struct command *command) {
     }
 }
 
+/* The flavour that a host is given so that it can find lost memory, if it has no other way. */
+static uint32_t lent_sanitizer(const struct settings *settings, uint32_t flavour) {
+    if (!(flavour & FLAVOUR_WRAPS_CALLS)) {
+        return 0;
+    }
+    if (flavour_has(flavour, SANITIZER_THREAD)) {
+        events_notify(TINE_NOTICE_WARNING, "",
+                      "lost memory cannot be found in suites that were built with TSan");
+    }
+    return settings->valgrind || flavour_has_own_heap(flavour) ? 0 : 1U << SANITIZER_LEAK;
+}
+
+static uint32_t leak_flags(const struct settings *settings, uint32_t flavour) {
+    bool is_built_in =
+        flavour_has(flavour, SANITIZER_ADDRESS) || flavour_has(flavour, SANITIZER_LEAK);
+    uint32_t asked = settings->leaks ? RUN_CHECK_LEAKS | RUN_CHECK_DESCRIPTORS : 0;
+    return (is_built_in ? RUN_CHECK_LEAKS : 0) |
+           (flavour & FLAVOUR_WRAPS_CALLS ? RUN_WRAPS_CALLS | asked : 0);
+}
+
 struct launch launch_for(const struct settings *settings, const struct host_kind *kind) {
     uint32_t flavour = kind->flavour;
     struct launch launch = {.valgrind_log = ""};
@@ -163,13 +185,11 @@ struct launch launch_for(const struct settings *settings, const struct host_kind
         use_command(&launch, kind->command);
     }
     overrule_options(&launch, kind->command);
-    preload_libraries(&launch, kind);
+    preload_libraries(&launch, kind, lent_sanitizer(settings, flavour));
     if (flavour & FLAVOUR_EXECUTABLE_STACK) {
         extend_variable(&launch, LOADER_OPTIONS_VARIABLE, LOADER_EXECUTABLE_STACK, "");
     }
-    if (flavour_has(flavour, SANITIZER_ADDRESS) || flavour_has(flavour, SANITIZER_LEAK)) {
-        launch.run_flags |= RUN_CHECK_LEAKS;
-    }
+    launch.run_flags |= leak_flags(settings, flavour);
     if (settings->valgrind && !flavour_has_own_heap(flavour)) {
         use_valgrind(&launch, tmp_root(settings));
     } else if (settings->valgrind) {
@@ -178,7 +198,7 @@ struct launch launch_for(const struct settings *settings, const struct host_kind
                       "sanitizer checks them instead");
     }
     if (!settings->valgrind && !settings->gdb) {
-        launch.run_flags |= flavour & FLAVOUR_SANITIZERS ? 0 : RUN_IS_PLAIN;
+        launch.run_flags |= flavour & (FLAVOUR_SANITIZERS | FLAVOUR_WRAPS_CALLS) ? 0 : RUN_IS_PLAIN;
         launch.run_flags |= settings->isolation == ISOLATE_CASE ? RUN_MAY_REWIND : 0;
     }
     add_program(&launch, kind->command);

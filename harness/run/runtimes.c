@@ -81,6 +81,10 @@ static const char *add_gcc_runtimes(string_list *libraries, uint32_t flavour) {
         const char *file = arena_format(lasting, "lib%s.so", sanitizer_name(i));
         const char *runtime = flavour_runtime(flavour, i);
         runtime = runtime ? runtime : ask_for_file("gcc", file);
+        if (!runtime && i == SANITIZER_LEAK) {
+            return "finding lost memory takes gcc's liblsan.so, which was not found; install gcc "
+                   "with it (liblsan0 on Debian and Ubuntu, liblsan on Fedora), or use --valgrind";
+        }
         if (!runtime) {
             return arena_format(lasting,
                                 "it needs a sanitizer's runtime, and gcc knows of no %s; install "

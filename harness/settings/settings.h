@@ -73,6 +73,10 @@ struct settings {
     bool gdb;
     bool valgrind;
     bool update_refs;
+    bool leaks;
+    bool fail_allocations;
+    bool fail_io;
+    int fail_call; /* 0 for each in turn */
 
     size_t examples;       /* for each property; 0 if absent */
     uint64_t example_seed; /* 0 if absent */

@@ -6,6 +6,7 @@
 #include "runtime/checkers/checkers.h"
 #include "runtime/coverage/coverage.h"
 #include "runtime/platform/rewind.h"
+#include "runtime/sweep/sweep.h"
 
 #include <sys/param.h>
 #include <unistd.h>
@@ -23,8 +24,12 @@ bool attempt_is_shared(void) {
 
 static void make_attempt(const struct attempts *attempts, uint32_t index) {
     worker_begin(index);
+    if (!attempt_is_shared()) {
+        sweep_begin();
+    }
     attempts->run();
     case_tear_down();
+    sweep_conclude();
     checkers_conclude(TINE_BODY, attempt_is_shared() && worker_next_index() < attempts->end);
     worker_seal();
 }

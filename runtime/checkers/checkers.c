@@ -3,12 +3,30 @@
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
 #include "runtime/case/run_options.h"
+#include "runtime/checkers/openings.h"
 #include "runtime/checkers/sanitizer.h"
 #include "runtime/checkers/valgrind.h"
+#include "runtime/protocol/sweep.h"
 
 static atomic_bool is_spoiled;
+static _Thread_local bool is_excusing __attribute__((tls_model("initial-exec")));
+
+void checkers_excuse(bool is_excused) {
+    if (is_excusing != is_excused) {
+        is_excusing = is_excused;
+        sanitizer_excuse(is_excused);
+    }
+}
+
+bool checkers_are_excusing(void) {
+    return is_excusing;
+}
 
 int checkers_install(void) {
+    /* A leak checker that is there only for sweeps must not charge them with earlier leaks. */
+    if (run_options.flags & RUN_WRAPS_CALLS && !(run_options.flags & RUN_CHECK_LEAKS)) {
+        checkers_excuse(true);
+    }
     return run_options.flags & RUN_VALGRIND ? valgrind_install() : sanitizer_install();
 }
 
@@ -24,12 +42,19 @@ void checkers_collect(void) {
     }
 }
 
-static bool finds_leaks(bool is_charged) {
-    return run_options.flags & RUN_VALGRIND ? valgrind_finds_leaks(is_charged)
-                                            : sanitizer_finds_leaks(is_charged);
+/* The leak checker traces the process, which it cannot do while a debugger does. */
+bool checkers_find_leaks(bool is_charged) {
+    if (run_options.flags & RUN_DEBUGGER) {
+        return false;
+    }
+    bool has_leaks = run_options.flags & RUN_VALGRIND ? valgrind_finds_leaks(is_charged)
+                                                      : sanitizer_finds_leaks(is_charged);
+    if (has_leaks) {
+        is_spoiled = true;
+    }
+    return has_leaks;
 }
 
-/* The leak checker traces the process, which it cannot do while a debugger does. */
 static bool are_wanted(void) {
     return run_options.flags & (RUN_CHECK_LEAKS | RUN_VALGRIND) &&
            !(run_options.flags & RUN_DEBUGGER);
@@ -42,8 +67,9 @@ void checkers_conclude(enum tine_phase phase, bool has_more_cases) {
     case_enter(phase, phase == TINE_BODY ? "" : current.order.name);
     checkers_collect();
     bool is_charged = !current.was_stopped && !(current.order.flags & ORDER_LISTS);
-    if ((is_charged || has_more_cases) && finds_leaks(is_charged)) {
-        is_spoiled = true;
+    openings_conclude(is_charged);
+    if (is_charged || has_more_cases) {
+        checkers_find_leaks(is_charged);
     }
 }
 
@@ -52,8 +78,7 @@ void checkers_conclude_part(bool is_charged) {
         return;
     }
     checkers_collect();
-    if (is_spoiled || finds_leaks(is_charged)) {
-        is_spoiled = true;
+    if (is_spoiled || checkers_find_leaks(is_charged)) {
         current.was_stopped = true;
     }
 }

@@ -20,6 +20,14 @@ void checkers_conclude(enum tine_phase phase, bool has_more_cases);
  * been found, nothing later is charged with it. */
 void checkers_conclude_part(bool is_charged);
 
+/* Looks for lost memory now, if this process can, whatever the run's options say. Returns whether
+ * there is any; it is a finding only if `is_charged`. */
+bool checkers_find_leaks(bool is_charged);
+
+/* Whether what this thread allocates and opens from now on is never a leak. */
+void checkers_excuse(bool is_excused);
+bool checkers_are_excusing(void);
+
 /* Reports the errors that are pending. Safe in a signal handler. */
 void checkers_collect(void);
 

@@ -5,7 +5,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <tine/internal/macros.h>
 
 struct block {
     uintptr_t start;
@@ -17,9 +16,8 @@ struct block {
     struct block *next;
 };
 
-/* The host program passes on each allocation, from the first. */
-TINE_API void tine_ledger_add(uintptr_t start, size_t size);
-TINE_API void tine_ledger_remove(uintptr_t start);
+void tine_ledger_add(uintptr_t start, size_t size);
+void tine_ledger_remove(uintptr_t start);
 
 /* Whether it has every block. It is given up for good once a thread has been started, or once it
  * has cost more between two of these calls than a search for leaks does. */

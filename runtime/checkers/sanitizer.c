@@ -3,6 +3,7 @@
 #include "runtime/case/journal.h"
 #include "runtime/case/run_options.h"
 #include "runtime/checkers/checkers.h"
+#include "runtime/checkers/heap.h"
 #include "runtime/checkers/reach.h"
 #include "runtime/support/text.h"
 
@@ -21,6 +22,8 @@ enum {
 
 __attribute__((weak, visibility("default"))) int __lsan_do_recoverable_leak_check(void);
 __attribute__((weak, visibility("default"))) void __sanitizer_set_report_path(const char *path);
+__attribute__((weak, visibility("default"))) void __lsan_disable(void);
+__attribute__((weak, visibility("default"))) void __lsan_enable(void);
 __attribute__((weak, visibility("default"))) void __tsan_init(void);
 
 /* A sanitizer writes one report at a time, under a lock of its own. */
@@ -111,7 +114,13 @@ int sanitizer_install(void) {
     /* Options such as use_globals=0 take roots away, and may stand in a file that is included. */
     const char *options = getenv("LSAN_OPTIONS");
     has_usual_roots = !options || !(strstr(options, "use_") || strstr(options, "include"));
-    return __tsan_init ? allow_for_tsan() : 0;
+    return __tsan_init ? allow_for_tsan() : heap_cover_new_objects();
+}
+
+void sanitizer_excuse(bool is_excused) {
+    if (__lsan_disable) {
+        (is_excused ? __lsan_disable : __lsan_enable)();
+    }
 }
 
 /* A pointer that a finished function left on the stack would hide a leak. */

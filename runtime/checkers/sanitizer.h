@@ -19,4 +19,7 @@ int sanitizer_install(void);
 /* Whether any memory is out of reach. It is a finding only if `is_charged`. */
 bool sanitizer_finds_leaks(bool is_charged);
 
+/* Whether what this thread allocates from now on is never a leak. Calls must alternate. */
+void sanitizer_excuse(bool is_excused);
+
 #endif

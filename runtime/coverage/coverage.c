@@ -12,12 +12,16 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum {
+    MOST_PREPARATIONS = 2 /* that of mocks, and that of sweeps */
+};
+
 static struct buffer found;                 /* of struct counters */
 static uintptr_t surveyed;                  /* what signature() was at the last survey */
 static const struct link_map *last_of_host; /* its objects come first, and are left alone */
 static const char *prefix;
 static atomic_bool is_written;
-static void (*preparation)(void);
+static void (*preparations[MOST_PREPARATIONS])(void);
 static struct bank *bank;
 static uintptr_t banked; /* what signature() was when it was opened */
 
@@ -42,12 +46,17 @@ static void on_fork(void) {
 }
 
 void coverage_before_writing(void (*prepare)(void)) {
-    preparation = prepare;
+    for (size_t i = 0; i < COUNT_OF(preparations); i++) {
+        if (!preparations[i] || preparations[i] == prepare) {
+            preparations[i] = prepare;
+            return;
+        }
+    }
 }
 
 static void prepare_to_write(void) {
-    if (preparation) {
-        preparation();
+    for (size_t i = 0; i < COUNT_OF(preparations) && preparations[i]; i++) {
+        preparations[i]();
     }
 }
 

@@ -1,6 +1,6 @@
 /* The host program holds what only a program can define: it comes first in every look-up, even
  * before a sanitizer's runtime that is preloaded. */
-#include "runtime/checkers/ledger.h"
+#include "runtime/checkers/heap.h"
 #include "runtime/checkers/sanitizer.h"
 #include "runtime/host/host.h"
 #include "runtime/protocol/messages.h"
@@ -32,11 +32,11 @@ void __sanitizer_report_error_summary(const char *summary) {
 }
 
 void __sanitizer_malloc_hook(const void *block, size_t size) {
-    tine_ledger_add((uintptr_t)block, size);
+    tine_heap_add(block, size);
 }
 
 void __sanitizer_free_hook(const void *block) {
-    tine_ledger_remove((uintptr_t)block);
+    tine_heap_remove(block);
 }
 
 const char *__asan_default_options(void) {

@@ -27,8 +27,12 @@ enum relocation_kind {
 enum relocation_kind processor_relocation_kind(uint32_t type);
 
 enum {
-    LONGEST_JUMP = 16
+    LONGEST_JUMP = 16,
+    MOST_PRESERVED_REGISTERS = 16
 };
+
+/* The general registers that a call leaves as they were, as DWARF numbers them. Ends with -1. */
+extern const int processor_preserved_registers[];
 
 /* Writes code that goes on to `target` from any address, with the arguments as they are. Returns
  * its size. */

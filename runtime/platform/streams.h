@@ -2,6 +2,8 @@
 #ifndef RUNTIME_PLATFORM_STREAMS_H
 #define RUNTIME_PLATFORM_STREAMS_H
 
+#include <stdio.h>
+
 /* Writes what stdio and C++ hold back. Where there is nothing, it makes no system call and writes
  * to no memory. A full disk is the test's to notice. */
 void streams_flush(void);
@@ -9,5 +11,11 @@ void streams_flush(void);
 /* In a forked child: exit() would seek back over what each stream has read ahead, and the parent
  * shares that position. */
 void streams_forget_read_ahead(void);
+
+/* Makes ferror() true of one stream. */
+void stream_set_error(FILE *stream);
+
+/* Forgets what it has yet to write. */
+void stream_drop_buffer(FILE *stream);
 
 #endif

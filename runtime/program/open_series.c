@@ -10,6 +10,7 @@
 #include "runtime/program/series.h"
 #include "runtime/program/tally.h"
 #include "runtime/support/clock.h"
+#include "runtime/sweep/sweep.h"
 
 #include <tine.h>
 
@@ -97,6 +98,7 @@ static void begin_called_case(size_t index) {
         case_misuse("%s ran another test in the place of this one", program.shown);
     }
     current.began = clock_now();
+    sweep_begin();
     tally_begin(progress.entry + 1 + index);
     slate_limit_time(ORDERS_LIMIT);
 }

@@ -12,6 +12,7 @@
 #include "runtime/program/progress.h"
 #include "runtime/program/tally.h"
 #include "runtime/support/clock.h"
+#include "runtime/sweep/sweep.h"
 
 static void call_case(void) {
     size_t index = progress_case_of(worker_index()).index;
@@ -33,6 +34,7 @@ static void run_case_apart(void) {
 
 void series_conclude_in_place(void) {
     case_tear_down();
+    sweep_conclude();
     checkers_conclude(TINE_BODY, true);
     ending_check_return();
     current.was_stopped = true;

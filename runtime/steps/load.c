@@ -5,6 +5,7 @@
 #include "runtime/case/journal.h"
 #include "runtime/case/modules.h"
 #include "runtime/case/run_options.h"
+#include "runtime/checkers/heap.h"
 #include "runtime/coverage/coverage.h"
 #include "runtime/mock/mock.h"
 #include "runtime/platform/confinement.h"
@@ -12,6 +13,7 @@
 #include "runtime/platform/loader.h"
 #include "runtime/platform/processor.h"
 #include "runtime/steps/tracing.h"
+#include "runtime/sweep/wrapping.h"
 
 #include <errno.h>
 #include <string.h>
@@ -24,6 +26,11 @@ static void cover_new_objects(void) {
         tracing_cover(object_next(last_traced));
     }
     last_traced = NULL;
+    if (heap_cover_new_objects() != 0) {
+        journal_add(&(struct entry){.kind = TINE_MISUSE}, "cannot watch over the heap: %s",
+                    strerror(errno));
+    }
+    wrapping_cover_new_objects();
     mock_cover_new_objects();
     if (cxx_streams_watch() != 0) {
         journal_add(&(struct entry){.kind = TINE_MISUSE}, "cannot watch over C++'s streams: %s",

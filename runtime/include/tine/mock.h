@@ -18,6 +18,9 @@
 #define TINE_MOCK_CALLS(function) \
     tine_mock_calls(TINE_SITE(TINE_ASSERTS, "MOCK_CALLS", #function), TINE_ERASED(function))
 
+/* Whether a sweep has made a call fail in this run of the body. See docs/error-paths.md. */
+TINE_API int tine_call_failed(void);
+
 #ifndef TINE_NO_SHORT_NAMES
 #define MOCK(function, ...)                                                              \
     TINE_MOCK_AT(TINE_SITE(TINE_ASSERTS, "MOCK", #function ", " #__VA_ARGS__), function, \

@@ -10,6 +10,8 @@ enum {
     INSTRUCTION_SIZE = 4
 };
 
+const int processor_preserved_registers[] = {19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, -1};
+
 uintptr_t processor_stack_pointer(const ucontext_t *context) {
     return context->uc_mcontext.sp;
 }

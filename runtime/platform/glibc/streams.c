@@ -36,3 +36,11 @@ void streams_forget_read_ahead(void) {
         }
     }
 }
+
+void stream_set_error(FILE *stream) {
+    stream->_flags |= _IO_ERR_SEEN;
+}
+
+void stream_drop_buffer(FILE *stream) {
+    __fpurge(stream);
+}

@@ -5,6 +5,9 @@
 
 #define FLUSHING_BITS UINT64_C(0x8040) /* FTZ for results, and DAZ for operands */
 
+/* rbx, rbp and r12 to r15 */
+const int processor_preserved_registers[] = {3, 6, 12, 13, 14, 15, -1};
+
 uintptr_t processor_stack_pointer(const ucontext_t *context) {
     return (uintptr_t)context->uc_mcontext.gregs[REG_RSP];
 }

@@ -1,0 +1,67 @@
+#include "harness/sweep/owners.h"
+
+#include "harness/collect/sources.h"
+#include "harness/paths.h"
+#include "runtime/support/text.h"
+
+#define STARTS_WITH_ANY(text, ...) starts_with_any(text, (const char *const[]){__VA_ARGS__, NULL})
+
+static bool starts_with_any(const char *text, const char *const *starts) {
+    while (*starts && !text_starts_with(text, *starts)) {
+        starts++;
+    }
+    return *starts != NULL;
+}
+
+static bool is_systems(const struct tine_frame *frame) {
+    const char *file = frame->place.file;
+    return STARTS_WITH_ANY(frame->object, "libc.so", "ld-linux", "libstdc++", "libc++", "libgcc_s",
+                           "libasan", "liblsan", "libubsan", "libtsan", "libclang_rt", "libtine") ||
+           STARTS_WITH_ANY(frame->function, "__interceptor_", "__sanitizer", "tine_",
+                           "std::", "_ZNSt", "_ZSt", "operator new", "operator delete") ||
+           strstr(file, "include/c++/") || strstr(file, "/bits/") ||
+           strstr(file, "/libsanitizer/") || strstr(file, "/compiler-rt/");
+}
+
+static bool is_frameworks(const struct tine_frame *frame) {
+    return STARTS_WITH_ANY(frame->object, "libcheck", "libcmocka", "libgtest", "libgmock",
+                           "libglib-2.0") ||
+           STARTS_WITH_ANY(frame->function, "testing::", "_ZN7testing", "_ZNK7testing", "Unity") ||
+           STARTS_WITH_ANY(path_name(frame->place.file), "gtest", "gmock", "cmocka.", "unity.");
+}
+
+/* Whatever lies in a folder of that name is written for tests. */
+static bool is_helper_of(const char *file, const char *test_file) {
+    const char *folder = path_parent(test_file);
+    const char *name = path_name(folder);
+    bool is_for_tests = text_equal(name, "test") || text_equal(name, "tests");
+    return text_equal(path_name(file), "conftest.c") ||
+           (is_for_tests && path_is_within(file, folder));
+}
+
+/* Check adds to the name of a test's function. */
+static bool is_entry(const char *function, const struct test *test) {
+    const char *rest =
+        text_starts_with(function, test->name) ? function + strlen(test->name) : NULL;
+    return text_equal(function, "main") || (rest && (!*rest || text_equal(rest, "_fn")));
+}
+
+enum owner owner_of(const struct tine_frame *frame, const struct test *test, const char *folder) {
+    if (is_systems(frame)) {
+        return OWNER_SYSTEM;
+    }
+    if (is_frameworks(frame)) {
+        return OWNER_FRAMEWORK;
+    }
+    if (is_entry(frame->function, test)) {
+        return OWNER_TEST;
+    }
+    if (!*frame->place.file || !*test->origin.place.file) {
+        return OWNER_LIBRARY;
+    }
+    const char *file = path_absolute(folder, sources_find(folder, test->suite, frame->place.file));
+    const char *test_file =
+        path_absolute(folder, sources_find(folder, test->suite, test->origin.place.file));
+    return text_equal(file, test_file) || is_helper_of(file, test_file) ? OWNER_TEST
+                                                                        : OWNER_LIBRARY;
+}

@@ -1,0 +1,16 @@
+/* Whose code a frame is. A test and its library often share one binary, so the sources decide. */
+#ifndef HARNESS_SWEEP_OWNERS_H
+#define HARNESS_SWEEP_OWNERS_H
+
+#include "harness/collect/model.h"
+
+enum owner {
+    OWNER_SYSTEM,    /* the C or C++ library, or a sanitizer, which work for their caller */
+    OWNER_FRAMEWORK, /* another test framework */
+    OWNER_TEST,
+    OWNER_LIBRARY /* the code under test */
+};
+
+enum owner owner_of(const struct tine_frame *frame, const struct test *test, const char *folder);
+
+#endif

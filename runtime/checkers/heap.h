@@ -1,0 +1,17 @@
+/* LeakSanitizer's heap, where it stands alone, is poorer than both libc's and ASan's: it takes a
+ * second free() in silence, its realloc() calls no hook, and it cannot see past strdup(). This
+ * makes up for that. */
+#ifndef RUNTIME_CHECKERS_HEAP_H
+#define RUNTIME_CHECKERS_HEAP_H
+
+#include <stddef.h>
+#include <tine/internal/macros.h>
+
+/* The host program passes on each allocation of a sanitizer's, from the first. */
+TINE_API void tine_heap_add(const void *block, size_t size);
+TINE_API void tine_heap_remove(const void *block);
+
+/* In the host, and whenever objects have been loaded. Returns 0, or -1 with errno set. */
+int heap_cover_new_objects(void);
+
+#endif

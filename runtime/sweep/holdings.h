@@ -1,0 +1,17 @@
+/* A test that does not expect a call to fail may stop without freeing what it holds. A copy of its
+ * frames and registers, where the leak checker finds it, keeps that from being called lost. */
+#ifndef RUNTIME_SWEEP_HOLDINGS_H
+#define RUNTIME_SWEEP_HOLDINGS_H
+
+#include <stddef.h>
+
+/* The body's frames will lie below `top`. */
+void holdings_begin(const void *top);
+
+/* In the failing call: copies what lies beyond that many frames of users' code. */
+void holdings_take(size_t library_depth);
+
+/* Just after the body: copies the same frames, as it has left them. */
+void holdings_take_again(void);
+
+#endif

@@ -1,0 +1,107 @@
+#include "runtime/sweep/wrapping.h"
+
+#include "runtime/case/journal.h"
+#include "runtime/case/run_options.h"
+#include "runtime/platform/got.h"
+#include "runtime/platform/wrappable.h"
+#include "runtime/support/text.h"
+#include "runtime/sweep/wrappers.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+
+enum role {
+    ROLE_USERS,
+    ROLE_TINE,
+    ROLE_SYSTEM, /* it defines wrapped functions, and its own calls are its own affair */
+    ROLE_CXX     /* it defines `new`, and allocates and does I/O for users' code */
+};
+
+static enum role role_of(const struct link_map *object) {
+    static const struct {
+        const char *start; /* of the file's name */
+        enum role role;
+    } roles[] = {
+        {"libtine.so", ROLE_TINE},    {"libtine-", ROLE_TINE},       {"libc.so", ROLE_SYSTEM},
+        {"ld-linux", ROLE_SYSTEM},    {"libgcc_s.so", ROLE_SYSTEM},  {"libunwind.so", ROLE_SYSTEM},
+        {"libasan.so", ROLE_SYSTEM},  {"liblsan.so", ROLE_SYSTEM},   {"libtsan.so", ROLE_SYSTEM},
+        {"libubsan.so", ROLE_SYSTEM}, {"libclang_rt.", ROLE_SYSTEM}, {"vgpreload_", ROLE_SYSTEM},
+        {"libstdc++.so", ROLE_CXX},   {"libc++", ROLE_CXX},
+    };
+    const char *name = basename(object_path(object));
+    for (size_t i = 0; i < COUNT_OF(roles); i++) {
+        if (text_starts_with(name, roles[i].start)) {
+            return roles[i].role;
+        }
+    }
+    return *name ? ROLE_USERS : ROLE_TINE;
+}
+
+static struct wrapped *find(const char *symbol) {
+    for (struct wrapped *const *wrapped = wrapped_functions; *wrapped; wrapped++) {
+        if (*symbol == *(*wrapped)->symbol && text_equal(symbol, (*wrapped)->symbol)) {
+            return *wrapped;
+        }
+    }
+    return NULL;
+}
+
+/* Its malloc() is the inside of `new` and of throwing, and its `new` the inside of the others. */
+static bool is_inside_of_cxx(const struct wrapped *wrapped) {
+    return wrapped->function != SWEPT_new &&
+           swept_functions(FAMILY_ALLOCATIONS, NULL) & function_set_of(wrapped->function);
+}
+
+/* What the slot leads to, or will when it is bound. NULL for a namesake in users' code. */
+static void *target_of(const struct got_slot *slot, const struct wrapped *wrapped) {
+    void *target = *slot->address;
+    const struct link_map *owner = object_at(target);
+    bool is_unbound = owner == slot->object && slot->symbol->st_shndx == SHN_UNDEF;
+    if (is_unbound) {
+        target = dlsym(RTLD_NEXT, wrapped->symbol);
+        void *first = dlsym(RTLD_DEFAULT, wrapped->symbol);
+        target = object_at(first) == slot->object ? target : first;
+        owner = object_at(target);
+    }
+    if (!owner || role_of(owner) == ROLE_USERS) {
+        return NULL;
+    }
+    return text_equal(wrapped->symbol, wrapped->real_symbol)
+               ? target
+               : dlsym(RTLD_DEFAULT, wrapped->real_symbol);
+}
+
+static void cover_slot(const struct got_slot *slot, void *role) {
+    struct wrapped *wrapped = find(slot->name);
+    if (!wrapped || *slot->address == wrapped->wrapper ||
+        (*(enum role *)role == ROLE_CXX && is_inside_of_cxx(wrapped))) {
+        return;
+    }
+    void *target = target_of(slot, wrapped);
+    if (!target) {
+        return;
+    }
+    /* A function of Tine's notes the test's inputs, and must not be passed over. */
+    if (!wrapped->real || role_of(object_at(target)) == ROLE_TINE) {
+        wrapped->real = (wrapped_function *)target;
+    }
+    if (got_write(slot->address, wrapped->wrapper) != 0) {
+        journal_add(&(struct entry){.kind = TINE_MISUSE}, "cannot watch the calls of %s: %s",
+                    slot->name, strerror(errno));
+    }
+}
+
+void wrapping_cover_new_objects(void) {
+    if (!(run_options.flags & RUN_WRAPS_CALLS)) {
+        return;
+    }
+    for (const struct link_map *object = object_first(); object; object = object_next(object)) {
+        enum role role = role_of(object);
+        if (role == ROLE_USERS || role == ROLE_CXX) {
+            got_visit(object, NULL, cover_slot, &role);
+        }
+        if (role == ROLE_CXX && !wrappers_throw_bad_alloc) {
+            wrappers_throw_bad_alloc = (void (*)(void))object_own_symbol(object, BAD_ALLOC_THROWER);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+/* --leaks, in suites that were built with no sanitizer. */
+#include "suites/integration/project.h"
+
+MARK_FILE(integration, slow);
+
+/* clang-format off */
+FIXTURE(struct project *, built, module) {
+    struct project *made = project_new();
+    project_build(made, "test_a.so", "#include <dirent.h>\n#include <fcntl.h>\n" SOURCE(
+        static void *cache;
+        static char *make_text(void) { return strdup("text"); }
+        static int open_null(void) { return open("/dev/null", O_RDONLY); }
+        FIXTURE(int, held, module) { return tine_defer_close(open_null()); }
+        TEST(test_tidy, held, tmp_path, capture) {
+            free(realloc(make_text(), 100)); close(open_null()); tine_defer_close(open_null());
+            fclose(tmpfile()); closedir(opendir(tmp_path)); cache = make_text();
+        }
+        TEST(test_loses_text) { make_text(); }
+        TEST(test_loses_what_realloc_made) { void *volatile none = NULL; ASSERT(realloc(none, 77)); }
+        TEST(test_frees_twice) { char *volatile text = make_text(); free(text); free(text); }
+        TEST(test_leaves_descriptor) { open_null(); }
+        TEST(test_leaves_stream) { fopen("/dev/null", "r"); }
+        TEST(test_leaves_half_a_pipe) { int ends[2]; pipe(ends); close(ends[0]); }
+        TEST(test_is_cut_short) { make_text(); open_null(); SKIP("early"); }), .flags = "-w");
+    return made;
+}
+/* clang-format on */
+
+PARAMS(const char *, isolation, "--isolate=case", "--isolate=fork", "--isolate=suite");
+
+TEST(test_each_leak_is_charged_to_its_case, built, isolation) {
+    const struct run *run = RUNNER(built, "--leaks", "-v", isolation);
+    ASSERT_SUMMARY(run, "6 failed, 1 passed, 1 skipped");
+    ASSERT_VERDICT(run, "test_a.so::test_tidy", "PASSED");
+    ASSERT_OUTPUT_MATCHES(run, "test_loses_text - .* 5 byte\\(s\\) leaked");
+    ASSERT_OUTPUT_MATCHES(run, "#[0-9] .* in make_text ");
+    ASSERT_OUTPUT_MATCHES(run, "test_loses_what_realloc_made - .* 77 byte\\(s\\) leaked");
+    ASSERT_OUTPUT_MATCHES(run, "test_frees_twice - .*double.free");
+    ASSERT_OUTPUT_MATCHES(run, "left open: open opened it here\n +#0 open_null at ");
+    ASSERT_OUTPUT(run, "test_leaves_stream - a descriptor was left open: fopen");
+    ASSERT_OUTPUT(run, "test_leaves_half_a_pipe - a descriptor was left open: pipe");
+    ASSERT_OUTPUT(run, "test_a.so::test_loses_text\n");
+    ASSERT_OUTPUT(run, "rerun: runner --leaks ");
+}
+
+TEST(test_without_the_option_nothing_is_looked_for, built) {
+    ASSERT_SUMMARY(RUNNER(built, "-k", "loses or leaves"), "5 passed, 3 deselected");
+}
+
+TEST(test_a_missing_leak_checker_is_named, built) {
+    skip_if_sanitized("the host has a leak checker of its own");
+    struct project *project = project_copy(built);
+    project_write_script(project, "bin/gcc", "echo liblsan.so");
+    const struct run *run = project_shell(project, "PATH=$PWD/bin:$PATH runner --leaks");
+    ASSERT_STATUS(run, 1);
+    ASSERT_OUTPUT(run, "install gcc with it (liblsan0");
+}

@@ -1,0 +1,255 @@
+/* fail_allocations, fail_io and their options, on a library with planted faults. */
+#include "suites/integration/project.h"
+
+#include <string.h>
+
+MARK_FILE(integration, slow);
+
+struct toolchain {
+    const char *id;
+    const char *compiler;
+    const char *flags;
+};
+
+PARAMS(struct toolchain, toolchain, {.id = "gcc", "gcc", ""},
+       {.id = "fortified", "gcc", "-O2 -D_FORTIFY_SOURCE=2 -fno-plt"},
+       {.id = "asan", "gcc", "-fsanitize=address"}, {.id = "clang", "clang", "-O1"});
+
+static struct project *build_store(const char *compiler, const char *flags) {
+    struct project *made = project_new();
+    ASSERT_STATUS(
+        project_shell(made, "cp '%s'/store.[ch] .", checkout_path("suites/integration/subjects")),
+        0);
+    const char *tests = project_read(
+        &(struct project){.folder = checkout_path("suites/integration/subjects")}, "swept.c");
+    project_build(made, "test_s.so", tests, .compiler = compiler,
+                  .flags = formatted("store.c %s", flags));
+    return made;
+}
+
+FIXTURE(struct project *, store, module) {
+    return build_store("gcc", "");
+}
+
+static void assert_planted_faults_are_found(const struct run *run, const char *test) {
+    static const char *const faults[] = {"unchecked", "leak", "double_free", "lost_by_realloc",
+                                         "descriptor"};
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        ASSERT_VERDICT(run, formatted("test_s.so::%s[%s]", test, faults[i]), "FAILED");
+    }
+    ASSERT_OUTPUT(run, formatted("%s[none] PASSED (8 calls)", test));
+    ASSERT_OUTPUT_MATCHES(run, "\\[unchecked\\] - .*(SIGSEGV|SEGV)");
+    ASSERT_OUTPUT_MATCHES(run, "\\[leak\\] - .*24 byte\\(s\\) leaked");
+    ASSERT_OUTPUT_MATCHES(run, "\\[double_free\\] - .*double.free");
+    ASSERT_OUTPUT_MATCHES(run, "\\[lost_by_realloc\\] - .* leaked");
+    ASSERT_OUTPUT_MATCHES(run, "\\[descriptor\\] - a descriptor was left open");
+}
+
+TEST(test_planted_faults_are_found_and_sound_paths_pass, toolchain) {
+    struct project *project = build_store(toolchain.compiler, toolchain.flags);
+    const struct run *run = RUNNER(project, "-v", "-k", "expecting");
+    assert_planted_faults_are_found(run, "test_expecting");
+    ASSERT_VERDICT(run, "test_s.so::test_expecting[null_kept]", "FAILED");
+    ASSERT_OUTPUT(run, "test_expecting_to_save[none] PASSED (5 calls)");
+    ASSERT_OUTPUT_MATCHES(run, "\\[stream\\] - a descriptor was left open: fopen");
+    ASSERT_VERDICT(run, "test_s.so::test_expecting_to_save[close_ignored]", "FAILED");
+
+    run = RUNNER(project, "-v", "--fail-allocations", "-k", "asserting or careless");
+    assert_planted_faults_are_found(run, "test_asserting");
+    ASSERT_VERDICT(run, "test_s.so::test_careless_dereferences", "PASSED");
+    ASSERT_VERDICT(run, "test_s.so::test_careless_drops", "PASSED");
+    ASSERT_VERDICT(run, "test_s.so::test_careless_passes_null_on", "PASSED");
+    ASSERT_OUTPUT(run, "met a null pointer, which the test may have passed on");
+}
+
+TEST(test_runs_with_one_cause_are_one_entry, store) {
+    const struct run *run = RUNNER(store, "test_s.so::test_expecting[descriptor]");
+    ASSERT_OUTPUT_MATCHES(run, "^call 4, to strdup, was made to fail \\(and likewise 2 other "
+                               "calls\\):\n +#0 store_add at store.c:[0-9]+\n +#1 fill ");
+    ASSERT_EQ(run_count(run, "was made to fail"), 1);
+    ASSERT_OUTPUT(run, "rerun: runner --fail-call 4 'test_s.so::test_expecting[descriptor]'");
+}
+
+TEST(test_one_call_can_be_failed_alone, store) {
+    const char *id = "test_s.so::test_expecting[leak]";
+    const struct run *run = RUNNER(store, "-v", "--fail-call", "2", id);
+    ASSERT_OUTPUT(run, "FAILED (1 call)");
+    ASSERT_OUTPUT_MATCHES(run, "^call 2, to strdup, was made to fail:\n +#0 store_new ");
+    ASSERT_OUTPUT(RUNNER(store, "-v", "--fail-call", "3", id), "PASSED (1 call)");
+    ASSERT_OUTPUT(RUNNER(store, "--fail-call", "9", id), "no call to try; the body made 8");
+
+    id = "test_s.so::test_asserting[leak]";
+    ASSERT_OUTPUT(RUNNER(store, "--fail-allocations", "--fail-call", "2", id), "24 byte(s) leaked");
+    ASSERT_OUTPUT(RUNNER(store, "--fail-call", "2", id), "--fail-call needs the marker");
+}
+
+TEST(test_a_hang_fails_and_ends_the_sweep, store) {
+    const struct run *run = RUNNER(store, "test_s.so::test_hang");
+    ASSERT_OUTPUT(run, "FAILED test_s.so::test_hang - timed out after 0.3 s");
+    ASSERT_OUTPUT(run, "the sweep ended at call 2 of 2");
+}
+
+PARAMS(const char *, way, "-j1", "-j3", "--isolate=fork", "--isolate=suite");
+
+TEST(test_verdicts_do_not_depend_on_how_runs_are_spread, store, way) {
+    const struct run *run = RUNNER(store, "-v", way, "-k", "not hang");
+    assert_planted_faults_are_found(run, "test_expecting");
+    ASSERT_SUMMARY(run, "8 failed, 13 passed, 1 deselected");
+}
+
+TEST(test_a_sweep_is_one_case_to_the_options_that_count_cases, store) {
+    ASSERT_SUMMARY(RUNNER(store, "-x", "test_s.so::test_expecting"), "1 failed, 1 passed");
+    ASSERT_SUMMARY(RUNNER(store, "--repeat", "3", "test_s.so::test_expecting[none]"), "3 passed");
+    struct project *project = project_copy(store);
+    RUNNER(project, "--retries", "2", "--json", "out.json", "test_s.so::test_expecting[leak]");
+    const char *report = project_read(project, "out.json");
+    ASSERT(strstr(report, "\"attempts\":3,\"tried\":8,\"tried_unit\":\"call\""));
+    ASSERT(
+        strstr(report, "{\"kind\":\"attempt\",\"phase\":\"body\",\"subject\":\"--fail-call 2\""));
+}
+
+MARK(test_the_debugger_can_stop_at_the_failing_call, requires_program("gdb"));
+TEST(test_the_debugger_can_stop_at_the_failing_call, store) {
+    skip_if_sanitized("a sanitizer's threads confuse the debugger");
+    const struct run *run = project_shell(
+        store, "printf 'break tine_failing_call\\ncontinue\\nbacktrace\\ncontinue\\n' | "
+               "runner --gdb --fail-call 2 'test_s.so::test_expecting[none]'");
+    ASSERT_OUTPUT_MATCHES(run, "#[0-9]+ .* in store_new ");
+    ASSERT_STATUS(run, 0);
+}
+
+/* clang-format off */
+FIXTURE(struct project *, corners, module) {
+    struct project *made = project_new();
+    project_build(made, "test_c.so", "#include <errno.h>\n#include <fcntl.h>\n#include <pthread.h>\n"
+                                     "#include <wchar.h>\n" SOURCE(
+        static void expect_no_memory(int has_failed) {
+            if (has_failed) { ASSERT_EQ(errno, ENOMEM); ASSERT(tine_call_failed()); }
+        }
+        static void take(void *block) { expect_no_memory(!block); free(block); }
+        FIXTURE(char *, allocating, function) {
+            char *text = strdup("x"); tine_defer(free, text); return text;
+        }
+        FIXTURE(int, leaking, module) { return strdup("lost") != NULL; }
+
+        MARK(test_family, fail_allocations);
+        TEST(test_family, allocating, leaking) {
+            void *block = NULL; char *line = NULL; size_t size = 0;
+            take(malloc(1)); take(calloc(1, 1)); take(realloc(NULL, 1));
+            take(reallocarray(NULL, 1, 1)); take(aligned_alloc(16, 16)); take(strdup("a"));
+            take(strndup("a", 1)); take(wcsdup(L"a"));
+            int error = posix_memalign(&block, 16, 1);
+            ASSERT(error == 0 || error == ENOMEM); free(block);
+            if (asprintf(&line, "%d %g", 1, 0.5) < 0) { expect_no_memory(1); }
+            else { ASSERT_EQ(line, "1 0.5"); free(line); }
+            FILE *file = fmemopen("a\n", 2, "r"); line = NULL;
+            expect_no_memory(getline(&line, &size, file) < 0);
+            free(line); fclose(file);
+        }
+        MARK(test_io, fail_io);
+        TEST(test_io, tmp_path) {
+            const char *path = tine_tmp_file("a");
+            int file = open(path, O_CREAT | O_EXCL | O_RDWR, 0600);
+            char byte;
+            int failures = file < 0;
+            if (file >= 0) {
+                failures += (write(file, "a", 1) < 0) + (fsync(file) < 0);
+                failures += pread(file, &byte, 1, 0) < 0;
+                failures += close(file) < 0;
+                failures += rename(path, tine_tmp_file("b")) < 0;
+            }
+            fprintf(stderr, "not counted %d\n", file);
+            ASSERT_EQ(failures, tine_call_failed());
+        }
+        MARK(test_chosen, fail_allocations("strdup"));
+        TEST(test_chosen) { void *block = malloc(1); ASSERT(block); free(block); take(strdup("a")); }
+        MARK(test_lasting, fail_allocations(keep_failing=true));
+        TEST(test_lasting) {
+            free(malloc(1)); void *last = malloc(1);
+            ASSERT_EQ(last == NULL, tine_call_failed()); free(last);
+        }
+        MARK(test_cache, fail_allocations);
+        TEST(test_cache) { static void *cache; ASSERT_EQ(cache, NULL); cache = malloc(1); take(malloc(1)); }
+        static void *in_thread(void *unused) { take(malloc(1)); return unused; }
+        MARK(test_thread, fail_allocations);
+        TEST(test_thread) {
+            pthread_t thread; pthread_create(&thread, NULL, in_thread, NULL); pthread_join(thread, NULL);
+        }
+        static void *no_memory(size_t size) { return NULL; }
+        MARK(test_mock, fail_allocations);
+        TEST(test_mock) { take(strdup("a")); MOCK(malloc, no_memory); ASSERT_EQ(malloc(1), NULL); }
+        MARK(test_no_calls, fail_allocations, xfail);
+        TEST(test_no_calls, allocating) {}
+        MARK(test_known_fault, fail_allocations, xfail);
+        TEST(test_known_fault) { void *block = malloc(1); ASSERT(block); free(block); }
+        MARK(test_fails_clean, fail_allocations);
+        TEST(test_fails_clean) { take(malloc(1)); ASSERT(tine_call_failed()); }
+        MARK(test_unsteady, fail_allocations);
+        TEST(test_unsteady, tmp_root) {
+            chdir(tmp_root);
+            take(mkdir("seen", 0700) == 0 ? malloc(1) : strdup("a"));
+        }
+        TEST(test_not_swept) { ASSERT(strdup("lost")); }),
+        .flags = "-D_GNU_SOURCE -include sys/stat.h -fno-builtin -w");
+    return made;
+}
+/* clang-format on */
+
+TEST(test_what_counts_as_a_call, corners) {
+    const struct run *run = RUNNER(corners, "-v");
+    ASSERT_OUTPUT(run, "test_io PASSED (6 calls)");
+    ASSERT_OUTPUT(run, "test_chosen PASSED (1 call)");
+    ASSERT_OUTPUT(run, "test_lasting PASSED (2 calls)");
+    ASSERT_OUTPUT(run, "test_cache PASSED (2 calls)");
+    ASSERT_OUTPUT(run, "test_thread PASSED (1 call)");
+    ASSERT_OUTPUT(run, "test_mock PASSED (1 call)");
+    ASSERT_OUTPUT(run, "test_no_calls - made no call that could be failed");
+    ASSERT_VERDICT(run, "test_c.so::test_known_fault", "XFAIL");
+    ASSERT_OUTPUT(run, "rerun: runner test_c.so::test_fails_clean");
+    ASSERT_OUTPUT_MATCHES(run, "test_unsteady\n +sweep: its calls differ from run to run");
+    skip_if_sanitized("the host then looks for leaks everywhere");
+    ASSERT_OUTPUT(run, "test_family PASSED (11 calls)");
+    ASSERT_VERDICT(run, "test_c.so::test_not_swept", "PASSED");
+}
+
+TEST(test_calls_past_the_limit_are_sampled_by_site, store) {
+    const struct run *run = RUNNER(store, "-v", "--fail-allocations", "test_s.so::test_many");
+    ASSERT_OUTPUT(run, "FAILED (14 calls)");
+    ASSERT_OUTPUT(run, "call 10001, to calloc, was made to fail (and likewise 6 other calls)");
+    ASSERT_OUTPUT(run, "it makes 10200 calls, so those past the limit of 10000 were sampled");
+}
+
+TEST(test_a_marker_names_only_functions_of_its_family, project) {
+    project_build(project, "test_a.so", SOURCE(MARK(test_a, fail_io("malloc")); TEST(test_a){}));
+    const struct run *run = RUNNER(project);
+    ASSERT_STATUS(run, 2);
+    ASSERT_OUTPUT(run, "marker fail_io(\"malloc\") has wrong arguments");
+}
+
+/* clang-format off */
+TEST(test_new_throws, project) {
+    project_build(project, "test_a.so", "#include <new>\n#include <string>\n" SOURCE(
+        MARK(test_sound, fail_allocations);
+        TEST(test_sound) {
+            bool has_thrown = false;
+            try { std::string text(100, 'a'); delete[] new int[3]; }
+            catch (const std::bad_alloc &) { has_thrown = true; }
+            ASSERT_EQ(has_thrown, tine_call_failed() != 0);
+        }
+        MARK(test_leaky, fail_allocations);
+        TEST(test_leaky) {
+            try { int *first = new int; delete new int; delete first; } catch (const std::bad_alloc &) {}
+        }), .compiler = "g++");
+    const struct run *run = RUNNER(project, "-v");
+    ASSERT_OUTPUT(run, "test_sound PASSED (2 calls)");
+    ASSERT_OUTPUT_MATCHES(run, "test_leaky - .*4 byte\\(s\\) leaked");
+}
+/* clang-format on */
+
+TEST(test_coverage_counts_every_run) {
+    struct project *project = build_store("gcc", "--coverage");
+    ASSERT_STATUS(RUNNER(project, "test_s.so::test_expecting[none]"), 0);
+    const struct run *run = project_shell(project, "gcov -t test_s.so-store.gcda");
+    ASSERT_OUTPUT_MATCHES(run, "^ +9: +[0-9]+:struct store \\*store_new");
+    ASSERT_OUTPUT_MATCHES(run, "^ +1: +[0-9]+: +free\\(store\\);");
+}
