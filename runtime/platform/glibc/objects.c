@@ -73,12 +73,6 @@ const void *object_header(const struct link_map *object) {
     return dladdr(object->l_ld, &info) ? info.dli_fbase : NULL;
 }
 
-const struct link_map *object_at(const void *address) {
-    Dl_info info;
-    void *object = NULL;
-    return address && dladdr1(address, &info, &object, RTLD_DL_LINKMAP) ? object : NULL;
-}
-
 static int find_place(struct dl_phdr_info *object, size_t size, void *context) {
     (void)size;
     struct place_search *search = context;
@@ -106,6 +100,16 @@ static const Elf64_Dyn *find_entry(const struct link_map *object, int64_t tag) {
         }
     }
     return NULL;
+}
+
+/* dladdr() would also go through all of the object's symbols. */
+const struct link_map *object_at(const void *address) {
+    struct object_place place = object_place_of((uintptr_t)address);
+    const struct link_map *object = place.path ? object_first() : NULL;
+    while (object && object->l_addr != place.base) {
+        object = object->l_next;
+    }
+    return object;
 }
 
 uintptr_t object_number(const struct link_map *object, int64_t tag) {
