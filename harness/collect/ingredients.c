@@ -156,12 +156,28 @@ static bool mentions_a_function(const struct survey *survey, const char *source)
 
 /* A name alone is enough if one source has it, unless the project compiles with debug info: then
  * a unit without any may well come from an installed archive. */
+/* Each build of a project generates its own copy of some sources. */
+static bool is_of_other_build(const struct survey *survey, const char *source) {
+    for (const char *folder = path_parent(source); !path_is_within(survey->binary, folder);
+         folder = path_parent(folder)) {
+        if (exists(path_absolute(folder, "CMakeCache.txt")) ||
+            exists(path_absolute(folder, "meson-info")) ||
+            exists(path_absolute(folder, "config.status"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_bare_name(struct survey *survey, const char *name, bool has_debug_info) {
     if (map_get(&survey->names, name) || text_equal(name, STARTUP_UNIT) || !path_is_source(name)) {
         return;
     }
     string_list namesakes = sources_named(survey->settings->root, name);
     for (size_t i = 0; i < namesakes.count; i++) {
+        if (namesakes.count > 1 && is_of_other_build(survey, namesakes.items[i])) {
+            continue;
+        }
         if ((namesakes.count == 1 && !has_debug_info) ||
             mentions_a_function(survey, namesakes.items[i])) {
             add(survey, namesakes.items[i]);

@@ -8,6 +8,8 @@
 #include <tine/adapter.h>
 
 #define RUN_GROUP "_cmocka_run_group_tests"
+#define PRINTED_FAILURE "^\\[  ERROR   \\] --- (.+)$"
+#define PRINTED_ERROR "^Could not run test: (.+)$" /* of a test's own fixture */
 
 TINE_ADAPTER("cmocka", RUN_GROUP " _run_group_tests _run_tests", "_assert_true _assert_int_equal",
              "",
@@ -74,11 +76,11 @@ void _skip(const char *file, int line) {
     ((void (*)(const char *, int))tine_adapter_suspend("_skip"))(file, line);
 }
 
-static void report(enum tine_phase phase, const char *subject) {
+static void report(enum tine_phase phase, const char *subject, const char *pattern) {
     tine_adapter_enter(phase, phase == TINE_BODY ? NULL : subject);
     tine_adapter_report(&(struct tine_failure){
         .message = "cmocka failed it",
-        .printed_message = "^\\[  ERROR   \\] --- (.+)$",
+        .printed_message = pattern,
         .printed_place = "\\[   LINE   \\] --- (.+):([0-9]+): error",
     });
 }
@@ -138,7 +140,7 @@ static void run_case(void *unused, size_t index) {
         tine_adapter_resume("_skip");
     }
     if (has_returned && (now.failures != 0 || !now.has_begun_body)) {
-        report(now.culprit, now.test->name);
+        report(now.culprit, now.test->name, now.culprit == TINE_BODY ? PRINTED_FAILURE : PRINTED_ERROR);
     } else if (now.was_skipped) {
         tine_adapter_skip(
             arena_format(&group.arena, "skip() at %s:%d", now.skip.file, now.skip.line));
@@ -166,7 +168,7 @@ static void run_group(void) {
         int failures =
             run_keeping_handlers(&all, group.set_up, group.tear_down ? tear_down_group : NULL);
         if (!group.is_set_up || group.is_tearing_down || failures != 0) {
-            report(group.is_set_up ? TINE_TEARDOWN : TINE_SETUP, group.name);
+            report(group.is_set_up ? TINE_TEARDOWN : TINE_SETUP, group.name, PRINTED_FAILURE);
         }
         group.failures += failures;
     } else {

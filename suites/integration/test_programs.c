@@ -42,6 +42,19 @@ TEST(test_nothing_else_is_started_unasked, project) {
     ASSERT(project_has(project, "ran"));
 }
 
+TEST(test_another_builds_sources_make_nothing_stale, project) {
+    const char *source = "int generated(void) { return 0; }\nint main(void) { return generated(); }\n";
+    project_write(project, "a/CMakeCache.txt", "");
+    project_write(project, "b/CMakeCache.txt", "");
+    project_write(project, "a/made.c", source);
+    project_write(project, "b/made.c", source);
+    project_write(project, "tine.ini", "[tine]\nprograms = a/t\n");
+    ASSERT_STATUS(project_shell(project, "cc a/made.c -o a/t && touch -d '2 minutes ago' a/made.c && touch -d '1 minute ago' a/t"), 0);
+    ASSERT_SUMMARY(RUNNER(project), "1 passed");
+    project_write(project, "a/made.c", source);
+    ASSERT_OUTPUT(RUNNER(project), "a/t is older than a/made.c");
+}
+
 TEST(test_a_source_with_only_a_main_is_one_case, project) {
     project_write(project, "test_a.c", "int main(void) { return 4; }\n");
     ASSERT_OUTPUT(RUNNER(project), "test_a.c::main - ended with status 4");
