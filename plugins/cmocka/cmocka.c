@@ -140,7 +140,8 @@ static void run_case(void *unused, size_t index) {
         tine_adapter_resume("_skip");
     }
     if (has_returned && (now.failures != 0 || !now.has_begun_body)) {
-        report(now.culprit, now.test->name, now.culprit == TINE_BODY ? PRINTED_FAILURE : PRINTED_ERROR);
+        report(now.culprit, now.test->name,
+               now.culprit == TINE_BODY ? PRINTED_FAILURE : PRINTED_ERROR);
     } else if (now.was_skipped) {
         tine_adapter_skip(
             arena_format(&group.arena, "skip() at %s:%d", now.skip.file, now.skip.line));

@@ -113,6 +113,7 @@ static void run_selected(struct arena *arena) {
     now.selected = arena_alloc(arena, now.tests.count * sizeof *now.selected);
     now.selected_count = tine_series_selected(now.selected);
     now.next = 0;
+    tine_adapter_disown_children();
     flags_select(&now.tests, now.selected, now.selected_count);
     now.status = now.runner.run(now.runner.unit_test);
     if (now.status != 0 && !now.has_failure) {

@@ -6,6 +6,7 @@
 #include "runtime/program/progress.h"
 #include "runtime/program/tally.h"
 
+#include <pthread.h>
 #include <tine.h>
 
 void tine_adapter_mark(const char *file, int line) {
@@ -15,6 +16,16 @@ void tine_adapter_mark(const char *file, int line) {
 void tine_adapter_pass(const char *file, int line) {
     tine_count_assertion();
     tally_mark((struct tine_place){file, line});
+}
+
+static void forget_slate(void) {
+    slate = NULL;
+}
+
+void tine_adapter_disown_children(void) {
+    if (pthread_atfork(NULL, NULL, forget_slate) != 0) {
+        memory_exhausted();
+    }
 }
 
 void tine_adapter_assume_assertions(void) {

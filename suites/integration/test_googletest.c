@@ -56,6 +56,21 @@ TEST(test_only_what_is_selected_runs, built) {
     ASSERT_SUMMARY(RUNNER(project, "-k", "First or Dies", "--repeat=2"), "4 passed, 9 deselected");
 }
 
+TEST(test_a_sanitizer_may_end_a_death_test, project) {
+    skip_if_sanitized("two runtimes cannot share a process");
+    /* clang-format off */
+    project_write(project, "a.cc", GOOGLETEST_SOURCE(
+        static void overflow() { char *volatile block = new char; block[1] = 0; }
+        TEST(HeapDeathTest, Dies) { EXPECT_DEATH(overflow(), "heap-buffer-overflow"); }
+        TEST(Heap, Overflows) { overflow(); }));
+    /* clang-format on */
+    ASSERT_STATUS(
+        project_shell(project, "c++ -fsanitize=address a.cc -o test_a -lgtest_main -lgtest"), 0);
+    const struct run *run = RUNNER(project, "-v");
+    ASSERT_VERDICT(run, "test_a::HeapDeathTest::Dies", "PASSED");
+    ASSERT_SUMMARY(run, "1 failed, 1 passed");
+}
+
 TEST(test_an_environment_has_its_say, built) {
     struct project *project = project_copy(built);
     project_setenv(project, "SPOIL", "1");

@@ -43,13 +43,16 @@ TEST(test_nothing_else_is_started_unasked, project) {
 }
 
 TEST(test_another_builds_sources_make_nothing_stale, project) {
-    const char *source = "int generated(void) { return 0; }\nint main(void) { return generated(); }\n";
+    const char *source =
+        "int generated(void) { return 0; }\nint main(void) { return generated(); }\n";
     project_write(project, "a/CMakeCache.txt", "");
     project_write(project, "b/CMakeCache.txt", "");
     project_write(project, "a/made.c", source);
     project_write(project, "b/made.c", source);
     project_write(project, "tine.ini", "[tine]\nprograms = a/t\n");
-    ASSERT_STATUS(project_shell(project, "cc a/made.c -o a/t && touch -d '2 minutes ago' a/made.c && touch -d '1 minute ago' a/t"), 0);
+    ASSERT_STATUS(project_shell(project, "cc a/made.c -o a/t && touch -d '2 minutes ago' a/made.c "
+                                         "&& touch -d '1 minute ago' a/t"),
+                  0);
     ASSERT_SUMMARY(RUNNER(project), "1 passed");
     project_write(project, "a/made.c", source);
     ASSERT_OUTPUT(RUNNER(project), "a/t is older than a/made.c");

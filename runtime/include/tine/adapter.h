@@ -153,6 +153,10 @@ TINE_API void tine_adapter_skip(const char *reason);
 /* Says which phase is at work, or is to blame for what is reported next. */
 TINE_API void tine_adapter_enter(enum tine_phase phase, const char *fixture);
 
+/* From now on a forked child tells Tine nothing, not even of a sanitizer's report: how it ends is
+ * for the framework to judge, as in a death test. */
+TINE_API void tine_adapter_disown_children(void);
+
 /* For a framework whose assertions leave no trace when they hold. */
 TINE_API void tine_adapter_assume_assertions(void);
 
