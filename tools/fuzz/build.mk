@@ -33,7 +33,7 @@ $(BUILD)/obj/fuzzed/%.o: %.c | $(HEADERS) prerequisites
 $(BUILD)/fuzz/expression: $(call fuzzed,harness/select/expression.c harness/select/letters.c)
 
 $(BUILD)/fuzz/reference: $(call fuzzed,$(AUDIO_SOURCES))
-$(BUILD)/fuzz/reference: FUZZ_LIBS = $(AUDIO_LIBS)
+$(BUILD)/fuzz/reference: FUZZ_LIBS = $(AUDIO_LIBS) $(call libs,$(MEASUREMENT_MODULES))
 
 $(BUILD)/fuzz/records $(BUILD)/fuzz/reports: $(BUILD)/obj/fuzzed/harness.a
 $(BUILD)/fuzz/records $(BUILD)/fuzz/reports: FUZZ_LIBS = $(call libs,$(HARNESS_MODULES))
