@@ -1,6 +1,7 @@
 #include "harness/collect/markers.h"
 
 #include "harness/collect/sweeps.h"
+#include "runtime/protocol/choices.h"
 #include "runtime/support/regex.h"
 #include "runtime/support/text.h"
 
@@ -95,6 +96,19 @@ static bool takes_level(const struct tine_marker *marker) {
     return level >= 1 && level <= HIGHEST_LEVEL && level == (int)level;
 }
 
+static bool takes_count_of_examples(const struct tine_marker *marker) {
+    double count = marker_number(marker);
+    return count >= 1 && count <= MOST_EXAMPLES && count == (int)count;
+}
+
+static bool takes_codes(const struct tine_marker *marker) {
+    bool are_codes = takes_names(marker);
+    for (size_t i = 0; i < marker->argument_count; i++) {
+        are_codes &= choices_are_code(marker->arguments[i].value);
+    }
+    return are_codes;
+}
+
 const struct builtin_marker builtin_markers[] = {
     {"slow", "slow", "a label; the default timeout becomes 600 s", takes_anything},
     {"integration", "integration", "a label", takes_anything},
@@ -117,6 +131,11 @@ const struct builtin_marker builtin_markers[] = {
     {"fail_io", "fail_io(\"write\", keep_failing=true)",
      "the same for each call that opens, reads, writes, syncs, closes or renames",
      sweep_marker_is_valid},
+    {"tine_property", "tine_property", "PROPERTY gives this to its test", takes_nothing},
+    {"examples", "examples(n)", "how many a property tries, a whole number above 0",
+     takes_count_of_examples},
+    {"pin_example", "pin_example(\"1,20,-3\")",
+     "a property always tries this example, named as for --replay", takes_codes},
     {"autouse", "autouse", "on a fixture: every test that can see it gets it", takes_nothing},
     {"once", "once",
      "on a module or session fixture: built only once, so other cases may see its effects",

@@ -138,6 +138,18 @@ static const struct traits *traits_of_listed(struct traits_memo *memo,
     return traits;
 }
 
+/* A property's examples take turns, so that it may use a file or a port of its own. */
+static const struct traits *with_own_lock(const struct traits *shared, const char *id) {
+    struct traits *traits = ARENA_NEW(lasting, struct traits);
+    *traits = *shared;
+    traits->locks = (string_list){0};
+    for (size_t i = 0; i < shared->locks.count; i++) {
+        LIST_ADD(lasting, &traits->locks, shared->locks.items[i]);
+    }
+    LIST_ADD(lasting, &traits->locks, id);
+    return traits;
+}
+
 const struct traits *traits_of(struct traits_memo *memo, const struct settings *settings,
                                const struct tine_case *test) {
     if (case_from_public(test)->test->listed.series || case_from_public(test)->test->command) {
@@ -149,5 +161,6 @@ const struct traits *traits_of(struct traits_memo *memo, const struct settings *
             (marker_list){(const struct tine_marker **)test->markers, test->marker_count};
         memo->of_markers = read_traits(memo, settings, &memo->markers);
     }
-    return memo->of_markers;
+    return memo->of_markers->driver == DRIVER_PROPERTY ? with_own_lock(memo->of_markers, test->id)
+                                                       : memo->of_markers;
 }

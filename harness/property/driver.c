@@ -228,8 +228,5 @@ static struct details *close_property(void *state) {
     return details;
 }
 
-const struct driver property_driver = {.is_sequential = true,
-                                       .open = open_property,
-                                       .ask = ask,
-                                       .take = take,
-                                       .close = close_property};
+const struct driver property_driver = {
+    .open = open_property, .ask = ask, .take = take, .close = close_property};

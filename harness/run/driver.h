@@ -36,9 +36,6 @@ struct attempt_end {
 };
 
 struct driver {
-    /* No two attempts run at once, so a case may use a file or a port of its own. */
-    bool is_sequential;
-
     /* Returns the state that the others are given. */
     void *(*open)(const struct settings *settings, const struct job *job);
 

@@ -33,7 +33,9 @@ void example_outgrown(void) {
 
 static void open_example(const char *caller) {
     if (!(current.order.flags & ORDER_IS_EXAMPLE)) {
-        case_misuse("%s works only in a PROPERTY, or in a function fixture that one uses", caller);
+        case_misuse("%s works only in a PROPERTY, or in a function fixture that one uses\n"
+                    "A PROPERTY cannot be marked fail_allocations or fail_io.",
+                    caller);
     }
     if (example.serial == current.order.serial) {
         return;
