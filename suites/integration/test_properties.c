@@ -238,6 +238,7 @@ static const char *failures_at(const struct project *built, const char *jobs) {
         ->out;
 }
 
+MARK(test_failures_are_the_same_at_any_count_of_jobs, slow);
 TEST(test_failures_are_the_same_at_any_count_of_jobs, built) {
     const char *alone = failures_at(built, "-j1");
     ASSERT(strstr(alone, "--replay=123456 "));
