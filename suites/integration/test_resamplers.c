@@ -135,3 +135,21 @@ TEST(test_nothing_aliases, resampler, library, rates) {
 TEST(test_blocks_do_not_matter, resampler, rates) {
     ASSERT_ANY_BLOCK_SIZE(resampler, tine_audio_noise(1, 0.5, 0.1, rates.in));
 }
+
+/* soxr grows its buffers for as long as it meets larger blocks, or more output than before. */
+TEST(test_a_warm_resampler_is_fit_for_an_audio_thread, resampler, rates) {
+    enum {
+        BLOCK = 256
+    };
+    const struct tine_audio *noise = tine_audio_noise(1, 0.5, 0.1, rates.in);
+    float out[8 * BLOCK];
+    void *state = resampler->start(resampler->settings);
+    for (int i = 0; i < 200; i++) {
+        resampler->process(state, noise->samples, BLOCK, out, sizeof out / sizeof *out);
+    }
+    for (int i = 0; i < 20; i++) {
+        EXPECT_REALTIME(
+            resampler->process(state, noise->samples, BLOCK, out, sizeof out / sizeof *out));
+    }
+    resampler->finish(state, out, sizeof out / sizeof *out);
+}

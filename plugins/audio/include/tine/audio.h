@@ -7,6 +7,7 @@
 
 #include <tine.h>
 #include <tine/internal/audio.h>
+#include <tine/internal/realtime.h>
 
 struct tine_audio {
     float *samples; /* interleaved; 1 is full scale */
@@ -192,7 +193,17 @@ struct tine_block_options {
 #define TINE_ASSERT_ANY_BLOCK_SIZE(...) TINE_SOUND_BLOCKS(ASSERT, #__VA_ARGS__, __VA_ARGS__)
 #define TINE_EXPECT_ANY_BLOCK_SIZE(...) TINE_SOUND_BLOCKS(EXPECT, #__VA_ARGS__, __VA_ARGS__)
 
+/* The statement uses no heap, takes no lock and makes no system call. */
+#define TINE_ASSERT_REALTIME(...) \
+    TINE_REALTIME(TINE_SITE(TINE_ASSERTS, "ASSERT_REALTIME", #__VA_ARGS__), __VA_ARGS__)
+#define TINE_EXPECT_REALTIME(...) \
+    TINE_REALTIME(TINE_SITE(TINE_EXPECTS, "EXPECT_REALTIME", #__VA_ARGS__), __VA_ARGS__)
+
 #ifndef TINE_NO_SHORT_NAMES
+#define ASSERT_REALTIME(...) \
+    TINE_REALTIME(TINE_SITE(TINE_ASSERTS, "ASSERT_REALTIME", #__VA_ARGS__), __VA_ARGS__)
+#define EXPECT_REALTIME(...) \
+    TINE_REALTIME(TINE_SITE(TINE_EXPECTS, "EXPECT_REALTIME", #__VA_ARGS__), __VA_ARGS__)
 #define ASSERT_RESPONSE_MASK(...) TINE_SOUND_MASK(ASSERT, #__VA_ARGS__, __VA_ARGS__)
 #define EXPECT_RESPONSE_MASK(...) TINE_SOUND_MASK(EXPECT, #__VA_ARGS__, __VA_ARGS__)
 #define ASSERT_ANY_BLOCK_SIZE(...) TINE_SOUND_BLOCKS(ASSERT, #__VA_ARGS__, __VA_ARGS__)
