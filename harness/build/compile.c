@@ -8,7 +8,7 @@
 #include "harness/paths.h"
 #include "harness/run/tmp.h"
 #include "harness/stamp.h"
-#include "runtime/support/cores.h"
+#include "runtime/platform/cores.h"
 
 #include <errno.h>
 #include <inttypes.h>

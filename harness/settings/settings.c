@@ -7,7 +7,7 @@
 #include "harness/settings/plugins.h"
 #include "harness/settings/values.h"
 #include "harness/settings/words.h"
-#include "runtime/support/cores.h"
+#include "runtime/platform/cores.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "runtime/support/cores.h"
+#include "runtime/platform/cores.h"
 #include "runtime/support/files.h"
 #include "suites/unit/scratch.h"
 #include "suites/unit/unit.h"

@@ -2,7 +2,7 @@
 
 #include "runtime/support/text.h"
 
-#include "runtime/support/cores.h"
+#include "runtime/platform/cores.h"
 #include <getopt.h>
 #include <limits.h>
 

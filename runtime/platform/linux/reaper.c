@@ -2,10 +2,12 @@
 
 #include "runtime/platform/process.h"
 #include "runtime/support/buffer.h"
+#include "runtime/support/clock.h"
 
 #include <dirent.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -15,12 +17,15 @@ enum {
     FRUITLESS_ROUNDS = 100
 };
 
+static bool is_adopting;
+
 bool reaper_can_adopt(void) {
     return prctl(PR_GET_CHILD_SUBREAPER, &(int){0}) == 0;
 }
 
 int reaper_adopt(void) {
-    return prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 || !reaper_can_adopt() ? 0 : -1;
+    is_adopting = prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
+    return is_adopting || !reaper_can_adopt() ? 0 : -1;
 }
 
 static bool has_living_children(void) {
@@ -55,8 +60,39 @@ static uint32_t kill_children(void) {
     return count;
 }
 
-uint32_t reaper_end_all(int grace_ms) {
-    uint32_t total = 0;
+/* One that has ended, but is not yet reaped, has no program any more. */
+static bool is_running(pid_t pid) {
+    char path[sizeof "/proc/-2147483648/exe"];
+    snprintf(path, sizeof path, "/proc/%d/exe", pid);
+    return access(path, F_OK) == 0;
+}
+
+static uint32_t count_members(pid_t group) {
+    DIR *processes = kill(-group, 0) == 0 ? opendir("/proc") : NULL;
+    if (!processes) {
+        return 0;
+    }
+    uint32_t count = 0;
+    for (const struct dirent *entry; (entry = readdir(processes));) {
+        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+        count += pid > 1 && getpgid(pid) == group && is_running(pid);
+    }
+    closedir(processes);
+    return count;
+}
+
+/* A group's number is given to no one else while it has a member. */
+static uint32_t end_group(pid_t group, int grace_ms) {
+    int64_t deadline = clock_now() + grace_ms * MILLISECOND;
+    uint32_t count = 0;
+    while ((count = count_members(group)) > 0 && clock_now() < deadline) {
+        usleep(1000);
+    }
+    return count > 0 && kill(-group, SIGKILL) == 0 ? count : 0;
+}
+
+uint32_t reaper_end_all(pid_t group, int grace_ms) {
+    uint32_t total = !is_adopting && group > 1 ? end_group(group, grace_ms) : 0;
     /* Each round brings the next generation to us. One that we may not signal is left in the end.
      */
     for (int fruitless = 0; fruitless < FRUITLESS_ROUNDS && has_living_children();) {

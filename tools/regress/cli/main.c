@@ -1,6 +1,6 @@
 #include "tools/regress/cli/cli.h"
 
-#include "runtime/support/cores.h"
+#include "runtime/platform/cores.h"
 #include "runtime/support/text.h"
 
 #include <ctype.h>

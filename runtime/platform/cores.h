@@ -1,5 +1,5 @@
-#ifndef RUNTIME_SUPPORT_CORES_H
-#define RUNTIME_SUPPORT_CORES_H
+#ifndef RUNTIME_PLATFORM_CORES_H
+#define RUNTIME_PLATFORM_CORES_H
 
 /* How many cores this process may use, by its affinity and its container's quota; at least 1. */
 int cores_usable(void);
