@@ -71,9 +71,14 @@ static bool is_serving(const struct watch *watch) {
     return watch->keeper->is_stage && watch->keeper->reported > 0 && !watch->is_released;
 }
 
+static uint32_t end_leftovers(const struct keeper *keeper, int grace_ms) {
+    uint32_t unadopted = reaper_is_adopting() ? 0 : reaper_end_group(keeper->worker, grace_ms);
+    return unadopted + reaper_end_all(grace_ms);
+}
+
 static _Noreturn void call_off(struct watch *watch) {
     send_signal(watch, watch->keeper->worker, SIGKILL);
-    reaper_end_all(0);
+    end_leftovers(watch->keeper, 0);
     reporting_catch_up(watch->keeper);
     reporting_flush(watch->keeper);
     _exit(0);
@@ -262,7 +267,7 @@ static void report_end(struct watch *watch) {
     count_time(watch);
     report.elapsed_ns = (uint64_t)watch->spent;
     report.timed_ns = slate->phase == TINE_BODY ? report.elapsed_ns : 0;
-    report.leftovers = reaper_end_all(watch->flags != 0 ? 0 : LEFTOVER_GRACE_MS);
+    report.leftovers = end_leftovers(keeper, watch->flags != 0 ? 0 : LEFTOVER_GRACE_MS);
     output_restore(&keeper->out);
     output_restore(&keeper->err);
 

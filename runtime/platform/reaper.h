@@ -11,10 +11,12 @@ bool reaper_can_adopt(void);
 
 /* Makes this process the parent of its orphaned descendants, if it can. Returns 0 or -1. */
 int reaper_adopt(void);
+bool reaper_is_adopting(void);
 
-/* Gives the descendants `grace_ms` to end by themselves, then kills them. Returns how many.
- * Where orphans cannot be adopted, those in the process group `group`, unless it is 0, are found.
- */
-uint32_t reaper_end_all(pid_t group, int grace_ms);
+/* Gives the descendants `grace_ms` to end by themselves, then kills them. Returns how many. */
+uint32_t reaper_end_all(int grace_ms);
+
+/* The same for a process group whose leader was our child, which needs no adoption. */
+uint32_t reaper_end_group(pid_t group, int grace_ms);
 
 #endif

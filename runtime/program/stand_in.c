@@ -8,6 +8,7 @@
 #include "runtime/platform/processor.h"
 #include "runtime/support/arena.h"
 #include "runtime/support/text.h"
+#include "runtime/platform/near_jump.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -82,7 +83,8 @@ static void overwrite(const struct original *original, const unsigned char *code
 }
 
 static void redirect_entry(struct original *original, const void *substitute) {
-    original->jump_size = processor_encode_jump(original->jump, substitute);
+    size_t size = near_jump_encode(original->jump, original->address, substitute);
+    original->jump_size = size > 0 ? size : processor_encode_jump(original->jump, substitute);
     if (original->room < original->jump_size) {
         tine_adapter_give_up(scope_format("its own %s is too short to redirect", original->name));
     }

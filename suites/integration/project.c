@@ -3,6 +3,7 @@
 
 #include "runtime/support/files.h"
 #include "runtime/support/text.h"
+#include "suites/integration/emulation.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -87,7 +88,7 @@ struct project *project_new(void) {
     struct project *project = ARENA_NEW(&arena, struct project);
     project->folder = formatted("%s/project", home);
     project->tmp = formatted("%s/tmp", home);
-    project->deadline = 30;
+    project->deadline = is_emulated() ? 300 : 30;
     if (folder_make(project->folder) < 0 || folder_make(project->tmp) < 0) {
         FAIL("cannot make folders in %s: %s", home, strerror(errno));
     }

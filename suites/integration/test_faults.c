@@ -1,5 +1,6 @@
 /* What a test's body can do wrong, and the verdict that it gets. */
 #include "suites/integration/faults.h"
+#include "runtime/platform/reaper.h"
 
 #include <string.h>
 
@@ -20,7 +21,9 @@ static const struct fault crashes[] = {
         const char *volatile text = (const char *)8; ASSERT(strlen(text));),
     FAULT(read_only, "FAILED", "SIGSEGV.* at address 0x", *(volatile char *)"text" = 'x';),
     FAULT(division, "FAILED", "SIGFPE.*" PLACED("division"),
-        volatile int zero = 0; volatile int seven = 7; ASSERT(seven / zero);),
+        volatile int zero = 0; volatile int seven = 7;
+        /* aarch64 gives 0 and goes on. */
+        ASSERT(seven / zero || raise(SIGFPE));),
     FAULT(trap, "FAILED", "SIG(ILL|TRAP).*" PLACED("trap"), __builtin_trap();),
     FAULT(bus_error, "FAILED", "SIGBUS.*" PLACED("bus_error"),
         *(volatile char *)mmap(NULL, 1, PROT_WRITE, MAP_SHARED, memfd_create("", 0), 0) = 1;),
@@ -89,7 +92,7 @@ static const struct fault hangs[] = {
     FAULT_WITH(stops_itself, "FAILED", "timed out.*" PLACED("stops_itself"),
         MARK(stops_itself, timeout(0.2)); TEST(stops_itself) { raise(SIGSTOP); }),
     FAULT_WITH(floods, "FAILED", "timed out.*first.*bytes cut",
-        MARK(floods, timeout(0.2)); TEST(floods) { puts("first"); for (;;) { puts("more"); } }),
+        MARK(floods, timeout(0.2)); TEST(floods) { puts("first"); for (;;) { printf("%999s\n", "more"); } }),
     FAULT_WITH(lives_on_in_a_thread, "FAILED", "timed out",
         static void *idle(void *unused) { sleep(100); return unused; }
         MARK(lives_on_in_a_thread, timeout(0.2));
@@ -249,8 +252,13 @@ TEST(test_hangs, project) {
 
 TEST(test_liberties_with_signals_files_children_and_threads, project) {
     const struct run *run = check_table(project, liberties, COUNT_OF(liberties), 1);
-    ASSERT_OUTPUT(run, "test_a.so::leaves_a_child\ntest_a.so::leaves_a_daemon\n"
-                       "  leftover: left 1 child process running; Tine ended it\n");
+    if (reaper_can_adopt()) {
+        ASSERT_OUTPUT(run, "test_a.so::leaves_a_child\ntest_a.so::leaves_a_daemon\n"
+                           "  leftover: left 1 child process running; Tine ended it\n");
+    } else {
+        ASSERT_OUTPUT(run, "test_a.so::leaves_a_child\n  leftover: left 1 child process");
+        ASSERT_OUTPUT(run, "outside its process group is neither found nor ended");
+    }
     ASSERT_EQ(project_read(project, "trace"), "teardown\nteardown\n"); /* one in each run */
     ASSERT_NO_OUTPUT(run, "\033");
 }

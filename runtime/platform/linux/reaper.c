@@ -28,6 +28,10 @@ int reaper_adopt(void) {
     return is_adopting || !reaper_can_adopt() ? 0 : -1;
 }
 
+bool reaper_is_adopting(void) {
+    return is_adopting;
+}
+
 static bool has_living_children(void) {
     pid_t pid = 0;
     do {
@@ -68,7 +72,7 @@ static bool is_running(pid_t pid) {
 }
 
 static uint32_t count_members(pid_t group) {
-    DIR *processes = kill(-group, 0) == 0 ? opendir("/proc") : NULL;
+    DIR *processes = opendir("/proc");
     if (!processes) {
         return 0;
     }
@@ -82,17 +86,21 @@ static uint32_t count_members(pid_t group) {
 }
 
 /* A group's number is given to no one else while it has a member. */
-static uint32_t end_group(pid_t group, int grace_ms) {
+uint32_t reaper_end_group(pid_t group, int grace_ms) {
+    if (group <= 1 || kill(-group, 0) != 0) {
+        return 0;
+    }
     int64_t deadline = clock_now() + grace_ms * MILLISECOND;
     uint32_t count = 0;
     while ((count = count_members(group)) > 0 && clock_now() < deadline) {
         usleep(1000);
     }
-    return count > 0 && kill(-group, SIGKILL) == 0 ? count : 0;
+    (void)kill(-group, SIGKILL); /* it may be empty by now */
+    return count;
 }
 
-uint32_t reaper_end_all(pid_t group, int grace_ms) {
-    uint32_t total = !is_adopting && group > 1 ? end_group(group, grace_ms) : 0;
+uint32_t reaper_end_all(int grace_ms) {
+    uint32_t total = 0;
     /* Each round brings the next generation to us. One that we may not signal is left in the end.
      */
     for (int fruitless = 0; fruitless < FRUITLESS_ROUNDS && has_living_children();) {
