@@ -6,6 +6,7 @@
 #include "runtime/case/journal.h"
 #include "runtime/case/run_options.h"
 #include "runtime/platform/process.h"
+#include "runtime/platform/reaper.h"
 #include "runtime/platform/streams.h"
 #include "runtime/program/endings.h"
 #include "runtime/program/tally.h"
@@ -29,16 +30,10 @@ static bool prepare(const void *usual_mask) {
     return true;
 }
 
-/* A group's number cannot pass to another while it has a member. */
 static void end_leftovers(pid_t group, int grace_ms) {
-    for (; group > 1 && kill(-group, 0) == 0; grace_ms--) {
-        if (grace_ms <= 0) {
-            (void)kill(-group, SIGKILL);
-            journal_add(&(struct entry){.kind = TINE_WARNING, .subject = "leftover"},
-                        "left a child process running; Tine ended it");
-            return;
-        }
-        usleep(1000);
+    if (reaper_end_group(group, grace_ms) > 0) {
+        journal_add(&(struct entry){.kind = TINE_WARNING, .subject = "leftover"},
+                    "left a child process running; Tine ended it");
     }
 }
 

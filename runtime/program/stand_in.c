@@ -5,10 +5,10 @@
 #include "runtime/case/trace.h"
 #include "runtime/checkers/valgrind.h"
 #include "runtime/platform/got.h"
+#include "runtime/platform/near_jump.h"
 #include "runtime/platform/processor.h"
 #include "runtime/support/arena.h"
 #include "runtime/support/text.h"
-#include "runtime/platform/near_jump.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* What a test's body can do wrong, and the verdict that it gets. */
-#include "suites/integration/faults.h"
 #include "runtime/platform/reaper.h"
+#include "suites/integration/faults.h"
 
 #include <string.h>
 
