@@ -27,7 +27,6 @@ int process_stand_apart(const sigset_t *mask);
 /* close(), which costs a new child no page fault. */
 void process_close(int fd);
 
-/* For a process that is about to die of a signal. It has no standard error afterwards. */
 int process_forbid_core_file(void);
 
 /* Lets that process, and its children, attach a debugger. */

@@ -74,10 +74,7 @@ void process_close(int fd) {
     syscall(SYS_close, fd);
 }
 
-/* qemu-user announces a core file even if it writes none, and that would pass for the last words.
- */
 int process_forbid_core_file(void) {
-    process_close(STDERR_FILENO);
     return prctl(PR_SET_DUMPABLE, 0);
 }
 
