@@ -5,11 +5,22 @@
 
 __attribute__((weak, visibility("default"))) int __asan_address_is_poisoned(const void *address);
 
+enum {
+    /* A block's rank is the number of bits in its size. */
+    RANKS = 64,
+    SMALL_RANKS = 12
+};
+
+struct bounds {
+    uintptr_t lowest;
+    uintptr_t end;
+};
+
 /* It holds no block's address, since it lies in a root. */
 static struct {
     uint64_t number;
     size_t reached;
-    struct block *pending;
+    struct block *pending[RANKS];
 } walk;
 
 static void reach(const uintptr_t *word) {
@@ -17,32 +28,49 @@ static void reach(const uintptr_t *word) {
     if (block && block->mark != walk.number &&
         !(__asan_address_is_poisoned && __asan_address_is_poisoned(word))) {
         block->mark = walk.number;
-        block->next = walk.pending;
-        walk.pending = block;
+        struct block **pending = &walk.pending[RANKS - __builtin_clzll(block->size)];
+        block->next = *pending;
+        *pending = block;
         walk.reached++;
     }
 }
 
-static void scan(uintptr_t start, size_t size, uintptr_t lowest, uintptr_t end) {
+static bool is_unfinished(void) {
+    return walk.reached < ledger_count();
+}
+
+static void scan(uintptr_t start, size_t size, struct bounds all) {
     const uintptr_t *word = (const uintptr_t *)(start + -start % sizeof *word);
     for (; (uintptr_t)(word + 1) <= start + size; word++) {
-        if (*word - lowest < end - lowest) {
+        if (*word - all.lowest < all.end - all.lowest) {
             reach(word);
         }
     }
 }
 
-static bool walk_from(const void *root, size_t size) {
-    uintptr_t lowest = 0;
-    uintptr_t end = 0;
-    ledger_bounds(&lowest, &end);
-    scan((uintptr_t)root, size, lowest, end);
-    while (walk.pending && walk.reached < ledger_count()) {
-        const struct block *block = walk.pending;
-        walk.pending = block->next;
-        scan(block->start, block->size, lowest, end);
+static struct bounds find_bounds(void) {
+    struct bounds all;
+    ledger_bounds(&all.lowest, &all.end);
+    return all;
+}
+
+/* Large blocks mostly hold no pointers, so they come last, and often not at all. */
+static void scan_pending(size_t ranks) {
+    struct bounds all = find_bounds();
+    for (size_t rank = 0; rank < ranks && is_unfinished();) {
+        const struct block *block = walk.pending[rank];
+        if (block) {
+            walk.pending[rank] = block->next;
+            scan(block->start, block->size, all);
+        }
+        rank = block ? 0 : rank + 1;
     }
-    return walk.reached < ledger_count();
+}
+
+static bool walk_from(const void *root, size_t size) {
+    scan((uintptr_t)root, size, find_bounds());
+    scan_pending(SMALL_RANKS);
+    return is_unfinished();
 }
 
 __attribute__((noinline)) bool reach_finds_every_block(void) {
@@ -51,7 +79,10 @@ __attribute__((noinline)) bool reach_finds_every_block(void) {
     }
     walk.number++;
     walk.reached = 0;
-    walk.pending = NULL;
+    for (size_t rank = 0; rank < RANKS; rank++) {
+        walk.pending[rank] = NULL;
+    }
     roots_visit(__builtin_dwarf_cfa(), walk_from);
-    return walk.reached == ledger_count();
+    scan_pending(RANKS);
+    return !is_unfinished();
 }

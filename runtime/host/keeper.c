@@ -4,7 +4,6 @@
 #include "runtime/attempt/worker.h"
 #include "runtime/case/run_options.h"
 #include "runtime/case/slate.h"
-#include "runtime/checkers/ledger.h"
 #include "runtime/host/own_load.h"
 #include "runtime/host/reporting.h"
 #include "runtime/host/stage.h"
@@ -124,17 +123,7 @@ static void run_worker(struct keeper *keeper) {
     attempts_note_end(&keeper->history, keeper->reported - attempts.first);
 }
 
-/* The orders point to no block of a case's. Were they followed in the look for leaks after each
- * attempt, a batch would cost the square of its size. */
-static void hide_from_ledger(const struct keeper *keeper) {
-    if (ledger_is_complete()) {
-        tine_ledger_remove((uintptr_t)keeper->batch.storage.bytes);
-        tine_ledger_remove((uintptr_t)keeper->batch.bodies.bytes);
-    }
-}
-
 static void run_batch(struct keeper *keeper) {
-    hide_from_ledger(keeper);
     keeper->batch_began = clock_now();
     keeper->shared_at = keeper->batch_began;
     keeper->reported = 0;
