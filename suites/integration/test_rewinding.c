@@ -3,17 +3,10 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-
-#ifndef __x86_64__
-MARK_FILE(skip("only x86-64 rewinds"));
-#endif
 
 static struct project *project_with_subject(const char *suite, const char *file,
                                             const char *flags) {
-    if (prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_OFF, 0, 0, 0) != 0) {
-        SKIP("rewinding needs syscall user dispatch, which this kernel lacks or forbids");
-    }
+    skip_unless_rewinding();
     if (strstr(flags, "-fsanitize=leak")) {
         skip_if_sanitized("LSan's own runtime cannot join it");
     }
@@ -85,6 +78,28 @@ TEST(test_system_calls_give_the_same_report_as_with_forks, calling, seed) {
     const char *forked = report_with(copy, "fork");
     ASSERT_MATCHES(forked, "= 240 passed");
     ASSERT_EQ(report_with(copy, "case"), forked);
+}
+
+/* Otherwise the comparison above would hold for the wrong reason. */
+MARK(test_the_deeds_that_can_be_put_back_end_no_process, slow);
+TEST(test_the_deeds_that_can_be_put_back_end_no_process, calling) {
+    const struct run *run = RUNNER(project_copy(calling), "-j", "1", "-vv");
+    ASSERT_SUMMARY(run, "240 passed");
+    ASSERT_OUTPUT_MATCHES(run, "^[0-9]+ of 240 cases rewound; forks were due to: ((the start of a "
+                               "batch|processor time|many written pages) .[0-9]+.(, )?)+$");
+    ASSERT_OUTPUT_MATCHES(run, "^(1[2-9].|2..) of");
+}
+
+TEST(test_vv_tells_what_made_cases_fork, project) {
+    skip_unless_rewinding();
+    project_build(project, "test_a.so", SOURCE(
+        PARAMS(int, row, 1, 2, 3, 4, 5, 6);
+        MARK(test_row, lock("all"));
+        TEST(test_row, tmp_path, row) { if (row == 2) { getpid(); } if (row == 4) { abort(); } }));
+    ASSERT_OUTPUT(RUNNER(project, "-vv"), "3 of 6 cases rewound; forks were due to: a crash or an "
+                                          "exit (1), getpid (1), the start of a batch (1)");
+    ASSERT_OUTPUT(RUNNER(project, "-vv", "--isolate=fork"), "0 of 6 cases rewound");
+    ASSERT_NO_OUTPUT(RUNNER(project, "-v"), "rewound");
 }
 
 MARK(test_each_deed_shows_in_a_shared_process, slow);
