@@ -1,6 +1,7 @@
 #include "harness/sweep/owners.h"
 
 #include "harness/collect/sources.h"
+#include "harness/judge/backtrace.h"
 #include "harness/paths.h"
 #include "runtime/support/text.h"
 
@@ -39,11 +40,11 @@ static bool is_helper_of(const char *file, const char *test_file) {
            (is_for_tests && path_is_within(file, folder));
 }
 
-/* Check adds to the name of a test's function. */
+/* Check adds to the name of a test's function, and googletest has one name for all. */
 static bool is_entry(const char *function, const struct test *test) {
     const char *rest =
         text_starts_with(function, test->name) ? function + strlen(test->name) : NULL;
-    return text_equal(function, "main") || (rest && (!*rest || text_equal(rest, "_fn")));
+    return strstr(function, "TestBody") || (rest && (!*rest || text_equal(rest, "_fn")));
 }
 
 enum owner owner_of(const struct tine_frame *frame, const struct test *test, const char *folder) {
@@ -53,7 +54,7 @@ enum owner owner_of(const struct tine_frame *frame, const struct test *test, con
     if (is_frameworks(frame)) {
         return OWNER_FRAMEWORK;
     }
-    if (is_entry(frame->function, test)) {
+    if (text_equal(frame->function, "main") || is_entry(frame->function, test)) {
         return OWNER_TEST;
     }
     if (!*frame->place.file || !*test->origin.place.file) {
@@ -64,4 +65,21 @@ enum owner owner_of(const struct tine_frame *frame, const struct test *test, con
         path_absolute(folder, sources_find(folder, test->suite, test->origin.place.file));
     return text_equal(file, test_file) || is_helper_of(file, test_file) ? OWNER_TEST
                                                                         : OWNER_LIBRARY;
+}
+
+const struct test *owners_locate(const struct test *test, struct sweep_log *log,
+                                 const char *folder) {
+    for (size_t i = 0; !*test->origin.place.file && i < log->frames.count; i++) {
+        struct tine_finding found = {.place = NOWHERE};
+        backtrace_attach(&found, &log->arena, log->frames.items[i], folder);
+        for (size_t j = 0; j < found.frame_count; j++) {
+            if (*found.frames[j].place.file && is_entry(found.frames[j].function, test)) {
+                struct test *located = ARENA_NEW(&log->arena, struct test);
+                *located = *test;
+                located->origin.place = found.frames[j].place;
+                return located;
+            }
+        }
+    }
+    return test;
 }

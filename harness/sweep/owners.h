@@ -3,6 +3,7 @@
 #define HARNESS_SWEEP_OWNERS_H
 
 #include "harness/collect/model.h"
+#include "harness/sweep/log.h"
 
 enum owner {
     OWNER_SYSTEM,    /* the C or C++ library, or a sanitizer, which work for their caller */
@@ -12,5 +13,9 @@ enum owner {
 };
 
 enum owner owner_of(const struct tine_frame *frame, const struct test *test, const char *folder);
+
+/* The test itself if its source is known. Otherwise a copy, with the file that the log shows. */
+const struct test *owners_locate(const struct test *test, struct sweep_log *log,
+                                 const char *folder);
 
 #endif

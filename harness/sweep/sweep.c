@@ -4,6 +4,7 @@
 #include "harness/collect/sweeps.h"
 #include "harness/sweep/blame.h"
 #include "harness/sweep/causes.h"
+#include "harness/sweep/owners.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -128,6 +129,7 @@ static bool take_trial(struct sweep *sweep, const struct trial *trial, struct at
 static void plan_trials(struct sweep *sweep) {
     const struct settings *settings = sweep->settings;
     size_t calls = sweep->log.calls;
+    sweep->scope.test = owners_locate(sweep->scope.test, &sweep->log, sweep->scope.folder);
     sweep->trials = trials_plan(&sweep->log, &sweep->scope, (uint32_t)settings->fail_call);
     if (!(sweep->scope.allocations | sweep->scope.io)) {
         say(sweep, TINE_MISUSE,

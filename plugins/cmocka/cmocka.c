@@ -85,17 +85,23 @@ static void report(enum tine_phase phase, const char *subject, const char *patte
     });
 }
 
+static const int caught[] = {SIGFPE, SIGILL, SIGSEGV, SIGBUS, SIGSYS};
+static struct sigaction usual_actions[COUNT_OF(caught)];
+
+static void restore_handlers(void) {
+    for (size_t i = 0; i < COUNT_OF(caught); i++) {
+        sigaction(caught[i], &usual_actions[i], NULL);
+    }
+}
+
 /* cmocka puts signal handlers back with signal(), which loses their flags. */
 static int run_keeping_handlers(const struct unit_test *test, fixture *set_up, fixture *tear_down) {
-    static const int caught[] = {SIGFPE, SIGILL, SIGSEGV, SIGBUS, SIGSYS};
-    struct sigaction actions[COUNT_OF(caught)];
-    for (size_t i = 0; i < COUNT_OF(caught); i++) {
-        sigaction(caught[i], NULL, &actions[i]);
+    /* A test that runs inside its group's fixtures finds cmocka's handlers in place. */
+    for (size_t i = 0; i < COUNT_OF(caught) && !group.is_set_up; i++) {
+        sigaction(caught[i], NULL, &usual_actions[i]);
     }
     int failures = group.run(group.name, test, 1, set_up, tear_down);
-    for (size_t i = 0; i < COUNT_OF(caught); i++) {
-        sigaction(caught[i], &actions[i], NULL);
-    }
+    restore_handlers();
     return failures;
 }
 
@@ -108,6 +114,9 @@ static void call_body(void **state) {
     tine_adapter_enter(TINE_BODY, NULL);
     now.has_begun_body = true;
     now.culprit = TINE_BODY;
+    if (tine_adapter_is_sweeping()) {
+        restore_handlers();
+    }
     if (now.test->body) {
         now.test->body(state);
     }
@@ -116,6 +125,9 @@ static void call_body(void **state) {
 static int tear_down_test(void **state) {
     tine_adapter_enter(TINE_TEARDOWN, now.test->name);
     now.culprit = TINE_TEARDOWN;
+    if (tine_adapter_is_sweeping()) {
+        restore_handlers();
+    }
     int status = now.test->tear_down(state);
     now.culprit = status == 0 ? TINE_BODY : TINE_TEARDOWN;
     return status;

@@ -8,6 +8,7 @@
 #include "runtime/program/endings.h"
 #include "runtime/program/exits.h"
 #include "runtime/program/tally.h"
+#include "runtime/protocol/sweep.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -57,6 +58,10 @@ void program_open(const struct module *suite, struct wire *step) {
         case_misuse("no memory for the results of %s: %s", program.shown, strerror(errno));
     }
     program.fingerprints = *step;
+}
+
+bool tine_adapter_is_sweeping(void) {
+    return current.order.flags & ORDER_SWEEPS;
 }
 
 bool tine_adapter_is_listing(void) {

@@ -85,6 +85,12 @@ void sweep_begin_body(void) {
     }
 }
 
+/* What the library left there would show through later frames, and hide a leak. */
+static __attribute__((noinline, no_sanitize("address"))) void wipe_dead_frames(void) {
+    char dead[STACK_GAP];
+    explicit_bzero(dead, sizeof dead);
+}
+
 void sweep_end_body(void) {
     if (!run.is_counting) {
         return;
@@ -92,6 +98,7 @@ void sweep_end_body(void) {
     run.is_counting = false;
     if (takes_test_unawares()) {
         holdings_take_again();
+        wipe_dead_frames();
         checkers_excuse(true);
     }
     if (is_asked(SWEEP_RECORDS) && !record_total(run.calls)) {

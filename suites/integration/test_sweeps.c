@@ -1,5 +1,5 @@
 /* fail_allocations, fail_io and their options, on a library with planted faults. */
-#include "suites/integration/project.h"
+#include "suites/integration/test_frameworks.h"
 
 #include <string.h>
 
@@ -243,6 +243,29 @@ TEST(test_new_throws, project) {
     const struct run *run = RUNNER(project, "-v");
     ASSERT_OUTPUT(run, "test_sound PASSED (2 calls)");
     ASSERT_OUTPUT_MATCHES(run, "test_leaky - .*4 byte\\(s\\) leaked");
+}
+/* clang-format on */
+
+/* clang-format off */
+TEST(test_an_executable_is_swept_though_its_framework_catches_crashes, store) {
+    struct project *project = project_copy(store);
+    build_executable(project, "test_cm", "#include \"../store.h\"\n" CMOCKA_SOURCE(
+        static void use(const char *fault) {
+            store_fault = fault;
+            struct store *store = store_new(); assert_non_null(store); store_free(store);
+        }
+        static void sound(void **state) { use("none"); }
+        static void crashing(void **state) { use("unchecked"); }
+        static void leaking(void **state) { use("leak"); }
+        int main(void) {
+            const struct CMUnitTest all[] = {
+                cmocka_unit_test(sound), cmocka_unit_test(crashing), cmocka_unit_test(leaking)};
+            return cmocka_run_group_tests(all, NULL, NULL);
+        }), "store.c -lcmocka");
+    const struct run *run = RUNNER(project, "-v", "--fail-allocations", "test_cm");
+    ASSERT_OUTPUT(run, "sound PASSED (2 calls)");
+    ASSERT_OUTPUT_MATCHES(run, "crashing - .*(SIGSEGV|SEGV)");
+    ASSERT_OUTPUT_MATCHES(run, "leaking - .*24 byte\\(s\\) leaked");
 }
 /* clang-format on */
 

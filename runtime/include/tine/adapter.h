@@ -131,6 +131,9 @@ TINE_API void tine_case_leave(void);
 /* Whether `main` runs only to list its cases, and should leave no trace. */
 TINE_API bool tine_adapter_is_listing(void);
 
+/* Whether the case is one run of a sweep, in which a crash must not pass for a failed assertion. */
+TINE_API bool tine_adapter_is_sweeping(void);
+
 /* Runs one phase of a case; `fixture` names it in a report, and is NULL for the body. Returns false
  * if a failed assertion, or the like, cut it short. */
 TINE_API bool tine_adapter_call(enum tine_phase phase, const char *fixture,
