@@ -119,9 +119,7 @@ TEST(test_the_debugger_can_stop_at_the_failing_call, store) {
 }
 
 /* clang-format off */
-FIXTURE(struct project *, corners, module) {
-    struct project *made = project_new();
-    project_build(made, "test_c.so", "#include <errno.h>\n#include <fcntl.h>\n#include <pthread.h>\n"
+static const char corners_source[] = "#include <errno.h>\n#include <fcntl.h>\n#include <pthread.h>\n"
                                      "#include <wchar.h>\n" SOURCE(
         static void expect_no_memory(int has_failed) {
             if (has_failed) { ASSERT_EQ(errno, ENOMEM); ASSERT(tine_call_failed()); }
@@ -189,11 +187,15 @@ FIXTURE(struct project *, corners, module) {
             chdir(tmp_root);
             take(mkdir("seen", 0700) == 0 ? malloc(1) : strdup("a"));
         }
-        TEST(test_not_swept) { ASSERT(strdup("lost")); }),
-        .flags = "-D_GNU_SOURCE -include sys/stat.h -fno-builtin -w");
+        TEST(test_not_swept) { ASSERT(strdup("lost")); });
+/* clang-format on */
+
+FIXTURE(struct project *, corners, module) {
+    struct project *made = project_new();
+    project_build(made, "test_c.so", corners_source,
+                  .flags = "-D_GNU_SOURCE -include sys/stat.h -fno-builtin -w");
     return made;
 }
-/* clang-format on */
 
 TEST(test_what_counts_as_a_call, corners) {
     const struct run *run = RUNNER(corners, "-v");

@@ -94,4 +94,4 @@ def run(bench: Bench) -> None:
     compare(bench, "50 tests of 200 allocations", 50, 5)
     compare(bench, "The same under ASan", 50, 1, flags="-fsanitize=address")
     compare(bench, "500 tests of 200", 500, 5)
-    compare(bench, "50 tests of 2,000", 50, 1, calls=2000)
+    compare(bench, "5 tests of 2,000", 5, 1, calls=2000)
