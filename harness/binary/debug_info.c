@@ -1,10 +1,8 @@
 #include "harness/binary/debug_info.h"
 
+#include "harness/binary/entries.h"
 #include "runtime/support/map.h"
 #include "runtime/support/text.h"
-
-#include <dwarf.h>
-#include <elfutils/libdw.h>
 
 enum {
     DEEPEST_NAMESPACE = 64
@@ -22,26 +20,6 @@ Dwarf *debug_info_open(const struct elf_file *file) {
 
 void debug_info_close(Dwarf *debug_info) {
     dwarf_end(debug_info);
-}
-
-static bool next_unit(Dwarf *debug_info, Dwarf_CU **unit, Dwarf_Die *die) {
-    return debug_info && dwarf_get_units(debug_info, *unit, unit, NULL, NULL, die, NULL) == 0;
-}
-
-/* Under -gsplit-dwarf a unit is only a skeleton, and its entries are in a file beside the object.
- */
-static Dwarf_Die whole_unit(Dwarf_Die *unit) {
-    uint8_t type = 0;
-    Dwarf_Die split = {0};
-    bool is_split = dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
-                    type == DW_UT_skeleton && split.cu;
-    return is_split ? split : *unit;
-}
-
-static const char *string_of(Dwarf_Die *die, unsigned name) {
-    Dwarf_Attribute attribute;
-    const char *text = dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
-    return text ? text : "";
 }
 
 compilation_list debug_info_compilations(Dwarf *debug_info) {
@@ -119,6 +97,23 @@ static bool has_types(Dwarf_Die *function, Dwarf_Die *unit) {
            !strstr(string_of(unit, DW_AT_producer), " -g1");
 }
 
+/* gcc lists its options, and the last -O counts. clang describes calls only when it optimises. */
+static bool is_optimised(Dwarf_Die *function, Dwarf_Die *unit) {
+    const char *producer = string_of(unit, DW_AT_producer);
+    if (dwarf_hasattr(function, DW_AT_inline) || !dwarf_hasattr(function, DW_AT_low_pc)) {
+        return true;
+    }
+    if (!text_starts_with(producer, "GNU ")) {
+        return dwarf_hasattr(function, DW_AT_call_all_calls) ||
+               dwarf_hasattr(function, DW_AT_GNU_all_call_sites);
+    }
+    const char *level = " -O0";
+    for (const char *option = producer; (option = strstr(option, " -O")); option++) {
+        level = option;
+    }
+    return !text_starts_with(level, " -O0") || !strstr(producer, " -g");
+}
+
 static void visit_function(Dwarf_Die *die, const struct search *search) {
     const char *name = string_of(die, DW_AT_name);
     Dwarf_Die unit;
@@ -129,6 +124,7 @@ static void visit_function(Dwarf_Die *die, const struct search *search) {
     }
     const char *mangled = string_of(die, DW_AT_linkage_name);
     struct debug_function function = {
+        .name = name,
         .symbol = *mangled ? mangled : name,
         .folder = string_of(&unit, DW_AT_comp_dir),
         .unit = string_of(&unit, DW_AT_name),
@@ -136,7 +132,9 @@ static void visit_function(Dwarf_Die *die, const struct search *search) {
         .is_method = dwarf_hasattr_integrate(die, DW_AT_object_pointer),
         .is_void_of_void = !returns_value(die) && !has_parameters(die),
         .has_types = has_types(die, &unit),
+        .is_optimised = is_optimised(die, &unit),
     };
+    dwarf_lowpc(die, &function.address);
     const char *file = file_of(die, DW_AT_decl_file);
     function.place.file = file ? file : function.unit;
     dwarf_decl_line(die, &function.place.line);

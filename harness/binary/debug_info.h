@@ -24,14 +24,17 @@ void debug_info_files(struct Dwarf *debug_info, debug_file_visitor *visit, void 
 
 /* Strings last until the debug info is closed. */
 struct debug_function {
+    const char *name;
     const char *symbol;
+    uint64_t address;   /* 0 if it has no code in one piece of its own */
     const char *folder; /* where the next two paths start, if they are relative */
     const char *unit;
     struct tine_place place;
     bool is_external;
     bool is_method;
     bool is_void_of_void;
-    bool has_types; /* without them, every function looks like `void (void)` */
+    bool is_optimised; /* or may be, or is inlined somewhere */
+    bool has_types;    /* without them, every function looks like `void (void)` */
 };
 
 /* Visits the definition of each function whose name starts with `prefix`. */

@@ -1,6 +1,7 @@
 #include "harness/collect/cases.h"
 
 #include "harness/collect/rows.h"
+#include "runtime/support/text.h"
 
 #include <string.h>
 
@@ -75,9 +76,15 @@ static const char **joined_ids(struct arena *arena, const struct recipe *recipe,
     return ids;
 }
 
-static marker_list with_row_markers(const struct recipe *recipe, size_t ordinal,
+static marker_list with_row_markers(const struct test *test, size_t ordinal, const char *id,
                                     marker_list common) {
+    const struct recipe *recipe = test->recipe;
     marker_list markers = {0};
+    for (size_t i = 0; i < test->row_marks.count; i++) {
+        if (text_equal(test->row_marks.items[i].id, id)) {
+            markers_append(&markers, &test->row_marks.items[i].markers);
+        }
+    }
     for (size_t table = 0; table < recipe->tables.count; table++) {
         markers_append(&markers, &row_of(recipe, ordinal, table)->markers);
     }
@@ -88,9 +95,26 @@ static marker_list with_row_markers(const struct recipe *recipe, size_t ordinal,
     return markers;
 }
 
+static void check_row_marks(const struct test *test, const char **ids, size_t count) {
+    for (size_t i = 0; i < test->row_marks.count; i++) {
+        const struct row_mark *mark = &test->row_marks.items[i];
+        size_t ordinal = 0;
+        while (ordinal < count && !text_equal(ids[ordinal], mark->id)) {
+            ordinal++;
+        }
+        if (ordinal == count) {
+            module_error(test->suite, mark->place, "test '%s' has no case [%s]%s%s", test->name,
+                         mark->id, count > 0 ? "; its first is " : "", count > 0 ? ids[0] : "");
+        }
+    }
+}
+
 void cases_expand(case_list *out, const struct test *test) {
     const struct recipe *recipe = test->recipe;
     marker_list markers = cases_markers(test);
+    if (recipe->tables.count == 0) {
+        check_row_marks(test, NULL, 0);
+    }
     if (recipe->tables.count == 0 || cases_skip_reason(recipe)) {
         add_case(out, test, 0, NULL, markers);
         return;
@@ -104,8 +128,10 @@ void cases_expand(case_list *out, const struct test *test) {
     }
     struct arena scratch = {0};
     const char **ids = joined_ids(&scratch, recipe, count);
+    check_row_marks(test, ids, count);
     for (size_t ordinal = 0; ordinal < count; ordinal++) {
-        add_case(out, test, ordinal, ids[ordinal], with_row_markers(recipe, ordinal, markers));
+        add_case(out, test, ordinal, ids[ordinal],
+                 with_row_markers(test, ordinal, ids[ordinal], markers));
     }
     arena_dispose(&scratch);
 }

@@ -28,6 +28,21 @@ static uint64_t find_trampoline(struct reading *reading, struct tine_place place
     return function ? function->symbol.address : 0;
 }
 
+/* After a GROUP the functions of tests are numbered. Returns the name without its prefix. */
+static const char *find_body_name(struct reading *reading, struct test *test) {
+    if (!reading->has_groups) {
+        return test->name;
+    }
+    const char *numbered = arena_format(lasting, "%s" TINE_TEST_SUFFIX "%d_%u", test->name,
+                                        test->origin.place.line, test->origin.sequence);
+    struct function *function = map_get(&reading->bodies_by_name, numbered);
+    if (!function) {
+        return test->name;
+    }
+    test->suffix = numbered + strlen(test->name);
+    return numbered;
+}
+
 static void read_test(struct reading *reading, const struct record *record) {
     struct span rest = span_of(record->fields[0]);
     struct span name = {0};
@@ -38,14 +53,18 @@ static void read_test(struct reading *reading, const struct record *record) {
         .origin = reading_origin(reading, record),
         .arguments = keep(rest),
     };
+    const char *body = find_body_name(reading, &test);
     struct function *function =
-        find_function(reading, &reading->bodies_by_name, test.origin.place, test.name);
+        find_function(reading, &reading->bodies_by_name, test.origin.place, body);
     if (function) {
         test.address = rest.size > 0
-                           ? find_trampoline(reading, test.origin.place, "tine_call_", test.name)
+                           ? find_trampoline(reading, test.origin.place, "tine_call_", body)
                            : function->symbol.address;
     }
     reading_add_test(reading, &test, function);
+    if (test.suffix && !reading_find_test(reading, test.name)) {
+        map_set(&reading->scratch, &reading->plain_tests_by_name, test.name, function->test);
+    }
 }
 
 static struct declaration read_declaration(struct reading *reading, const struct record *record) {
@@ -113,6 +132,9 @@ static void read_table(struct reading *reading, const struct record *record) {
 }
 
 void definitions_read(struct reading *reading) {
+    for (size_t i = 0; i < reading->records.count; i++) {
+        reading->has_groups |= reading->records.items[i].header.kind == TINE_RECORD_GROUP;
+    }
     for (size_t i = 0; i < reading->records.count; i++) {
         const struct record *record = &reading->records.items[i];
         enum tine_record_kind kind = record->header.kind;

@@ -45,9 +45,47 @@ static void complain_of_name(struct reading *reading, struct tine_place place, c
                  name, module->shown, hint);
 }
 
+static bool is_edge(const struct record *record) {
+    return record->header.kind == TINE_RECORD_GROUP || record->header.kind == TINE_RECORD_END_GROUP;
+}
+
+/* Whether no group begins or ends between the two. */
+static bool are_together(struct reading *reading, const struct origin *a, const struct origin *b) {
+    for (size_t i = 0; i < reading->records.count; i++) {
+        if (is_edge(&reading->records.items[i])) {
+            struct origin edge = reading_origin(reading, &reading->records.items[i]);
+            if ((origin_compare(a, &edge) < 0) != (origin_compare(b, &edge) < 0)) {
+                return false;
+            }
+        }
+    }
+    return text_equal(a->place.file, b->place.file);
+}
+
+/* Where several groups have a test of that name, a mark means the one in its own. */
+static struct test *find_test(struct reading *reading, const struct mark *mark, const char *name) {
+    struct test *first = reading_find_test(reading, name);
+    bool is_ambiguous = false;
+    for (size_t i = 0; first && reading->has_groups && i < reading->module->tests.count; i++) {
+        struct test *test = reading->module->tests.items[i];
+        if (text_equal(test->name, name)) {
+            if (are_together(reading, &mark->origin, &test->origin)) {
+                return test;
+            }
+            is_ambiguous |= test != first;
+        }
+    }
+    if (is_ambiguous) {
+        module_error(reading->module, mark->origin.place,
+                     "several groups have a test '%s'; put this mark beside the one that it means",
+                     name);
+    }
+    return first;
+}
+
 static void apply_mark(struct reading *reading, struct mark mark) {
     const char *name = take_word(reading, &mark);
-    struct test *test = reading_find_test(reading, name);
+    struct test *test = find_test(reading, &mark, name);
     struct fixture *fixture = map_get(&reading->module->fixtures_by_name, name);
     if (!test && !fixture) {
         complain_of_name(reading, mark.origin.place, name);
@@ -63,9 +101,10 @@ static void apply_row_mark(struct reading *reading, struct mark mark) {
     const char *typed_id = take_word(reading, &mark);
     const char *key = origin_key(&reading->scratch, mark.origin.unit, name);
     struct table *table = map_get(&reading->module->tables_by_name, key);
-    if (!table) {
+    struct test *test = table ? NULL : find_test(reading, &mark, name);
+    if (!table && !test) {
         module_error(reading->module, mark.origin.place,
-                     "MARK_ROW names '%s', which is no table of this file", name);
+                     "MARK_ROW names '%s', which is no table of this file, and no test", name);
         return;
     }
     char *id = arena_string(lasting, typed_id);
@@ -74,7 +113,11 @@ static void apply_row_mark(struct reading *reading, struct mark mark) {
     }
     struct row_mark row_mark = {.id = id, .place = mark.origin.place};
     take_markers(&row_mark.markers, reading, &mark);
-    LIST_ADD(lasting, &table->row_marks, row_mark);
+    if (table) {
+        LIST_ADD(lasting, &table->row_marks, row_mark);
+    } else {
+        LIST_ADD(lasting, &test->row_marks, row_mark);
+    }
 }
 
 /* A test or a group's edge, for sorting into the order of the source. */
@@ -154,12 +197,24 @@ static void require_places(struct reading *reading, const char *macro) {
     }
 }
 
+static void refuse_namesakes(struct reading *reading) {
+    struct map seen = {0};
+    for (size_t i = 0; i < reading->module->tests.count; i++) {
+        struct test *test = reading->module->tests.items[i];
+        const char *name = arena_format(&reading->scratch, "%s%s", test->groups, test->name);
+        if (map_get(&seen, name)) {
+            module_error(reading->module, test->origin.place, "there are two tests named '%s'",
+                         name);
+        }
+        map_set(&reading->scratch, &seen, name, test);
+    }
+}
+
 static void apply_groups(struct reading *reading) {
     LIST(struct landmark) landmarks = {0};
     for (size_t i = 0; i < reading->records.count; i++) {
         const struct record *record = &reading->records.items[i];
-        if (record->header.kind == TINE_RECORD_GROUP ||
-            record->header.kind == TINE_RECORD_END_GROUP) {
+        if (is_edge(record)) {
             LIST_ADD(&reading->scratch, &landmarks,
                      {reading_origin(reading, record), NULL, record});
         }
@@ -183,6 +238,7 @@ static void apply_groups(struct reading *reading) {
         pass_landmark(reading, &nesting, &landmarks.items[i]);
     }
     end_file(reading, &nesting);
+    refuse_namesakes(reading);
 }
 
 /* In a header, or in the file that is compiled, MARK_FILE covers all that is compiled with it. */

@@ -72,13 +72,15 @@ struct listed_case {
 
 struct test {
     const char *name;
+    const char *suffix; /* that its function has after the name; NULL for none */
     const char *groups; /* "Outer::Inner::", or "" */
     struct origin origin;
     struct module *suite;
     uint64_t address;
     bool is_plain;
-    const char *arguments; /* as typed */
-    marker_list markers;   /* nearest first */
+    const char *arguments;           /* as typed */
+    marker_list markers;             /* nearest first */
+    LIST(struct row_mark) row_marks; /* for combinations of its tables' rows */
     const struct recipe *recipe;
     struct listed_case listed;
     const struct command *command; /* NULL unless it is a whole program */
@@ -120,6 +122,8 @@ struct module {
     struct program *program;           /* NULL unless an adapter lists the tests of its `main` */
     const struct recipe *empty_recipe; /* for the cases of `main` and of commands */
     LIST(struct stand_in) stand_ins;
+
+    struct tine_text debug_facts; /* the body of its STEP_DEBUG_INFO, if it needs one */
 
     LIST(struct test *) tests;
     LIST(struct test *) commands; /* whole programs, which join the tests once those are listed */

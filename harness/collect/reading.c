@@ -1,6 +1,7 @@
 #include "harness/collect/reading.h"
 
 #include "harness/binary/debug_info.h"
+#include "harness/collect/debug_facts.h"
 #include "harness/collect/definitions.h"
 #include "harness/collect/drivers.h"
 #include "harness/collect/executables.h"
@@ -206,6 +207,7 @@ static void sort_tests(struct module *module) {
 
 static void read_tests(struct reading *reading) {
     definitions_read(reading);
+    debug_facts_read(reading);
     programs_read(reading);
     if (reading->module->command) {
         marks_apply(reading);

@@ -23,9 +23,10 @@ struct reading {
     LIST(struct function) functions;
     struct map functions_by_name;
     LIST(struct elf_symbol) imports;
-    struct map bodies_by_name; /* the functions of TESTs, by the names of those */
-    struct map plain_tests_by_name;
+    struct map bodies_by_name;      /* the functions of TESTs, by the names of those */
+    struct map plain_tests_by_name; /* and the first of each name whose function is numbered */
     struct map kept_paths;
+    bool has_groups;
     struct linkage linkage;
     const struct adapter *adapter; /* of the framework that it uses, or NULL */
     bool runs_tests;               /* of that framework */

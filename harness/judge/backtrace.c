@@ -5,6 +5,9 @@
 #include "harness/paths.h"
 #include "runtime/support/text.h"
 
+#include <ctype.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -47,13 +50,26 @@ static struct object *object_of(const char *path) {
     return object;
 }
 
+size_t backtrace_measure_suffix(const char *text) {
+    size_t size = strlen(TINE_TEST_SUFFIX);
+    bool is_suffix = text_starts_with(text, TINE_TEST_SUFFIX) && isdigit((unsigned char)text[size]);
+    return is_suffix ? size + strspn(text + size, "0123456789_") : 0;
+}
+
+static const char *without_suffix(const char *name) {
+    const char *suffix = strstr(name, TINE_TEST_SUFFIX);
+    return suffix && backtrace_measure_suffix(suffix) > 0
+               ? arena_copy(lasting, name, (size_t)(suffix - name))
+               : name;
+}
+
 /* The macros wrap users' code in functions of their own. Returns NULL for those with none in them.
  */
 static const char *users_name(const char *function) {
     static const char *const bodies[] = {TINE_TEST_PREFIX, "tine_make_", "tine_fill_"};
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
         if (text_starts_with(function, bodies[i])) {
-            return function + strlen(bodies[i]);
+            return without_suffix(function + strlen(bodies[i]));
         }
     }
     /* A sanitizer's wrapper would be taken for the place of the crash. */
@@ -119,6 +135,20 @@ static const frame_list *frames_of(const char *line, size_t size, const char *fo
         map_add(lasting, &frames_by_line, line, size, frames);
     }
     return frames;
+}
+
+/* Unoptimised C++ fails inside a function of the headers, which has no frame to show. */
+struct Dwarf *backtrace_find_code(const char *frames, const char *folder, uint64_t *address) {
+    for (const char *end; (end = strchr(frames, '\n')); frames = end + 1) {
+        char *path = NULL;
+        *address = strtoull(frames, &path, 16);
+        if (path < end && frames_of(frames, (size_t)(end - frames), folder)->count > 0) {
+            char name[PATH_MAX];
+            snprintf(name, sizeof name, "%.*s", (int)(end - path - 1), path + 1);
+            return object_of(name)->debug_info;
+        }
+    }
+    return NULL;
 }
 
 static bool is_nameless(const struct tine_frame *frame) {

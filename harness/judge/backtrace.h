@@ -9,4 +9,10 @@
 void backtrace_attach(struct tine_finding *finding, struct arena *arena, const char *frames,
                       const char *folder);
 
+/* The debug info, which may be NULL, and the address there of the first of those frames. */
+struct Dwarf *backtrace_find_code(const char *frames, const char *folder, uint64_t *address);
+
+/* The size of the numbers that follow the name of a test in a group, if `text` starts with them. */
+size_t backtrace_measure_suffix(const char *text);
+
 #endif

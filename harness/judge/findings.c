@@ -3,6 +3,7 @@
 #include "harness/collect/sources.h"
 #include "harness/judge/backtrace.h"
 #include "harness/judge/culprit.h"
+#include "harness/judge/enum_names.h"
 #include "harness/judge/forks.h"
 #include "harness/judge/inputs.h"
 #include "harness/judge/printed.h"
@@ -116,6 +117,9 @@ static void add_entry(struct details *details, const struct entry *entry,
         .place = {sources_find(context->folder, context->module, entry->file), entry->header.line},
         .text = {text, entry->text.size},
     };
+    if (finding.kind == TINE_ASSERTION) {
+        enum_names_apply(&finding, arena, entry->frames, context->folder);
+    }
     if (finding.kind != TINE_MEASUREMENT) {
         backtrace_attach(&finding, arena, entry->frames, context->folder);
     } else if (!read_measurement(&finding, arena)) {
@@ -272,6 +276,7 @@ static void use_names_of_tests(struct details *details, struct tine_finding *fin
     for (size_t at = 0; at < finding->text.size; size++) {
         text[size] = text[at];
         at += text_starts_with(text + at, prefix) ? strlen(prefix) : 1;
+        at += backtrace_measure_suffix(text + at);
     }
     text[size] = '\0';
     finding->text = (struct tine_text){text, size};

@@ -75,6 +75,13 @@ static void put_program(struct buffer *out, const struct module *module) {
     wire_end(out, begun);
 }
 
+static void put_debug_facts(struct buffer *out, const struct module *module) {
+    size_t begun = wire_begin(out, STEP_DEBUG_INFO);
+    wire_put_number(out, key_of_module(module));
+    buffer_add(out, module->debug_facts.bytes, module->debug_facts.size);
+    wire_end(out, begun);
+}
+
 void steps_put_load(struct buffer *out, const struct module *module) {
     size_t begun = wire_begin(out, STEP_LOAD);
     wire_put_number(out, key_of_module(module));
@@ -87,6 +94,9 @@ void steps_put_load(struct buffer *out, const struct module *module) {
         wire_put_string(out, module->source_folders.items[i]);
     }
     wire_end(out, begun);
+    if (module->debug_facts.size > 0) {
+        put_debug_facts(out, module);
+    }
     for (size_t i = 0; i < module->stand_ins.count; i++) {
         put_stand_in(out, module, &module->stand_ins.items[i]);
     }

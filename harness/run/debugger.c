@@ -51,7 +51,9 @@ static const char *location_of(const struct test *test) {
     if (test->listed.series) {
         return arena_format(lasting, "'%s':%d", place.file, place.line);
     }
-    return test->is_plain ? test->name : arena_format(lasting, TINE_TEST_PREFIX "%s", test->name);
+    return test->is_plain ? test->name
+                          : arena_format(lasting, TINE_TEST_PREFIX "%s%s", test->name,
+                                         test->suffix ? test->suffix : "");
 }
 
 void debugger_attach(pid_t pid, const struct test *test) {

@@ -122,6 +122,10 @@ static void add_context(struct buffer *out, const struct tine_finding *finding) 
         return;
     }
     text_add_visible(out, finding->text.bytes, finding->text.size);
+    if (finding->frame_count > 0 && *finding->place.file) {
+        buffer_add_string(out, " at ");
+        style_add_place(out, finding->place);
+    }
     buffer_add_char(out, '\n');
 }
 

@@ -24,7 +24,7 @@ static struct pair pair_at(const struct comparison *comparison, size_t index) {
     struct pair pair = {.actual = operand_at(&comparison->actual, index),
                         .expected = operand_at(&comparison->expected, index)};
     enum tine_value_kind precision = near_precision(pair.actual.kind, pair.expected.kind);
-    pair.allowance = near_allowance(&comparison->tolerance, pair.expected.number, precision);
+    pair.allowance = near_allowance(&comparison->tolerance, near_size(&pair.expected), precision);
     pair.differs = pair.allowance > 0 ? !near_holds(&pair.actual, &pair.expected, pair.allowance)
                                       : operand_order(&pair.actual, &pair.expected) != TINE_EQUAL;
     return pair;
@@ -102,6 +102,8 @@ static void end_cell(struct draft *draft, size_t start, int width) {
 
 static void add_row(struct draft *draft, const struct comparison *comparison, size_t index) {
     struct pair pair = pair_at(comparison, index);
+    operands_tell_apart(&pair.actual, &pair.expected);
+    operands_follow_source(comparison->site, &pair.actual, &pair.expected);
     draft_add(draft, "\n");
     size_t start = draft->size;
     draft_add(draft, "%c [%zu]", pair.differs ? '>' : ' ', index);
@@ -128,9 +130,11 @@ static size_t add_rows(struct draft *draft, const struct comparison *comparison,
     return row;
 }
 
-static __attribute__((noinline)) int explain(const struct comparison *comparison) {
+static __attribute__((noinline)) int explain(const struct comparison *comparison,
+                                             const char *message) {
     struct draft draft;
     draft_begin(&draft);
+    near_add_message(&draft, message);
     arrays_summarise(&draft, comparison, "items");
     struct span actual = site_argument(comparison->site, 0);
     struct span expected = site_argument(comparison->site, 1);
@@ -153,5 +157,7 @@ int tine_arrays(tine_site site, struct tine_array actual, struct tine_array expe
         near_check_tolerance(site, tolerance);
         comparison.tolerance = near_with_defaults(tolerance);
     }
-    return arrays_compare(&comparison) && (comparison.differing == 0 || explain(&comparison));
+    return arrays_compare(&comparison) &&
+           (comparison.differing == 0 ||
+            explain(&comparison, tolerance ? tolerance->message : NULL));
 }

@@ -2,7 +2,9 @@
 #include "runtime/assert/diff.h"
 #include "runtime/assert/operand.h"
 #include "runtime/assert/site.h"
+#include "runtime/assert/wide.h"
 
+#include <errno.h>
 #include <string.h>
 #include <tine.h>
 
@@ -31,10 +33,13 @@ static bool is_char_pointer(const struct operand *operand) {
     return operand->kind == TINE_STRING && !operand->is_only_text;
 }
 
+static bool is_order(int relation) {
+    return !(relation & TINE_LESS) != !(relation & TINE_GREATER);
+}
+
 /* Why the call could as well mean contents as addresses, or NULL. */
 static const char *find_ambiguity(int relation, const struct operand *a, const struct operand *b) {
-    bool is_order = !(relation & TINE_LESS) != !(relation & TINE_GREATER);
-    if (is_order && is_char_pointer(a) && is_char_pointer(b)) {
+    if (is_order(relation) && is_char_pointer(a) && is_char_pointer(b)) {
         return "it orders two `char *`";
     }
     if ((a->kind == TINE_STRING && b->may_be_text) || (b->kind == TINE_STRING && a->may_be_text)) {
@@ -71,6 +76,9 @@ static void settle_meaning(tine_site site, int relation, struct operand *a, stru
     if (operand_is_address(a) != operand_is_address(b)) {
         site_misuse(site, "it compares a pointer with a number");
     }
+    if ((a->is_complex || b->is_complex) && is_order(relation)) {
+        site_misuse(site, "complex numbers have no order");
+    }
 }
 
 static const char *symbol_of(int relation) {
@@ -90,8 +98,17 @@ static const char *symbol_of(int relation) {
     }
 }
 
-static __attribute__((noinline)) void
-explain(tine_site site, int relation, const struct operand *left, const struct operand *right) {
+/* -1 and NULL are how the system's calls fail. */
+static bool is_failed_call(const struct operand *operand) {
+    return operand_is_address(operand) ? !operand->address || operand->magnitude == UINTPTR_MAX
+                                       : operand->is_negative && operand->magnitude == 1;
+}
+
+static __attribute__((noinline)) void explain(tine_site site, int relation, struct operand *left,
+                                              struct operand *right) {
+    int error = errno;
+    operands_tell_apart(left, right);
+    operands_follow_source(site, left, right);
     struct draft draft;
     draft_begin(&draft);
     bool are_texts =
@@ -112,6 +129,10 @@ explain(tine_site site, int relation, const struct operand *left, const struct o
     }
     operand_explain(&draft, site, 0, left);
     operand_explain(&draft, site, 1, right);
+    if (is_failed_call(left)) {
+        errno_explain(&draft, error);
+    }
+    errno = error;
     tine_report(site, "%s", draft.text);
 }
 
@@ -119,6 +140,10 @@ int tine_compare(tine_site site, int relation, struct tine_value left, struct ti
     struct operand a = operand_from(left);
     struct operand b = operand_from(right);
     settle_meaning(site, relation, &a, &b);
+    if (a.unit_size > 1 || b.unit_size > 1) {
+        wide_narrow(&a);
+        wide_narrow(&b);
+    }
     /* NULL comes neither before nor after a text. */
     bool lacks_text = relation & TINE_BY_TEXT && operand_is_text(&a) != operand_is_text(&b);
     if ((lacks_text ? TINE_UNORDERED : operand_order(&a, &b)) & relation) {

@@ -8,6 +8,7 @@
 
 #define DEFAULT_REL 1e-6
 #define DEFAULT_ABS 1e-12
+#define NEWTON_STEPS 7
 
 static bool is_set(double tolerance) {
     return tolerance != TINE_UNSET;
@@ -69,6 +70,25 @@ long double near_allowance(const struct tine_tolerance *tolerance, long double e
     return allowance;
 }
 
+/* Newton's square root, since the runtime links no libm. */
+static long double length_of(long double real, long double imaginary) {
+    if (imaginary == 0 || !isfinite(real) || !isfinite(imaginary)) {
+        return fabsl(real) + fabsl(imaginary);
+    }
+    long double longer = MAX(fabsl(real), fabsl(imaginary));
+    long double square =
+        (real / longer) * (real / longer) + (imaginary / longer) * (imaginary / longer);
+    long double root = 1;
+    for (int i = 0; i < NEWTON_STEPS; i++) {
+        root = (root + square / root) / 2;
+    }
+    return longer * root;
+}
+
+long double near_size(const struct operand *operand) {
+    return length_of(operand->number, operand->imaginary);
+}
+
 long double near_distance(const struct operand *actual, const struct operand *expected) {
     /* A long double cannot tell neighbouring 128-bit integers apart. */
     if (operand_is_integer(actual) && operand_is_integer(expected) &&
@@ -76,22 +96,31 @@ long double near_distance(const struct operand *actual, const struct operand *ex
         return (long double)(MAX(actual->magnitude, expected->magnitude) -
                              MIN(actual->magnitude, expected->magnitude));
     }
-    return fabsl(actual->number - expected->number);
+    return length_of(actual->number - expected->number, actual->imaginary - expected->imaginary);
 }
 
 bool near_holds(const struct operand *actual, const struct operand *expected,
                 long double allowance) {
-    if (!isfinite(actual->number) || !isfinite(expected->number)) {
-        return actual->number == expected->number;
+    if (!isfinite(actual->number) || !isfinite(expected->number) || !isfinite(actual->imaginary) ||
+        !isfinite(expected->imaginary)) {
+        return actual->number == expected->number && actual->imaginary == expected->imaginary;
     }
     return near_distance(actual, expected) <= allowance;
 }
 
-static __attribute__((noinline)) void explain(tine_site site, const struct operand *actual,
-                                              const struct operand *expected,
-                                              long double allowance) {
+void near_add_message(struct draft *draft, const char *message) {
+    if (message) {
+        draft_add(draft, "%s: ", message);
+    }
+}
+
+static __attribute__((noinline)) void explain(tine_site site, struct operand *actual,
+                                              struct operand *expected, long double allowance,
+                                              const char *message) {
+    operands_tell_apart(actual, expected);
     struct draft draft;
     draft_begin(&draft);
+    near_add_message(&draft, message);
     operand_print(&draft, actual);
     draft_add(&draft, " is not within %.3Lg of ", allowance);
     operand_print(&draft, expected);
@@ -112,8 +141,8 @@ void tine_near(tine_site site, struct tine_value actual, struct tine_value expec
     }
     struct tine_tolerance whole = near_with_defaults(tolerance);
     long double allowance =
-        near_allowance(&whole, wanted.number, near_precision(got.kind, wanted.kind));
+        near_allowance(&whole, near_size(&wanted), near_precision(got.kind, wanted.kind));
     if (!near_holds(&got, &wanted, allowance)) {
-        explain(site, &got, &wanted, allowance);
+        explain(site, &got, &wanted, allowance, tolerance->message);
     }
 }

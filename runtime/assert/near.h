@@ -19,6 +19,12 @@ enum tine_value_kind near_precision(enum tine_value_kind actual, enum tine_value
 long double near_allowance(const struct tine_tolerance *tolerance, long double expected,
                            enum tine_value_kind precision);
 
+/* The absolute value, of a complex number too. */
+long double near_size(const struct operand *operand);
+
+/* Begins an explanation with `.message`, unless that is NULL. */
+void near_add_message(struct draft *draft, const char *message);
+
 long double near_distance(const struct operand *actual, const struct operand *expected);
 
 /* An infinity is near only itself; NaN is near nothing. */

@@ -1,8 +1,11 @@
 #include "runtime/assert/operand.h"
 
 #include "runtime/assert/site.h"
+#include "runtime/platform/error_names.h"
 
+#include <ctype.h>
 #include <float.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -11,7 +14,8 @@
 #include <sys/param.h>
 
 enum {
-    LONGEST_STRING = 200
+    LONGEST_STRING = 200,
+    LONGEST_NUMBER = 64
 };
 
 struct tine_value tine_boxed(enum tine_value_kind kind, const void *value, size_t size) {
@@ -33,7 +37,8 @@ static void set_address(struct operand *operand, const char *address) {
 }
 
 static void set_sized_string(struct operand *operand, const struct tine_sized_string *string) {
-    set_address(operand, string->bytes);
+    set_address(operand, string->size > 0 ? string->bytes : "");
+    operand->unit_size = (uint8_t)string->unit_size;
     operand->kind = TINE_STRING;
     operand->size_with_nuls = string->size;
     operand->is_only_text = true;
@@ -48,6 +53,23 @@ static long double half_number(uint64_t bits) {
         size = fraction > 0 ? NAN : INFINITY;
     }
     return bits & 0x8000 ? -size : size;
+}
+
+static bool is_complex(enum tine_value_kind kind) {
+    return kind >= TINE_COMPLEX_FLOAT && kind <= TINE_COMPLEX_LONG_DOUBLE;
+}
+
+static struct operand complex_at(enum tine_value_kind kind, const void *parts) {
+    static const struct tine_array forms[] = {
+        {.item_size = sizeof(float), .kind = TINE_FLOAT},
+        {.item_size = sizeof(double), .kind = TINE_DOUBLE},
+        {.item_size = sizeof(long double), .kind = TINE_LONG_DOUBLE}};
+    struct tine_array array = forms[kind - TINE_COMPLEX_FLOAT];
+    array.items = parts;
+    struct operand operand = operand_at(&array, 0);
+    operand.imaginary = operand_at(&array, 1).number;
+    operand.is_complex = true;
+    return operand;
 }
 
 struct operand operand_from(struct tine_value value) {
@@ -71,6 +93,18 @@ struct operand operand_from(struct tine_value value) {
     case TINE_STRING_OBJECT:
         operand = (struct operand){.kind = TINE_STRING, .is_only_text = true};
         set_address(&operand, address);
+        break;
+    case TINE_STRING_16:
+    case TINE_STRING_32:
+        operand = (struct operand){.kind = TINE_STRING,
+                                   .unit_size = value.kind == TINE_STRING_16 ? 2 : 4};
+        set_address(&operand, address);
+        break;
+    case TINE_COMPLEX_FLOAT:
+    case TINE_COMPLEX_DOUBLE:
+    case TINE_COMPLEX_LONG_DOUBLE:
+        operand = complex_at(value.kind, address);
+        free(address);
         break;
     case TINE_HALF:
         operand = (struct operand){.kind = TINE_FLOAT, .number = half_number(value.bits)};
@@ -116,6 +150,8 @@ struct operand operand_at(const struct tine_array *array, size_t index) {
         operand.number = *(const long double *)item;
     } else if (array->kind == TINE_HALF) {
         return operand_from(tine_value_of(TINE_HALF, *(const uint16_t *)item));
+    } else if (is_complex(array->kind)) {
+        return complex_at(array->kind, item);
     } else if (array->kind == TINE_STRING) {
         return operand_from(tine_string(*(const char *const *)item));
     } else {
@@ -170,7 +206,7 @@ enum tine_relation operand_order(const struct operand *left, const struct operan
     if (operand_is_address(left) || (operand_is_integer(left) && operand_is_integer(right))) {
         return order_integers(left, right);
     }
-    if (__builtin_isunordered(left->number, right->number)) {
+    if (__builtin_isunordered(left->number, right->number) || left->imaginary != right->imaginary) {
         return TINE_UNORDERED;
     }
     return ORDER_OF(left->number, right->number);
@@ -191,21 +227,89 @@ static long double read_real(const char *text, enum tine_value_kind kind) {
 }
 
 /* With as few digits as tell it from its neighbours. */
-static void print_real(struct draft *draft, const struct operand *operand) {
-    char text[64];
+static void spell_real(char text[LONGEST_NUMBER], long double number, enum tine_value_kind kind) {
     for (int digits = FLT_DIG; digits <= LDBL_DECIMAL_DIG; digits++) {
-        snprintf(text, sizeof text, "%.*Lg", digits, operand->number);
-        if (read_real(text, operand->kind) == operand->number) {
+        snprintf(text, LONGEST_NUMBER, "%.*Lg", digits, number);
+        if (read_real(text, kind) == number) {
             break;
         }
     }
+}
+
+static void print_real(struct draft *draft, const struct operand *operand) {
+    char text[LONGEST_NUMBER];
+    spell_real(text, operand->number, operand->kind);
     draft_add(draft, "%s", text);
+    if (operand->is_complex) {
+        spell_real(text, operand->imaginary, operand->kind);
+        draft_add(draft, "%s%si", *text == '-' ? "" : "+", text);
+    }
+}
+
+static bool are_spelled_alike(long double left, enum tine_value_kind left_kind, long double right,
+                              enum tine_value_kind right_kind) {
+    char texts[2][LONGEST_NUMBER];
+    spell_real(texts[0], left, left_kind);
+    spell_real(texts[1], right, right_kind);
+    return left != right && strcmp(texts[0], texts[1]) == 0;
+}
+
+static bool is_real(const struct operand *operand) {
+    return !operand_is_integer(operand) && !operand_is_address(operand);
+}
+
+/* The float nearest to 0.3 is spelled as the double is, until it is taken for a double. */
+void operands_tell_apart(struct operand *left, struct operand *right) {
+    if (is_real(left) && is_real(right) &&
+        (are_spelled_alike(left->number, left->kind, right->number, right->kind) ||
+         are_spelled_alike(left->imaginary, left->kind, right->imaginary, right->kind))) {
+        left->kind = right->kind = MAX(left->kind, right->kind);
+    }
+}
+
+static bool has_hex(struct span text) {
+    for (size_t i = 0; i + 1 < text.size; i++) {
+        bool starts_word =
+            i == 0 || !(isalnum((unsigned char)text.start[i - 1]) || text.start[i - 1] == '_');
+        if (starts_word && strncasecmp(text.start + i, "0x", 2) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void operands_follow_source(tine_site site, struct operand *left, struct operand *right) {
+    struct span first = site_argument(site, 0);
+    struct span second = site_argument(site, 1);
+    left->shows_hex = right->shows_hex = has_hex(first) || has_hex(second);
+    left->is_errno = right->is_errno = span_is(first, "errno") || span_is(second, "errno");
+}
+
+void errno_explain(struct draft *draft, int error) {
+    if (error_name(error)) {
+        draft_add(draft, "\n  errno = %s (%s)", error_name(error), strerror(error));
+    }
+}
+
+static void print_integer(struct draft *draft, const struct operand *operand) {
+    const char *sign = operand->is_negative ? "-" : "";
+    const char *name = operand->is_errno && operand->magnitude <= INT_MAX && !operand->is_negative
+                           ? error_name((int)operand->magnitude)
+                           : NULL;
+    if (name) {
+        draft_add(draft, "%s", name);
+        return;
+    }
+    draft_add(draft, "%s", sign);
+    print_digits(draft, operand->magnitude);
+    if (operand->shows_hex && operand->magnitude <= UINT64_MAX) {
+        draft_add(draft, " (%s0x%" PRIx64 ")", sign, (uint64_t)operand->magnitude);
+    }
 }
 
 void operand_print(struct draft *draft, const struct operand *operand) {
     if (operand_is_integer(operand)) {
-        draft_add(draft, "%s", operand->is_negative ? "-" : "");
-        print_digits(draft, operand->magnitude);
+        print_integer(draft, operand);
     } else if (!operand_is_address(operand)) {
         print_real(draft, operand);
     } else if (!operand->address) {
@@ -224,7 +328,9 @@ void operand_explain(struct draft *draft, tine_site site, int index,
     draft_add(draft, "\n  %.*s = ", (int)argument.size, argument.start);
     size_t value_start = draft->size;
     operand_print(draft, operand);
-    if (span_is(argument, draft->text + value_start)) {
+    bool is_hex_literal = operand->shows_hex && isdigit((unsigned char)*argument.start) &&
+                          !memchr(argument.start, ' ', argument.size);
+    if (is_hex_literal || span_is(argument, draft->text + value_start)) {
         draft->size = line_start;
         draft->text[line_start] = '\0';
     }

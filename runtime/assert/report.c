@@ -1,11 +1,16 @@
 /* How any assertion reports, and the statements that end a case or annotate it. */
-#include "runtime/assert/draft.h"
+#include "runtime/assert/operand.h"
 #include "runtime/assert/site.h"
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
+#include "runtime/case/latest_notes.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <tine.h>
+
+/* The explanation of a failure that awaits its message. */
+static __thread char *held __attribute__((tls_model("initial-exec")));
 
 void tine_stop(tine_site site) {
     (void)site;
@@ -35,7 +40,12 @@ PRINTF_LIKE(2, 0) static void report(tine_site site, const char *format, va_list
     struct draft explanation;
     draft_begin(&explanation);
     draft_vadd(&explanation, format, arguments);
-    record_failure(site, "%s failed: %s", site_call(site), explanation.text);
+    held = site[0] == TINE_AWAITS_MESSAGE[0] && slate ? strdup(explanation.text) : NULL;
+    if (held) {
+        case_flag(REPORT_FAILED);
+    } else {
+        record_failure(site, "%s failed: %s", site_call(site), explanation.text);
+    }
     errno = saved_errno;
 }
 
@@ -46,8 +56,51 @@ void tine_report(tine_site site, const char *format, ...) {
     va_end(arguments);
 }
 
+static void add_errno_after_call(struct draft *draft, tine_site site, int error) {
+    struct span condition = site_argument(site, 0);
+    if (memchr(condition.start, '(', condition.size)) {
+        errno_explain(draft, error);
+    }
+}
+
 void tine_report_false(tine_site site) {
-    record_failure(site, "%s failed", site_call(site));
+    struct draft more;
+    draft_begin(&more);
+    add_errno_after_call(&more, site, errno);
+    record_failure(site, "%s failed%s", site_call(site), more.text);
+}
+
+/* How much of the call comes before its message, short of the bracket that closes it. */
+static int size_without_message(tine_site site, int operands) {
+    const char *call = site_call(site);
+    for (int i = operands; site_argument(site, i).size > 0; i++) {
+        if (*site_argument(site, i).start == '"') {
+            struct span last = site_argument(site, i - 1);
+            return (int)(last.start + last.size - call);
+        }
+    }
+    return (int)strlen(call) - 1;
+}
+
+int tine_add_message(tine_site site, int operands, const char *format, ...) {
+    int saved_errno = errno;
+    struct draft message;
+    draft_begin(&message);
+    va_list arguments;
+    va_start(arguments, format);
+    draft_vadd(&message, format, arguments);
+    va_end(arguments);
+    if (held) {
+        draft_add(&message, ": %s", held);
+    } else {
+        add_errno_after_call(&message, site, saved_errno);
+    }
+    free(held);
+    held = NULL;
+    record_failure(site, "%.*s) failed: %s", size_without_message(site, operands), site_call(site),
+                   message.text);
+    errno = saved_errno;
+    return 0;
 }
 
 int tine_check(tine_site site, int holds, const char *format, ...) {
@@ -85,6 +138,13 @@ void tine_note(tine_site site, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     record(TINE_NOTE_TEXT, site, format, arguments);
+    va_end(arguments);
+}
+
+void tine_note_latest(tine_site site, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    latest_notes_set(site, format, arguments);
     va_end(arguments);
 }
 

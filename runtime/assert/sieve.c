@@ -75,6 +75,9 @@ static bool is_same(const struct sieve *sieve, size_t first, size_t count) {
         return doubles_are_same(left, right, size / sizeof(doubles));
     case TINE_LONG_DOUBLE:
     case TINE_HALF:
+    case TINE_COMPLEX_FLOAT:
+    case TINE_COMPLEX_DOUBLE:
+    case TINE_COMPLEX_LONG_DOUBLE:
         return false;
     default:
         return memcmp(left, right, size) == 0;

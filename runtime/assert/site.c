@@ -33,7 +33,7 @@ struct span site_argument(tine_site site, int index) {
 }
 
 bool site_stops(tine_site site) {
-    return site[0] != TINE_EXPECTS[0];
+    return site[0] == TINE_ASSERTS[0];
 }
 
 void site_misuse(tine_site site, const char *format, ...) {

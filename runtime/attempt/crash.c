@@ -7,6 +7,7 @@
 #include "runtime/coverage/coverage.h"
 #include "runtime/platform/process.h"
 #include "runtime/platform/processor.h"
+#include "runtime/platform/undefined.h"
 #include "runtime/protocol/signals.h"
 
 #include <errno.h>
@@ -53,7 +54,12 @@ static void trace_safely(struct trace *trace, ucontext_t *context) {
     recovery = NULL;
 }
 
+static const char *undefined_symbol(int signal, const siginfo_t *info) {
+    return signal == SIGSEGV && info->si_code > 0 ? undefined_name_at(info->si_addr) : NULL;
+}
+
 static void report(int signal, const siginfo_t *info, ucontext_t *context) {
+    bool is_call = (uintptr_t)info->si_addr == processor_instruction(context);
     bool is_overflow = is_stack_overflow(signal, info, context);
     struct trace trace = {.after_signal = true};
     trace_safely(&trace, context);
@@ -68,6 +74,11 @@ static void report(int signal, const siginfo_t *info, ucontext_t *context) {
     if (signal == SIGNAL_OVERDUE && atomic_load(&slate->is_overdue)) {
         entry.kind = TINE_TIMEOUT;
         journal_add(&entry, "timed out");
+    } else if (undefined_symbol(signal, info)) {
+        entry.kind = TINE_MISUSE;
+        journal_add(&entry, "%s %s, which is an undefined symbol\nLink the code that defines it%s.",
+                    is_call ? "called" : "used", undefined_symbol(signal, info),
+                    is_call ? ", or give it a STUB or a MOCK" : "");
     } else if (info->si_code <= 0 || info->si_code == SI_KERNEL) {
         journal_add(&entry, "crashed with %s", name);
     } else {
@@ -103,6 +114,10 @@ void crash_end_quietly(int signal) {
 
 static void on_fatal_signal(int signal, siginfo_t *info, void *context) {
     if (!slate || !case_is_own_process()) {
+        /* This is no death that ASSERT_DIES may accept. */
+        if (slate && undefined_symbol(signal, info)) {
+            report(signal, info, context);
+        }
         crash_end_quietly(signal);
     }
     int earlier = 0;

@@ -1,6 +1,7 @@
 #include "runtime/case/journal.h"
 
 #include "runtime/case/case.h"
+#include "runtime/case/latest_notes.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -114,6 +115,9 @@ void journal_vadd(const struct entry *entry, const char *format, va_list argumen
             case_flag(REPORT_FAILED);
         }
         write_entry(entry, format, arguments);
+        if (tine_finding_fails(entry->kind)) {
+            latest_notes_publish();
+        }
     }
     errno = saved_errno;
 }

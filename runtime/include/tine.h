@@ -13,10 +13,11 @@
 #include <tine/mock.h>
 #include <tine/output.h>
 #include <tine/process.h>
+#include <tine/stub.h>
 #include <tine/timing.h>
 
 #ifdef __cpp_exceptions
-#include <tine/internal/exceptions.hpp>
+#include <tine/exceptions.hpp>
 #endif
 
 /* clang's -fsanitize=leak leaves no other trace by which the runner could tell it. */

@@ -5,8 +5,8 @@
 #include "runtime/case/journal.h"
 #include "runtime/case/scope.h"
 #include "runtime/coverage/coverage.h"
+#include "runtime/mock/locals.h"
 #include "runtime/mock/redirect.h"
-#include "runtime/platform/thunks.h"
 #include "runtime/support/text.h"
 
 #include <ctype.h>
@@ -18,34 +18,13 @@
 #include <unistd.h>
 
 enum {
-    FLAGS_IN_A_PAGE = 4096,
-    LONGEST_NAME = 256
-};
-
-/* A function that has been mocked in this process, whether or not it still is. */
-struct mocked {
-    char name[LONGEST_NAME];
-    void *original;
-    struct thunk *thunk;
-    struct mock *latest; /* NULL while it is not mocked */
-};
-
-struct mock {
-    struct mocked *function;
-    tine_site site;
-    enum tine_phase phase;
-    void *replacement;
-    bool is_optional;
-    atomic_bool *was_called;
-    size_t outer_calls;
-    struct mock *outer; /* the mock of the same function that this one hides */
+    FLAGS_IN_A_PAGE = 4096
 };
 
 /* Where a thunk notes the calls that no mock wants. */
 static atomic_bool unheeded;
 
-/* In shared memory, so that a stage learns of a call in any case that was forked from it. */
-static atomic_bool *new_flag(tine_site site) {
+atomic_bool *mock_new_flag(tine_site site) {
     static atomic_bool *page;
     static size_t used;
     static pid_t owner;
@@ -71,7 +50,7 @@ static struct mocked *find(void *address, const char *name) {
         if (address == thunk_address(thunk)) {
             return function;
         }
-        if (address == function->original &&
+        if (address == function->address &&
             (name ? text_equal(name, function->name) : !found || function->latest)) {
             found = function;
         }
@@ -79,8 +58,7 @@ static struct mocked *find(void *address, const char *name) {
     return found;
 }
 
-/* Of `&dsp::mix`, that is "mix". */
-static const char *last_identifier(const char *text) {
+const char *mock_bare_name(const char *text) {
     size_t end = strlen(text);
     while (end > 0 && (text[end - 1] == ')' || text[end - 1] == ' ')) {
         end--;
@@ -89,7 +67,7 @@ static const char *last_identifier(const char *text) {
     while (start > 0 && (isalnum((unsigned char)text[start - 1]) || text[start - 1] == '_')) {
         start--;
     }
-    return scope_format("%.*s", (int)MIN(end - start, LONGEST_NAME - 1), text + start);
+    return scope_format("%.*s", (int)MIN(end - start, LONGEST_MOCKED_NAME - 1), text + start);
 }
 
 /* The writer of coverage counts is linked into a suite, and must get the real functions. */
@@ -111,11 +89,16 @@ static struct mocked *enrol(tine_site site, const char *name, void *address) {
         site_misuse(site, "one process can mock at most %d different functions", THUNK_COUNT);
     }
     function = memory_new(1, sizeof *function);
-    *function = (struct mocked){.original = address, .thunk = thunk};
+    *function = (struct mocked){.address = address, .original = address, .thunk = thunk};
     memcpy(function->name, name, strlen(name));
     thunk->owner = function;
+    thunk->was_called = &unheeded;
     coverage_before_writing(lift_all);
     return function;
+}
+
+static bool is_diverted(const struct mocked *function) {
+    return function->original != function->address;
 }
 
 /* Makes the thunk and the GOT agree with the latest mock. Returns how many slots lead to that. */
@@ -126,8 +109,8 @@ static size_t apply(const struct mocked *function) {
 
     void *thunk = thunk_address(function->thunk);
     struct redirection redirection = {.name = function->name,
-                                      .from = mock ? function->original : thunk,
-                                      .to = mock ? thunk : function->original};
+                                      .from = mock ? function->address : thunk,
+                                      .to = mock ? thunk : function->address};
     redirect(&redirection);
     if (redirection.error) {
         case_misuse("cannot redirect %s: %s", function->name, strerror(redirection.error));
@@ -135,8 +118,7 @@ static size_t apply(const struct mocked *function) {
     return redirection.slots;
 }
 
-/* A mock is judged in the teardown, but one that the body made fails the body. */
-static void blame_phase(const struct mock *mock) {
+void mock_blame_phase(const struct mock *mock) {
     if (mock->phase == TINE_BODY) {
         case_enter(TINE_BODY, "");
     }
@@ -146,7 +128,7 @@ static void blame_phase(const struct mock *mock) {
  */
 static void report_unused(const struct mock *mock) {
     bool is_excused = current.was_stopped || atomic_load(&slate->flags) & REPORT_UNSHAREABLE;
-    blame_phase(mock);
+    mock_blame_phase(mock);
     journal_add(&(struct entry){.kind = is_excused ? TINE_NOTE_TEXT : TINE_MISUSE,
                                 .place = site_place(mock->site)},
                 "%s was never called\n"
@@ -154,17 +136,18 @@ static void report_unused(const struct mock *mock) {
                 "build the code under test with -O0, or with -fno-inline -fno-builtin "
                 "-fsemantic-interposition -U_FORTIFY_SOURCE. Calls inside libc, and inside a "
                 "library linked with -Bsymbolic, cannot be caught. If no call is due, add "
-                "`.optional = 1`.",
-                site_call(mock->site), mock->function->name);
+                "`%s`.",
+                site_call(mock->site), mock->function->name,
+                mock->stub ? "optional" : ".optional = 1");
 }
 
 /* That an optional mock had no call means nothing where calls are known to go past it. */
 static void report_if_bypassed(const struct mock *mock) {
-    const char *bypass = redirect_find_bypass(mock->function->name, mock->function->original);
-    if (!bypass || current.was_stopped) {
+    const char *bypass = redirect_find_bypass(mock->function->name, mock->function->address);
+    if (!bypass || is_diverted(mock->function) || current.was_stopped) {
         return;
     }
-    blame_phase(mock);
+    mock_blame_phase(mock);
     journal_add(&(struct entry){.kind = TINE_MISUSE, .place = site_place(mock->site)},
                 "%s had no call, but cannot catch them all\n%s", site_call(mock->site), bypass);
 }
@@ -181,37 +164,59 @@ static void undo(void *context) {
     }
 }
 
-void tine_mock(tine_site site, const char *name, tine_function function, tine_function replacement,
-               struct tine_mock_options options) {
-    int saved_errno = errno;
+/* MOCK(f, f) only counts. Inside another mock of f, that names the thunk itself. */
+void *mock_destination(const struct mock *mock, void *function) {
+    const struct mocked *mocked = mock->function;
+    bool is_itself = function == mocked->address || function == thunk_address(mocked->thunk);
+    return is_itself ? mocked->original : function;
+}
+
+struct mock *mock_new(tine_site site, const char *name, void *function, void *replacement) {
     if (!function || !replacement) {
         site_misuse(site, "it takes a function, and another to call in its place");
     }
-    struct mocked *mocked = enrol(site, last_identifier(name), (void *)function);
+    struct mocked *mocked = enrol(site, mock_bare_name(name), function);
+    if (!is_diverted(mocked)) {
+        locals_divert(site, mocked);
+    }
     struct mock *mock = scope_alloc(sizeof *mock);
     *mock = (struct mock){.function = mocked,
                           .site = site,
                           .phase = current.phase,
-                          .replacement = (void *)replacement,
-                          .is_optional = options.optional,
-                          .was_called = new_flag(site),
-                          .outer_calls = atomic_exchange(&mocked->thunk->calls, 0),
-                          .outer = mocked->latest};
-    /* MOCK(f, f) only counts. Inside another mock of f, that names the thunk itself. */
-    if (mock->replacement == thunk_address(mocked->thunk)) {
-        mock->replacement = mocked->original;
-    }
+                          .was_called = mock_new_flag(site)};
+    mock->replacement = mock_destination(mock, replacement);
+    return mock;
+}
+
+void mock_start(struct mock *mock) {
+    struct mocked *mocked = mock->function;
+    mock->outer_calls = atomic_exchange(&mocked->thunk->calls, 0);
+    mock->outer = mocked->latest;
     mocked->latest = mock;
     tine_defer(undo, mock);
-    if (apply(mocked) == 0) {
+    if (apply(mocked) == 0 && !is_diverted(mocked)) {
         *mock->was_called = true; /* one complaint is enough */
-        site_misuse(site,
+        site_misuse(mock->site,
                     "no call to %s can be caught\n"
-                    "It is static, inline or hidden, or the linker has bound its calls. Give it "
-                    "external linkage and default visibility, and link without -Bsymbolic.",
+                    "It is static, inline or hidden, or the linker has bound its calls. Compile it "
+                    "into the suite with -O0 -g; or give it external linkage and default "
+                    "visibility, and link without -Bsymbolic.",
                     mocked->name);
     }
+}
+
+void tine_mock(tine_site site, const char *name, tine_function function, tine_function replacement,
+               struct tine_mock_options options) {
+    int saved_errno = errno;
+    struct mock *mock = mock_new(site, name, (void *)function, (void *)replacement);
+    mock->is_optional = options.optional;
+    mock_start(mock);
     errno = saved_errno;
+}
+
+struct mock *mock_latest(void *function) {
+    const struct mocked *mocked = find(function, NULL);
+    return mocked ? mocked->latest : NULL;
 }
 
 void mock_cover_new_objects(void) {
@@ -229,9 +234,9 @@ tine_function tine_mock_original(tine_function function) {
 }
 
 size_t tine_mock_calls(tine_site site, tine_function function) {
-    const struct mocked *mocked = find((void *)function, NULL);
-    if (!mocked || !mocked->latest) {
+    const struct mock *mock = mock_latest((void *)function);
+    if (!mock) {
         site_misuse(site, "that function is not mocked");
     }
-    return mocked->thunk->calls;
+    return mock->function->thunk->calls;
 }

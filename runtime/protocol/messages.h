@@ -49,9 +49,10 @@ enum message_type {
      * steps. */
     MESSAGE_ORDER,
     /* Parts of an order. Each makes a value that later steps find under its key. */
-    STEP_LOAD,    /* key, path, name to show, file_identity, moved from, to, source folders... */
-    STEP_TABLE,   /* key, module's key, record's address, name */
-    STEP_FIXTURE, /* key, module's key, function's address, name, arguments... */
+    STEP_LOAD,       /* key, path, name to show, file_identity, moved from, to, source folders... */
+    STEP_DEBUG_INFO, /* module's key, types, probes, static and hidden functions */
+    STEP_TABLE,      /* key, module's key, record's address, name */
+    STEP_FIXTURE,    /* key, module's key, function's address, name, arguments... */
     /* For a program. The key is that of its module. */
     STEP_ADAPTER,      /* key, library's path, then name, address, size and room of symbols */
     STEP_CONSTRUCTORS, /* key; those of an executable */

@@ -3,7 +3,9 @@
 #include "runtime/attempt/body.h"
 #include "runtime/case/case.h"
 #include "runtime/case/modules.h"
+#include "runtime/case/probes.h"
 #include "runtime/case/scope.h"
+#include "runtime/mock/locals.h"
 #include "runtime/program/command.h"
 #include "runtime/program/program.h"
 #include "runtime/program/series.h"
@@ -115,6 +117,10 @@ static void dispatch(void *context) {
     switch (step->type) {
     case STEP_LOAD:
         load_module(key, &step->body);
+        break;
+    case STEP_DEBUG_INFO:
+        probes_read(module_by_key(key), &step->body);
+        locals_read(module_by_key(key), &step->body);
         break;
     case STEP_TABLE:
         make_table(&step->body);

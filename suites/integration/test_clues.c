@@ -60,7 +60,9 @@ TEST(test_a_sanitizers_report_leads_out_of_a_library, project) {
         TEST(test_overrun) { char *text = malloc(1); *text = 'a'; ASSERT(strlen(text) > 9); }
     ), .flags = "-fsanitize=address");
     const struct run *run = RUNNER(project);
-    ASSERT_OUTPUT_MATCHES(run, "test_overrun - AddressSanitizer: heap-buffer-overflow in strlen$");
+    ASSERT_OUTPUT_MATCHES(
+        run,
+        "test_overrun - AddressSanitizer: heap-buffer-overflow at test_a.c:8 in test_overrun$");
     ASSERT_OUTPUT(run, "rerun with LSAN_OPTIONS=fast_unwind_on_malloc=0");
 
     project_setenv(project, "LSAN_OPTIONS", "fast_unwind_on_malloc=0");

@@ -196,12 +196,12 @@ TEST(test_collection_runs_no_code_and_a_failed_load_is_an_error, project) {
         TEST(test_a) {}
     ));
     project_build(project, "test_unlinked.so",
-                  "void absent(void); void test_a(void) { absent(); }");
+                  "void tine_absent(void); void test_a(void) { tine_absent(); }");
     ASSERT_STATUS(RUNNER(project, "--collect-only"), 0);
 
     const struct run *run = RUNNER(project, "-v");
     ASSERT_STATUS(run, 1);
     ASSERT_VERDICT(run, "test_aborts.so::test_a", "ERROR");
     ASSERT_VERDICT(run, "test_unlinked.so::test_a", "ERROR");
-    ASSERT_OUTPUT(run, "undefined symbol: absent");
+    ASSERT_OUTPUT(run, "undefined symbol: tine_absent");
 }

@@ -123,8 +123,8 @@ PARAMS(struct loading, loading, {.id = "crash", AT_LOADING("abort();"), "SIGABRT
        {.id = "exit", AT_LOADING("exit(0);"), "ended before it finished"},
        {.id = "hang", AT_LOADING("sleep(100);"), "timed out"},
        {.id = "symbol",
-        "int absent(void); int call(void) { return absent(); }",
-        "undefined symbol: absent"});
+        "int __absent(void); int call(void) { return __absent(); }",
+        "undefined symbol: __absent"});
 
 TEST(test_a_suite_that_cannot_be_loaded_errors_its_own_cases, project, loading) {
     const struct fault faults[] = {

@@ -69,6 +69,15 @@ static const char every_macro[] = SOURCE(
         fake = FAKE_PROGRAM("a", .status = 1);
         ASSERT_EXIT_STATUS(RUN_PROGRAM(WORDS("a", tine_format("b")), .timeout = 9), 1);
         ASSERT_RAN_WITH(fake, "b");
+        ASSERT(count, "%d", count);
+        EXPECT_NE(0.5f, 1, "a");
+        ASSERT_ARRAY_EQ(a, a, 2, "a");
+        ASSERT_STRUCT_EQ(div(1, 1), div(1, 1));
+        NOTE_LATEST("a");
+        STUB(close, returns(-1), sets_errno(1));
+        ASSERT_EQ(close(9), -1);
+        ASSERT_CALLS((close, _));
+        ASSERT_CALL_COUNT(close, 1);
     });
 /* clang-format on */
 
@@ -77,11 +86,14 @@ PARAMS(const char *, strict, "gcc -std=c11 -Wdeclaration-after-statement",
        "g++ -std=c++17 -Wold-style-cast -Wuseless-cast",
        "clang++ -std=c++17 -fno-exceptions -Wold-style-cast");
 
-TEST(test_headers_are_silent, project, strict) {
+PARAMS(const char *, level, "-O0", "-O2");
+
+TEST(test_headers_are_silent, project, strict, level) {
     project_build(
         project, "test_a.so", every_macro, .compiler = strict,
-        .flags =
-            "-O2 -Werror -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wfloat-equal");
+        .flags = tine_format("%s -Werror -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 "
+                             "-Wfloat-equal -Wdouble-promotion",
+                             level));
     ASSERT_SUMMARY(RUNNER(project), "1 passed");
 }
 

@@ -26,9 +26,9 @@ static const struct specimen specimens[] = {
           ASSERT_MATCHES(tine_capture_read(capture).out, "c");),
     FAILS(never_called, "MOCK\\(one, two\\) was never called\n.*-fno-inline", MOCK(one, two);),
     FAILS(never_called_is_no_xfail, "never called", MOCK(one, two);),
-    FAILS(hidden, "no call to two can be caught\n.*static", MOCK(two, one); two();),
+    PASSES(hidden, MOCK(two, one); ASSERT_EQ(two(), 1);),
     PASSES(optional, MOCK(one, two, .optional = 1);),
-    FAILS(optional_but_hidden, "no call to two can be caught", MOCK(two, one, .optional = 1); two();
+    FAILS(optional_but_hidden, "1 == 0 is false", MOCK(two, one, .optional = 1); two();
           ASSERT_EQ(MOCK_CALLS(two), 0);),
     ENDS(skipped_first, "SKIPPED", "", MOCK(one, two); SKIP("no");),
     FAILS(not_mocked, "is not mocked", MOCK_CALLS(one);),

@@ -27,11 +27,12 @@ def time_hot_loop(bench, number):
 def run(bench):
     commands = {
         name: peers.write(bench, name, "quiet", 2000, peers.NO_SYSTEM_CALL)[2].split()
-        for name in ("Tine", "Check", "Criterion")
+        for name in ("Tine", "Check", "Criterion", "cmocka")
     }
     times = bench.time(commands)
     bench.ratio("compiling 2,000 tests at -O0 -g", times, "Check", "1x")
     bench.ratio("compiling 2,000 tests at -O0 -g", times, "Criterion", "2x")
+    bench.ratio("compiling 2,000 tests at -O0 -g", times, "cmocka", "1x")
 
     time_hot_loop(bench, "int")
     time_hot_loop(bench, "float")

@@ -5,7 +5,7 @@
 #include <tine/internal/define.h>
 
 /* TEST(name, fixtures or tables...) { body } */
-#define TINE_TEST(...) TINE_PASTE(TINE_TEST_, TINE_HAS_TAIL(__VA_ARGS__))(__VA_ARGS__)
+#define TINE_TEST(...) TINE_DEFINE_TEST(__VA_ARGS__)
 
 /* FIXTURE(type, name, function|module|session, fixtures or tables...) { return value; } */
 #define TINE_FIXTURE(type, name, ...) TINE_DEFINE_FIXTURE(type, name, __VA_ARGS__)
@@ -28,13 +28,14 @@
         tine_add_row(id, TINE_COPY_OF(tine_row));          \
     } while (0)
 
-/* MARK(test or fixture, markers...);  MARK_FILE(markers...);  MARK_ROW(table, "id", markers...); */
+/* MARK(test or fixture, markers...);  MARK_FILE(markers...);  MARK_ROW(table, "id", markers...);
+ * and for one combination of a test's tables, MARK_ROW(test, "id-id", markers...); */
 #define TINE_MARK(...) TINE_RECORD(TINE_RECORD_MARK, #__VA_ARGS__)
 #define TINE_MARK_FILE(...) TINE_RECORD(TINE_RECORD_MARK_FILE, #__VA_ARGS__)
 #define TINE_MARK_ROW(...) TINE_RECORD(TINE_RECORD_MARK_ROW, #__VA_ARGS__)
 
 /* GROUP(Name, markers...); tests END_GROUP; */
-#define TINE_GROUP(...) TINE_RECORD(TINE_RECORD_GROUP, #__VA_ARGS__)
+#define TINE_GROUP(...) TINE_NUMBER_BODIES TINE_RECORD(TINE_RECORD_GROUP, #__VA_ARGS__)
 #define TINE_END_GROUP TINE_RECORD(TINE_RECORD_END_GROUP, "")
 
 /* Calls `release(value)` when the current case or fixture's scope ends: last in, first out.
@@ -44,8 +45,10 @@ TINE_API void tine_defer(void (*release)(void *), void *value);
 
 #include <tine/internal/defer.h>
 
+#pragma GCC system_header
+
 #ifndef TINE_NO_SHORT_NAMES
-#define TEST(...) TINE_TEST(__VA_ARGS__)
+#define TEST(...) TINE_DEFINE_TEST(__VA_ARGS__)
 #define FIXTURE(type, name, ...) TINE_FIXTURE(type, name, __VA_ARGS__)
 #define DECLARE_FIXTURE(type, name) TINE_DECLARE_FIXTURE(type, name)
 #define PARAMS(type, name, ...) \
@@ -55,7 +58,7 @@ TINE_API void tine_defer(void (*release)(void *), void *value);
 #define MARK(...) TINE_RECORD(TINE_RECORD_MARK, #__VA_ARGS__)
 #define MARK_FILE(...) TINE_RECORD(TINE_RECORD_MARK_FILE, #__VA_ARGS__)
 #define MARK_ROW(...) TINE_RECORD(TINE_RECORD_MARK_ROW, #__VA_ARGS__)
-#define GROUP(...) TINE_RECORD(TINE_RECORD_GROUP, #__VA_ARGS__)
+#define GROUP(...) TINE_NUMBER_BODIES TINE_RECORD(TINE_RECORD_GROUP, #__VA_ARGS__)
 #define END_GROUP TINE_END_GROUP
 #endif
 

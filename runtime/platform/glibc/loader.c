@@ -1,6 +1,7 @@
 #include "runtime/platform/loader.h"
 
 #include "runtime/platform/got.h"
+#include "runtime/platform/undefined.h"
 #include "runtime/support/arena.h"
 
 #include <dlfcn.h>
@@ -70,6 +71,9 @@ static void prefer_modules_definition(const struct got_slot *slot, void *module)
 
 void loader_rebind(void) {
     struct link_map *module = last_before_module ? last_before_module->l_next : NULL;
+    if (module && undefined_are_in(module)) {
+        module = module->l_next;
+    }
     last_before_module = NULL;
     if (!module) {
         return;
@@ -93,11 +97,12 @@ const struct link_map *loader_open(const char **problem, const char *path, bool 
     }
     is_host_interposed = is_interposed;
     failure = NULL;
-    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL | (is_interposed ? 0 : RTLD_DEEPBIND));
+    void *handle =
+        undefined_open(problem, path, RTLD_NOW | RTLD_LOCAL | (is_interposed ? 0 : RTLD_DEEPBIND));
     loader_rebind(); /* in case none of the objects had start-up code */
     struct link_map *module = NULL;
     if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, &module) != 0) {
-        failure = dlerror();
+        failure = handle ? dlerror() : *problem;
     }
     *problem = failure;
     if (!failure) {

@@ -5,6 +5,8 @@
 #include <tine/extend.h>
 #include <tine/internal/value.h>
 
+#pragma GCC system_header
+
 /* A relation is the set of orders that satisfy it, and how the operands are to be read. */
 enum tine_relation {
     TINE_LESS = 1,
@@ -26,56 +28,111 @@ struct tine_tolerance {
     double abs;
     double rel;
     double ulp;
+    const char *message;
 };
 
 /* The common assertions go through this. A macro is not expanded inside itself, so from inside it
  * secure.h can read their definitions for each test, without the cost of a whole expansion. */
 #define TINE_EXPAND(macro, ...) macro(__VA_ARGS__)
 
-#define TINE_ASSERT_TRUE(text, ...) \
-    tine_assert_true(TINE_SITE(TINE_ASSERTS, "ASSERT", text), !!(__VA_ARGS__))
-#define TINE_EXPECT_TRUE(text, ...) \
-    tine_expect_true(TINE_SITE(TINE_EXPECTS, "EXPECT", text), !!(__VA_ARGS__))
+/* A mode for a check that has a message: its failure waits for tine_add_message(). */
+#define TINE_AWAITS_MESSAGE "W"
 
-#define TINE_ASSERT_ORDER(suffix, text, relation, a, b)                                         \
-    tine_assert_order(TINE_SITE(TINE_ASSERTS, "ASSERT_" suffix, text), relation, TINE_VALUE(a), \
-                      TINE_VALUE(b))
-#define TINE_EXPECT_ORDER(suffix, text, relation, a, b)                                         \
-    tine_expect_order(TINE_SITE(TINE_EXPECTS, "EXPECT_" suffix, text), relation, TINE_VALUE(a), \
-                      TINE_VALUE(b))
+/* The message is evaluated only if the check fails. */
+#define TINE_WITH_MESSAGE(site, operands, check, ...) \
+    tine_conclude(site, check || tine_add_message(site, operands, __VA_ARGS__))
 
-#define TINE_ASSERT_PTR(suffix, text, relation, a, b) \
-    TINE_ASSERT_ORDER("PTR_" suffix, text, (relation) | TINE_BY_ADDRESS, a, b)
-#define TINE_EXPECT_PTR(suffix, text, relation, a, b) \
-    TINE_EXPECT_ORDER("PTR_" suffix, text, (relation) | TINE_BY_ADDRESS, a, b)
-#define TINE_ASSERT_STR(suffix, text, relation, a, b) \
-    TINE_ASSERT_ORDER("STR_" suffix, text, (relation) | TINE_BY_TEXT, a, b)
-#define TINE_EXPECT_STR(suffix, text, relation, a, b) \
-    TINE_EXPECT_ORDER("STR_" suffix, text, (relation) | TINE_BY_TEXT, a, b)
+/* These pick a macro's other form if more follows its operands. Each is given a last, empty
+ * argument, since ISO C has no empty variadic list. */
+#define TINE_AFTER_ONE(macro, a, ...) macro##__VA_OPT__(_AND_MORE)
+#define TINE_AFTER_TWO(macro, a, b, ...) macro##__VA_OPT__(_AND_MORE)
 
-#define TINE_ASSERT_APART(suffix, text, a, b) \
-    TINE_ASSERT_ORDER(suffix, text, TINE_APART(a, b), a, b)
-#define TINE_EXPECT_APART(suffix, text, a, b) \
-    TINE_EXPECT_ORDER(suffix, text, TINE_APART(a, b), a, b)
+/* Calls `check(site, arguments..., last(x))`, where `arguments` is in parentheses, and `...` is `x`
+ * and any message. */
+#define TINE_CHECK(mode, name, text, check, arguments, last, ...) \
+    TINE_AFTER_ONE(TINE_CHECK_CALL, __VA_ARGS__, )                \
+    (mode, name, text, check, arguments, last, __VA_ARGS__)
+#define TINE_CHECK_CALL(mode, name, text, check, arguments, last, x) \
+    check(TINE_SITE(mode, name, text), TINE_UNWRAP(arguments), last(x))
+#define TINE_CHECK_CALL_AND_MORE(mode, name, text, check, arguments, last, x, ...)                 \
+    TINE_WITH_MESSAGE(TINE_SITE(mode, name, text), TINE_COUNT(~, TINE_UNWRAP(arguments), x),       \
+                      TINE_CHECK_CALL(TINE_AWAITS_MESSAGE, name, text, check, arguments, last, x), \
+                      __VA_ARGS__)
+
+#define TINE_ASSERT_TRUE(text, ...)          \
+    TINE_AFTER_ONE(TINE_TRUE, __VA_ARGS__, ) \
+    (tine_assert_true, TINE_SITE(TINE_ASSERTS, "ASSERT", text), __VA_ARGS__)
+#define TINE_EXPECT_TRUE(text, ...)          \
+    TINE_AFTER_ONE(TINE_TRUE, __VA_ARGS__, ) \
+    (tine_expect_true, TINE_SITE(TINE_EXPECTS, "EXPECT", text), __VA_ARGS__)
+#define TINE_TRUE(function, site, condition) function(site, !!(condition))
+
+/* In C++ a comma may belong to the condition, and only the compiler can tell. */
+#ifdef __cplusplus
+#define TINE_TRUE_AND_MORE(function, site, ...) tine_check_true(site, __VA_ARGS__)
+#else
+#define TINE_TRUE_AND_MORE(function, site, condition, ...) \
+    TINE_WITH_MESSAGE(site, 1, (tine_count_assertion(), !!(condition)), __VA_ARGS__)
+#endif
+
+/* An optimiser folds a comparison into its caller. Without one, a single call is quicker, both to
+ * compile and to run. */
+#if defined(__OPTIMIZE__) || defined(__cplusplus) || defined(__clang_analyzer__)
+#define TINE_ORDER(function, mode, name, text, relation, a, b) \
+    function(TINE_SITE(mode, name, text), relation, TINE_VALUE(a), TINE_VALUE(b))
+#else
+#define TINE_ORDER(function, mode, name, text, relation, a, b)                                     \
+    tine_compare_scalars(TINE_SITE(mode, name, text),                                              \
+                         (int)(relation | TINE_KIND(a) << 8 | TINE_KIND(b) << 16), TINE_SCALAR(a), \
+                         TINE_SCALAR(b))
+#endif
+
+#define TINE_ORDER_AND_MORE(function, mode, name, text, relation, a, b, ...)            \
+    TINE_WITH_MESSAGE(                                                                  \
+        TINE_SITE(mode, name, text), 2,                                                 \
+        TINE_ORDER(tine_expect_order, TINE_AWAITS_MESSAGE, name, text, relation, a, b), \
+        __VA_ARGS__)
+
+#define TINE_ASSERT_ORDER(suffix, text, relation, ...) \
+    TINE_AFTER_TWO(TINE_ORDER, __VA_ARGS__, )          \
+    (tine_assert_order, TINE_ASSERTS, "ASSERT_" suffix, text, relation, __VA_ARGS__)
+#define TINE_EXPECT_ORDER(suffix, text, relation, ...) \
+    TINE_AFTER_TWO(TINE_ORDER, __VA_ARGS__, )          \
+    (tine_expect_order, TINE_EXPECTS, "EXPECT_" suffix, text, relation, __VA_ARGS__)
+
+#define TINE_ASSERT_PTR(suffix, text, relation, ...) \
+    TINE_ASSERT_ORDER("PTR_" suffix, text, (relation) | TINE_BY_ADDRESS, __VA_ARGS__)
+#define TINE_EXPECT_PTR(suffix, text, relation, ...) \
+    TINE_EXPECT_ORDER("PTR_" suffix, text, (relation) | TINE_BY_ADDRESS, __VA_ARGS__)
+#define TINE_ASSERT_STR(suffix, text, relation, ...) \
+    TINE_ASSERT_ORDER("STR_" suffix, text, (relation) | TINE_BY_TEXT, __VA_ARGS__)
+#define TINE_EXPECT_STR(suffix, text, relation, ...) \
+    TINE_EXPECT_ORDER("STR_" suffix, text, (relation) | TINE_BY_TEXT, __VA_ARGS__)
+
+#define TINE_ASSERT_APART(suffix, text, ...) \
+    TINE_ASSERT_ORDER(suffix, text, TINE_APART(__VA_ARGS__, ~), __VA_ARGS__)
+#define TINE_EXPECT_APART(suffix, text, ...) \
+    TINE_EXPECT_ORDER(suffix, text, TINE_APART(__VA_ARGS__, ~), __VA_ARGS__)
 
 /* The relation of ASSERT_NE. Two arrays never share an address, nor does a string literal with a
  * copy, so whoever compares those means their contents. */
-#define TINE_APART(a, b)                                                             \
+#define TINE_APART(a, b, ...)                                                        \
     (TINE_UNEQUAL | TINE_DISTINCT_OBJECTS * ((TINE_IS_ARRAY(a) & TINE_IS_ARRAY(b)) | \
                                              TINE_IS_LITERAL(a) | TINE_IS_LITERAL(b)))
 #define TINE_IS_LITERAL(...) (__extension__(#__VA_ARGS__[sizeof #__VA_ARGS__ - 2] == '"'))
 
-#define TINE_NEAR(mode, name, text, actual, ...)                                   \
-    do {                                                                           \
-        struct tine_tolerance tine_options = {TINE_UNSET, TINE_UNSET, TINE_UNSET}; \
-        TINE_SET_OPTIONS(__VA_ARGS__);                                             \
-        tine_near(TINE_SITE(mode, name, text), TINE_VALUE(actual),                 \
-                  TINE_VALUE(TINE_FIRST(__VA_ARGS__)), &tine_options);             \
+#define TINE_NEAR(mode, name, text, actual, ...)                                         \
+    do {                                                                                 \
+        struct tine_tolerance tine_options = {TINE_UNSET, TINE_UNSET, TINE_UNSET, NULL}; \
+        TINE_SET_OPTIONS(__VA_ARGS__);                                                   \
+        tine_near(TINE_SITE(mode, name, text), TINE_VALUE(actual),                       \
+                  TINE_VALUE(TINE_FIRST(__VA_ARGS__)), &tine_options);                   \
     } while (0)
 
 TINE_API TINE_NORETURN TINE_PRINTF(2) void tine_fail(tine_site site, const char *format, ...);
 TINE_API TINE_NORETURN TINE_PRINTF(2) void tine_skip(tine_site site, const char *format, ...);
 TINE_API TINE_PRINTF(2) void tine_note(tine_site site, const char *format, ...);
+TINE_API TINE_PRINTF(2) void tine_note_latest(tine_site site, const char *format, ...);
 TINE_API void tine_near(tine_site site, struct tine_value actual, struct tine_value expected,
                         const struct tine_tolerance *tolerance);
 
@@ -83,6 +140,13 @@ TINE_API void tine_near(tine_site site, struct tine_value actual, struct tine_va
 TINE_API __attribute__((cold)) void tine_report_false(tine_site site);
 TINE_API int tine_compare(tine_site site, int relation, struct tine_value left,
                           struct tine_value right);
+
+/* Reports a failure with the message, and returns 0. The call has `operands` before that. */
+TINE_API TINE_PRINTF(3) __attribute__((cold)) int tine_add_message(tine_site site, int operands,
+                                                                   const char *format, ...);
+
+/* A whole assertion. The kinds of its two operands are the second byte and the third. */
+TINE_API int tine_compare_scalars(tine_site site, int relation_and_kinds, ...);
 
 TINE_API TINE_NORETURN __attribute__((cold)) void
 tine_fail_order(tine_site site, int relation, struct tine_value left, struct tine_value right);
@@ -206,5 +270,42 @@ TINE_INLINE void tine_assert_true(tine_site site, int holds) {
         tine_stop(site);
     }
 }
+
+TINE_INLINE int tine_conclude(tine_site site, int holds) {
+    if (!holds && site[0] == TINE_ASSERTS[0]) {
+        tine_stop(site);
+    }
+    return holds;
+}
+
+#ifdef __cplusplus
+extern "C++" {
+/* Takes what `if` would, a smart pointer too. */
+struct tine_truth {
+    bool holds;
+    template <typename Condition>
+    tine_truth(const Condition &condition) : holds(static_cast<bool>(condition)) {
+    }
+};
+
+TINE_INLINE int tine_check_true(tine_site site, tine_truth truth) {
+    return tine_conclude(site, tine_expect_true(site, truth.holds));
+}
+
+TINE_PRINTF(3)
+TINE_UNUSED static int tine_check_true(tine_site site, tine_truth truth, const char *format, ...) {
+    tine_count_assertion();
+    if (truth.holds) {
+        return 1;
+    }
+    char message[4096];
+    __builtin_va_list arguments;
+    __builtin_va_start(arguments, format);
+    __builtin_vsnprintf(message, sizeof message, format, arguments);
+    __builtin_va_end(arguments);
+    return tine_conclude(site, tine_add_message(site, 1, "%s", message));
+}
+}
+#endif
 
 #endif

@@ -5,6 +5,8 @@
 #include <tine/internal/record.h>
 #include <tine/internal/secure.h>
 
+#pragma GCC system_header
+
 enum tine_scope {
     tine_scope_function,
     tine_scope_module,
@@ -23,6 +25,7 @@ enum tine_scope {
 #define TINE_DEFINE_FIXTURE(type, name, ...)                                       \
     TINE_SECURE_CHECKS                                                             \
     TINE_TYPED_RECORD(TINE_RECORD_FIXTURE, type, name, "\0" #__VA_ARGS__);         \
+    TINE_IN_TURN(TINE_LOOK_UP, __VA_ARGS__)                                        \
     static TINE_TYPE(name) tine_make_##name(TINE_PARAMETERS(__VA_ARGS__));         \
     TINE_API void *tine_fixture_##name(void *const *tine_end);                     \
     void *tine_fixture_##name(void *const *tine_end TINE_UNUSED) {                 \
@@ -48,26 +51,45 @@ enum tine_scope {
     static void tine_fill_##name(TINE_TYPE(name) * tine_row_type TINE_UNUSED)
 
 /* A trampoline gets the end of an array that points to each argument. */
-#define TINE_PARAMETER(name, from_end) TINE_TYPE(name) name TINE_UNUSED
-#define TINE_ARGUMENT(name, from_end) *TINE_CAST(TINE_TYPE(name) *, tine_end[-(from_end)])
+#define TINE_PARAMETER(name, from_end) tine_argument_##name name TINE_UNUSED
+#define TINE_ARGUMENT(name, from_end) *TINE_CAST(tine_argument_##name *, tine_end[-(from_end)])
 #define TINE_PARAMETERS(...) TINE_EACH(TINE_PARAMETER, void, __VA_ARGS__)
 #define TINE_ARGUMENTS(...) TINE_EACH(TINE_ARGUMENT, , __VA_ARGS__)
 
-#define TINE_TEST_0(name)                 \
-    TINE_SECURE_CHECKS                    \
-    TINE_RECORD(TINE_RECORD_TEST, #name); \
-    TINE_API void tine_test_##name(void); \
-    void tine_test_##name(void)
+/* Names each argument's type once, so that an unknown one gets one error. */
+#define TINE_LOOK_UP(name) typedef TINE_TYPE(name) tine_argument_##name
 
-#define TINE_TEST_1(name, ...)                                       \
-    TINE_SECURE_CHECKS                                               \
-    TINE_RECORD(TINE_RECORD_TEST, #name "," #__VA_ARGS__);           \
-    TINE_API void tine_test_##name(TINE_PARAMETERS(~, __VA_ARGS__)); \
-    TINE_API void tine_call_##name(void *const *tine_end);           \
-    void tine_call_##name(void *const *tine_end) {                   \
-        tine_test_##name(TINE_ARGUMENTS(~, __VA_ARGS__));            \
-    }                                                                \
-    void tine_test_##name(TINE_PARAMETERS(~, __VA_ARGS__))
+/* From a file's first GROUP on, the functions of its tests are numbered, so that two groups may
+ * have tests of one name. The second definition waits on the macro's stack until then. */
+#define TINE_BODY_NAME(prefix, name, line, sequence) prefix##name##_tine_##line##_##sequence
+#pragma push_macro("TINE_BODY_NAME")
+#undef TINE_BODY_NAME
+#define TINE_BODY_NAME(prefix, name, line, sequence) prefix##name
+#define TINE_NUMBER_BODIES \
+    _Pragma("pop_macro(\"TINE_BODY_NAME\")") _Pragma("push_macro(\"TINE_BODY_NAME\")")
+
+#define TINE_DEFINE_TEST(...)                                       \
+    TINE_ALLOW_COUNTER TINE_AFTER_ONE(TINE_TEST_AT, __VA_ARGS__, )( \
+        __LINE__, __COUNTER__, __VA_ARGS__) TINE_END_ALLOW_COUNTER
+#define TINE_TEST_AT(line, sequence, name)                                \
+    TINE_SECURE_CHECKS                                                    \
+    TINE_TEST_RECORD(line, sequence, __FILE__, __BASE_FILE__, #name);     \
+    TINE_API void TINE_BODY_NAME(tine_test_, name, line, sequence)(void); \
+    void TINE_BODY_NAME(tine_test_, name, line, sequence)(void)
+
+#define TINE_TEST_AT_AND_MORE(line, sequence, name, ...)                                      \
+    TINE_SECURE_CHECKS                                                                        \
+    TINE_TEST_RECORD(line, sequence, __FILE__, __BASE_FILE__, TINE_QUOTE(name, __VA_ARGS__)); \
+    TINE_TEST_FUNCTIONS(TINE_BODY_NAME(tine_test_, name, line, sequence),                     \
+                        TINE_BODY_NAME(tine_call_, name, line, sequence), __VA_ARGS__)
+#define TINE_TEST_FUNCTIONS(body, trampoline, ...)       \
+    TINE_IN_TURN(TINE_LOOK_UP, ~, __VA_ARGS__)           \
+    TINE_API void body(TINE_PARAMETERS(~, __VA_ARGS__)); \
+    TINE_API void trampoline(void *const *tine_end);     \
+    void trampoline(void *const *tine_end) {             \
+        body(TINE_ARGUMENTS(~, __VA_ARGS__));            \
+    }                                                    \
+    void body(TINE_PARAMETERS(~, __VA_ARGS__))
 
 /* Tables are private to their file, so each introduces itself when its suite is loaded. */
 #define TINE_TABLE(kind, name, count, fields, rows, list)                                     \

@@ -2,7 +2,7 @@
 #ifndef TINE_INTERNAL_EXCEPTIONS_HPP
 #define TINE_INTERNAL_EXCEPTIONS_HPP
 
-#include <tine/internal/unwinder.h>
+#include <tine/internal/compare.h>
 
 extern "C++" {
 #include <cxxabi.h>
@@ -32,30 +32,70 @@ static void tine_throw() {
     throw tine_stopping();
 }
 
-static void tine_caught(const char *message) {
+static void tine_caught(const char *message, tine_site site = nullptr) {
     const char *mangled = abi::__cxa_current_exception_type()->name();
     char *type = abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr);
-    tine_report_exception(type ? type : mangled, message);
+    if (site) {
+        tine_report(site, "it threw %s%s%s", type ? type : mangled, message ? ": " : "",
+                    message ? message : "");
+    } else {
+        tine_report_exception(type ? type : mangled, message);
+    }
     __builtin_free(type);
 }
 
-static int tine_try(void (*function)(void *), void *argument) {
+/* With a site, an exception is that assertion's failure. */
+static int tine_try_at(tine_site site, void (*function)(void *), void *argument) {
     try {
         function(argument);
         return 1;
     } catch (const tine_stopping &) {
-        return 0;
+        if (site) {
+            throw;
+        }
     } catch (const std::exception &exception) {
-        tine_caught(exception.what());
+        tine_caught(exception.what(), site);
     } catch (const char *message) {
-        tine_caught(message);
+        tine_caught(message, site);
     } catch (...) {
         if (!std::current_exception()) {
             throw; /* pthread_exit() */
         }
-        tine_caught(nullptr);
+        tine_caught(nullptr, site);
     }
     return 0;
+}
+
+static int tine_try(void (*function)(void *), void *argument) {
+    return tine_try_at(nullptr, function, argument);
+}
+
+template <typename Exception> static const char *tine_message_of(const Exception &exception) {
+    if constexpr (std::is_base_of_v<std::exception, Exception>) {
+        return exception.what();
+    } else if constexpr (std::is_convertible_v<Exception, const char *>) {
+        return exception;
+    } else if constexpr (tine_is_plain_string<Exception>) {
+        return exception.c_str();
+    } else {
+        return "";
+    }
+}
+
+template <typename Exception, typename Statement>
+static int tine_throws(tine_site site, Statement statement, const char *regex) {
+    int holds = 0;
+    auto attempt = [&] {
+        try {
+            statement();
+            tine_report(site, "it threw nothing");
+        } catch (const Exception &exception) {
+            holds = tine_matches(site, tine_message_of(exception), regex);
+        }
+    };
+    tine_try_at(
+        site, [](void *it) { (*static_cast<decltype(attempt) *>(it))(); }, &attempt);
+    return tine_conclude(site, holds);
 }
 
 __attribute__((constructor)) static void tine_lend_exceptions() {

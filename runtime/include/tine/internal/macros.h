@@ -5,6 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* In this header and its kin, the pragma has a compiler show a mistake at the user's line, without
+ * the macros' insides. It follows the includes, which would otherwise drop out of -MMD's list. */
+#pragma GCC system_header
+
 #if defined(__cplusplus) && __cplusplus < 201703L
 #error "Tine needs C++17 or later; compile with -std=c++17"
 #endif
@@ -12,9 +16,14 @@
 #ifdef __cplusplus
 #define TINE_LINKAGE extern "C"
 #define TINE_CAST(type, value) static_cast<type>(value)
+#define TINE_STATIC_ASSERT static_assert
 #else
 #define TINE_LINKAGE extern
 #define TINE_CAST(type, value) ((type)(value))
+#define TINE_STATIC_ASSERT __extension__ _Static_assert
+/* The compilers' classes for a struct and a union are 12 and 13. Outside `sizeof`, gcc would warn
+ * of a float's promotion. */
+#define TINE_IS_COMPOUND(value) (sizeof(char[1 + __builtin_classify_type(value) / 2]) == 7)
 #endif
 
 #define TINE_API TINE_LINKAGE __attribute__((visibility("default")))
@@ -73,6 +82,32 @@
 #define TINE_EACH_11(m, none, head, item, ...) m(item, 11), TINE_EACH_10(m, ~, ~, __VA_ARGS__)
 #define TINE_EACH_12(m, none, head, item, ...) m(item, 12), TINE_EACH_11(m, ~, ~, __VA_ARGS__)
 #define TINE_EACH_X(...) _Pragma("GCC error \"Tine takes at most 12 arguments here\"")
+
+/* Takes off the parentheses, if there are any. */
+#define TINE_UNWRAP(item) TINE_UNMARK(TINE_MARKED item)
+#define TINE_MARKED(...) TINE_MARKED __VA_ARGS__
+#define TINE_UNMARK(...) TINE_UNMARK_(__VA_ARGS__)
+#define TINE_UNMARK_(...) TINE_NOT_##__VA_ARGS__
+#define TINE_NOT_TINE_MARKED
+
+/* As TINE_EACH, which cannot be used inside itself, for statements and declarations. */
+#define TINE_IN_TURN(m, ...) TINE_PASTE(TINE_IN_TURN_, TINE_COUNT(__VA_ARGS__))(m, __VA_ARGS__)
+/* clang-format off */
+#define TINE_IN_TURN_0(m, head)
+#define TINE_IN_TURN_1(m, head, item) m(item);
+#define TINE_IN_TURN_2(m, head, item, ...) m(item); TINE_IN_TURN_1(m, ~, __VA_ARGS__)
+#define TINE_IN_TURN_3(m, head, item, ...) m(item); TINE_IN_TURN_2(m, ~, __VA_ARGS__)
+#define TINE_IN_TURN_4(m, head, item, ...) m(item); TINE_IN_TURN_3(m, ~, __VA_ARGS__)
+#define TINE_IN_TURN_5(m, head, item, ...) m(item); TINE_IN_TURN_4(m, ~, __VA_ARGS__)
+#define TINE_IN_TURN_6(m, head, item, ...) m(item); TINE_IN_TURN_5(m, ~, __VA_ARGS__)
+#define TINE_IN_TURN_7(m, head, item, ...) m(item); TINE_IN_TURN_6(m, ~, __VA_ARGS__)
+#define TINE_IN_TURN_8(m, head, item, ...) m(item); TINE_IN_TURN_7(m, ~, __VA_ARGS__)
+#define TINE_IN_TURN_9(m, head, item, ...) m(item); TINE_IN_TURN_8(m, ~, __VA_ARGS__)
+#define TINE_IN_TURN_10(m, head, item, ...) m(item); TINE_IN_TURN_9(m, ~, __VA_ARGS__)
+#define TINE_IN_TURN_11(m, head, item, ...) m(item); TINE_IN_TURN_10(m, ~, __VA_ARGS__)
+#define TINE_IN_TURN_12(m, head, item, ...) m(item); TINE_IN_TURN_11(m, ~, __VA_ARGS__)
+#define TINE_IN_TURN_X TINE_EACH_X
+/* clang-format on */
 
 /* Sets the fields of `tine_options` from arguments such as `.abs = 1e-9` that follow the head.
  * Assignments, unlike designated initialisers, come in any order and tell 0 from absent. */

@@ -15,9 +15,15 @@ TINE_API void tine_mock(tine_site site, const char *name, tine_function function
 TINE_API tine_function tine_mock_original(tine_function function);
 TINE_API size_t tine_mock_calls(tine_site site, tine_function function);
 
+/* Leaves the name in the file, so that the runner can look for a static function by it. */
+#define TINE_MOCKED_SECTION ".tine_mocked"
+#define TINE_NOTE_MOCKED(name) \
+    __asm__(".pushsection " TINE_MOCKED_SECTION ",\"\"\n.asciz \"" name "\"\n.popsection")
+
 #define TINE_MOCK_AT(site, function, ...)                                                 \
     do {                                                                                  \
         struct tine_mock_options tine_options = {0};                                      \
+        TINE_NOTE_MOCKED(TINE_QUOTE(function));                                           \
         TINE_SET_OPTIONS(__VA_ARGS__);                                                    \
         TINE_MOCK_CHECKED(site, TINE_QUOTE(function), function, TINE_FIRST(__VA_ARGS__)); \
     } while (0)

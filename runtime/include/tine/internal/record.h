@@ -8,12 +8,17 @@
 
 #include <tine/internal/macros.h>
 
+#pragma GCC system_header
+
 #define TINE_RECORD_SECTION "tine_records"
 #define TINE_RECORD_MAGIC 0x656e6954U
 #define TINE_RECORD_VERSION 2U
 
 /* The body of TEST(name) is the function tine_test_name, so that it replaces no other. */
 #define TINE_TEST_PREFIX "tine_test_"
+
+/* After a GROUP, this follows the name, and then the record's line, "_" and its sequence. */
+#define TINE_TEST_SUFFIX "_tine_"
 
 enum tine_record_kind {
     TINE_RECORD_TEST = 1,    /* name and arguments */
@@ -43,8 +48,10 @@ struct tine_record {
 
 #if defined(__has_attribute) && __has_attribute(retain)
 #define TINE_RETAIN used, retain
+#define TINE_RECORD_FLAGS "aR"
 #else
 #define TINE_RETAIN used
+#define TINE_RECORD_FLAGS "a"
 #endif
 
 /* From version 22, clang's -pedantic objects to __COUNTER__. */
@@ -74,6 +81,15 @@ struct tine_record {
          sizeof(struct tine_record) + sizeof(strings), __LINE__, sequence, type_size, arithmetic, \
          rows},                                                                                   \
         strings}
+
+/* A test's record is written in assembly, which compiles in a fraction of a struct's time. The
+ * numbers are the magic, the version and TINE_RECORD_TEST. */
+/* clang-format off */
+#define TINE_TEST_RECORD(line, sequence, file, unit, fields)                                   \
+    __asm__(".pushsection " TINE_RECORD_SECTION ",\"" TINE_RECORD_FLAGS "\"\n.balign 4\n"      \
+            "1: .4byte 0x656e6954\n.2byte 2, 1\n.4byte 2f - 1b, "                              \
+            TINE_QUOTE_(line, sequence, 0, 0, 0; .asciz file, unit, fields) "\n2: .popsection")
+/* clang-format on */
 
 #ifdef __cplusplus
 #define TINE_ARITHMETIC(type) 0

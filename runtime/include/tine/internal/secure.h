@@ -52,19 +52,14 @@ TINE_API TINE_NORETURN void __assert_fail(const char *condition, const char *fil
 #else
 /* clang-format off */
 #define TINE_SIZE_OF_COMMON_NAMES(unused)                                                    \
-    sizeof TINE_QUOTE(ASSERT(0) ASSERT_EQ(0, 0) ASSERT_NE(0, 0) ASSERT_LT(0, 0)              \
-                      ASSERT_LE(0, 0) ASSERT_GT(0, 0) ASSERT_GE(0, 0) ASSERT_NEAR(0, 0)      \
-                      EXPECT(0) EXPECT_EQ(0, 0) EXPECT_NE(0, 0))
+    sizeof TINE_QUOTE(ASSERT() ASSERT_EQ(,) ASSERT_NE(,) ASSERT_LT(,)                          \
+                      ASSERT_LE(,) ASSERT_GT(,) ASSERT_GE(,) ASSERT_NEAR(,)                  \
+                      EXPECT() EXPECT_EQ(,) EXPECT_NE(,))
 /* clang-format on */
 enum {
     tine_size_of_own_names = TINE_EXPAND(TINE_SIZE_OF_COMMON_NAMES, ~)
 };
 
-#ifdef __cplusplus
-#define TINE_STATIC_ASSERT static_assert
-#else
-#define TINE_STATIC_ASSERT __extension__ _Static_assert
-#endif
 #define TINE_REQUIRE_OWN_NAMES                                                              \
     TINE_STATIC_ASSERT(                                                                     \
         TINE_EXPAND(TINE_SIZE_OF_COMMON_NAMES, ~) == tine_size_of_own_names,                \

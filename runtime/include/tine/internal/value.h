@@ -18,7 +18,18 @@ enum tine_value_kind {
     TINE_UNSIGNED_128,
     TINE_BYTE_POINTER,  /* to `unsigned char` or the like, which may be text or not */
     TINE_STRING_OBJECT, /* the text of a C++ string, which never stands for its address */
-    TINE_HALF           /* a _Float16 in an array; one by itself becomes a float */
+    TINE_HALF,          /* a _Float16 in an array; one by itself becomes a float */
+    TINE_COMPLEX_FLOAT, /* these three are copies too */
+    TINE_COMPLEX_DOUBLE,
+    TINE_COMPLEX_LONG_DOUBLE,
+    TINE_STRING_16, /* in C++, a pointer to wide characters */
+    TINE_STRING_32
+};
+
+/* TINE_KIND gives any other type this, plus its class by __builtin_classify_type. */
+enum {
+    TINE_OTHER_CLASS = 64,
+    TINE_POINTER_CLASS = 5
 };
 
 /* Small enough to travel in registers. */
@@ -27,10 +38,11 @@ struct tine_value {
     enum tine_value_kind kind;
 };
 
-/* A C++ string with a NUL in it. */
+/* A C++ string that its first NUL does not end, or a wide one. */
 struct tine_sized_string {
     const char *bytes;
-    size_t size;
+    size_t size; /* in characters */
+    size_t unit_size;
 };
 
 TINE_API struct tine_value tine_boxed(enum tine_value_kind kind, const void *value, size_t size);
@@ -106,11 +118,30 @@ TINE_INLINE struct tine_value tine_unsigned_128(tine_uint128 number) {
     return tine_boxed(TINE_UNSIGNED_128, &number, sizeof number);
 }
 
+__extension__ typedef _Complex float tine_cfloat;
+__extension__ typedef _Complex double tine_cdouble;
+__extension__ typedef _Complex long double tine_clong_double;
+
+TINE_INLINE struct tine_value tine_complex_float(tine_cfloat number) {
+    return tine_boxed(TINE_COMPLEX_FLOAT, &number, sizeof number);
+}
+
+TINE_INLINE struct tine_value tine_complex_double(tine_cdouble number) {
+    return tine_boxed(TINE_COMPLEX_DOUBLE, &number, sizeof number);
+}
+
+TINE_INLINE struct tine_value tine_complex_long_double(tine_clong_double number) {
+    return tine_boxed(TINE_COMPLEX_LONG_DOUBLE, &number, sizeof number);
+}
+
+#define TINE_WRONG_OPERAND "Tine takes numbers, pointers, strings; for structs use ASSERT_STRUCT_EQ"
 #define TINE_WRONG_ITEMS "Tine compares arrays of numbers or strings; for others use ASSERT_MEM_EQ"
 
 #ifdef __cplusplus
 #include <tine/internal/value.hpp>
 #else
+#pragma GCC system_header
+
 /* Where the compiler lacks _Float16, a type that no operand has. */
 /* clang-format off */
 #ifdef __FLT16_MAX__
@@ -119,30 +150,66 @@ __extension__ typedef _Float16 tine_float16;
 typedef struct tine_no_float16 *tine_float16;
 #endif
 
-/* `nullptr` is the one operand that a conditional cannot pair with 0. */
+/* A call of it is the one error that a struct gets: what follows it is never compiled. */
+TINE_API TINE_NORETURN __attribute__((error(TINE_WRONG_OPERAND))) int tine_wrong_operand(void);
+
+/* `nullptr` is the one other operand that a conditional cannot pair with 0. */
 #if __STDC_VERSION__ > 201710L && (__GNUC__ >= 13 || (defined(__clang__) && __clang_major__ >= 16))
-#define TINE_WITHOUT_NULLPTR(operand) \
-    _Generic(operand, __typeof__(nullptr): (void *)0, default: operand)
+#define TINE_CHECKED(operand)                                                                \
+    __builtin_choose_expr(TINE_IS_COMPOUND(operand), tine_wrong_operand(),                   \
+                          _Generic(operand, __typeof__(nullptr): (void *)0, default: operand))
+#define TINE_CLASS(operand) __builtin_classify_type(TINE_CHECKED(operand))
 #else
-#define TINE_WITHOUT_NULLPTR(operand) (operand)
+#define TINE_CHECKED(operand) \
+    __builtin_choose_expr(TINE_IS_COMPOUND(operand), tine_wrong_operand(), operand)
+#define TINE_CLASS __builtin_classify_type
 #endif
+
+/* Each token of the macros below is paid for at every assertion, so their types have one each. */
+typedef long long tine_llong;
+typedef unsigned long long tine_ullong;
+typedef long double tine_ldouble;
+typedef char *tine_chars;
+typedef const char *tine_const_chars;
+typedef unsigned char *tine_uchars;
+typedef const unsigned char *tine_const_uchars;
+typedef signed char *tine_schars;
+typedef const signed char *tine_const_schars;
 
 /* The conditional widens integers and bit-fields to `long long`, and decays arrays. */
 #define TINE_VALUE(operand)                                                                  \
-    __extension__ _Generic(                                                                  \
-        1 ? TINE_WITHOUT_NULLPTR(operand) : 0LL, /* Tine takes numbers, pointers, strings */ \
-        long long: tine_signed, unsigned long long: tine_unsigned,                           \
+    _Generic(1 ? TINE_CHECKED(operand) : 0LL,                                                \
+        tine_llong: tine_signed, tine_ullong: tine_unsigned,                                 \
         tine_int128: tine_signed_128, tine_uint128: tine_unsigned_128,                       \
         tine_float16: tine_float, float: tine_float, double: tine_double,                    \
-        long double: tine_long_double,                                                       \
-        unsigned char *: tine_byte_pointer, const unsigned char *: tine_byte_pointer,        \
-        signed char *: tine_byte_pointer, const signed char *: tine_byte_pointer,            \
-        char *: tine_string, const char *: tine_string, default: tine_pointer)(operand)
+        tine_ldouble: tine_long_double, tine_cfloat: tine_complex_float,                     \
+        tine_cdouble: tine_complex_double, tine_clong_double: tine_complex_long_double,      \
+        tine_uchars: tine_byte_pointer, tine_const_uchars: tine_byte_pointer,                \
+        tine_schars: tine_byte_pointer, tine_const_schars: tine_byte_pointer,                \
+        tine_chars: tine_string, tine_const_chars: tine_string,                              \
+        default: tine_pointer)(TINE_CHECKED(operand))
+
+/* The same in two parts, for variable arguments. A float travels as a long double, since making it
+ * a double would flush a subnormal one to zero in some modes. */
+#define TINE_KIND(operand)                                                                   \
+    _Generic(1 ? TINE_CHECKED(operand) : 0LL,                                                \
+        tine_llong: TINE_SIGNED, tine_ullong: TINE_UNSIGNED,                                 \
+        tine_int128: TINE_SIGNED_128, tine_uint128: TINE_UNSIGNED_128,                       \
+        tine_float16: TINE_FLOAT, float: TINE_FLOAT, double: TINE_DOUBLE,                    \
+        tine_ldouble: TINE_LONG_DOUBLE, tine_cfloat: TINE_COMPLEX_FLOAT,                     \
+        tine_cdouble: TINE_COMPLEX_DOUBLE, tine_clong_double: TINE_COMPLEX_LONG_DOUBLE,      \
+        tine_uchars: TINE_BYTE_POINTER, tine_const_uchars: TINE_BYTE_POINTER,                \
+        tine_schars: TINE_BYTE_POINTER, tine_const_schars: TINE_BYTE_POINTER,                \
+        tine_chars: TINE_STRING, tine_const_chars: TINE_STRING,                              \
+        default: sizeof(char[TINE_OTHER_CLASS + TINE_CLASS(operand)]))
+#define TINE_SCALAR(operand)                                                                 \
+    1 ? TINE_CHECKED(operand) : _Generic(operand, float: 0.0L, tine_float16: 0.0L, default: 0LL)
 
 /* The operand is not evaluated. Numbers are kept from __typeof__, which refuses a bit-field. */
 #define TINE_IS_ARRAY(operand)                                                               \
     TINE_DECAYS(__builtin_choose_expr(                                                       \
-        __builtin_classify_type(operand) == __builtin_classify_type(""), operand, 0))
+        sizeof(char[2 + __builtin_classify_type(operand)]) == 2 + TINE_POINTER_CLASS,        \
+        operand, 0))
 #define TINE_DECAYS(operand)                                                                 \
     !__builtin_types_compatible_p(__typeof__(operand), __typeof__((void)0, operand))
 
@@ -155,6 +222,8 @@ typedef struct tine_no_float16 *tine_float16;
         unsigned long: TINE_UNSIGNED, unsigned long long: TINE_UNSIGNED,                     \
         float: TINE_FLOAT, double: TINE_DOUBLE, long double: TINE_LONG_DOUBLE,               \
         tine_int128: TINE_SIGNED_128, tine_uint128: TINE_UNSIGNED_128,                       \
+        tine_cfloat: TINE_COMPLEX_FLOAT, tine_cdouble: TINE_COMPLEX_DOUBLE,                  \
+        tine_clong_double: TINE_COMPLEX_LONG_DOUBLE,                                         \
         tine_float16: TINE_HALF,                                                             \
         default: _Generic(&(item), char **: TINE_STRING, char *const *: TINE_STRING,         \
             const char **: TINE_STRING, const char *const *: TINE_STRING,                    \

@@ -1,0 +1,11 @@
+/* What a file's tests need from its debug info while they run: the types of their probes, and the
+ * static and hidden functions that they mock. A file that needs neither is not searched. */
+#ifndef HARNESS_COLLECT_DEBUG_FACTS_H
+#define HARNESS_COLLECT_DEBUG_FACTS_H
+
+#include "harness/collect/reading.h"
+
+/* Sets the module's `debug_facts`. */
+void debug_facts_read(struct reading *reading);
+
+#endif

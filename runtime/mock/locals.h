@@ -1,0 +1,15 @@
+/* Static and hidden functions. No table leads to them, so a mock diverts them at their entry. */
+#ifndef RUNTIME_MOCK_LOCALS_H
+#define RUNTIME_MOCK_LOCALS_H
+
+#include "runtime/case/modules.h"
+#include "runtime/mock/mock.h"
+
+/* Takes those that a module's mocks name off a STEP_DEBUG_INFO. */
+void locals_read(const struct module *module, struct wire *step);
+
+/* If the function is one, sends all its calls to its thunk for good, and sets `original`. Where a
+ * call might get past, this ends the case. */
+void locals_divert(tine_site site, struct mocked *function);
+
+#endif
