@@ -60,9 +60,9 @@ TINE_API void tine_call_count(tine_site site, tine_function function, size_t cou
 
 #define TINE_STUB_AT(site, ...)                                                 \
     __extension__({                                                             \
-        TINE_NOTE_MOCKED(TINE_QUOTE(TINE_FIRST(__VA_ARGS__)));                  \
         static const volatile TINE_AUTO tine_stubbed = TINE_FIRST(__VA_ARGS__); \
         struct tine_clauses *tine_list = tine_clauses_new(site);                \
+        TINE_NOTE_MOCKED(TINE_QUOTE(TINE_FIRST(__VA_ARGS__)));                  \
         TINE_CLAUSE(TINE_CLAUSE_CALL, &*tine_stubbed);                          \
         TINE_IN_TURN(TINE_ACTION, __VA_ARGS__)                                  \
         tine_stub(tine_list, TINE_QUOTE(TINE_FIRST(__VA_ARGS__)));              \
