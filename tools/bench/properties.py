@@ -1,6 +1,7 @@
 """Properties: examples a second beside RapidCheck, and the quality of shrinking beside Hypothesis.
 
-Hypothesis is slow, so it gets one seed for each problem, or as many as SEEDS in the environment says.
+Each problem is shrunk from 5 seeds, and by Hypothesis from 1. SEEDS=100 in the environment gives
+both that many, which takes Hypothesis about half an hour.
 """
 
 import collections
@@ -11,8 +12,9 @@ import sys
 from typing import Any
 
 EXAMPLES = 200_000
-EXAMPLES_UNDER_ASAN = 500
-TINE_SEEDS = 100
+EXAMPLES_UNDER_ASAN = 1000
+TINE_SEEDS = int(os.environ.get("SEEDS", "5"))
+PEER_SEEDS = int(os.environ.get("SEEDS", "1"))
 
 ROUND_TRIP = """#include "codec.h"
 #include <tine/property.h>
@@ -94,9 +96,9 @@ def shrink_with_tine(bench: Any, sources: str) -> tuple[dict[str, str], dict[str
     return patterns, examples
 
 
-def shrink_with_hypothesis(bench: Any, sources: str, seeds: int) -> dict[str, list[str]]:
+def shrink_with_hypothesis(bench: Any, sources: str) -> dict[str, list[str]]:
     examples = collections.defaultdict(list)
-    output = bench.shell(f"{sys.executable} -B {sources}/hypothesis_problems.py {seeds}")
+    output = bench.shell(f"{sys.executable} -B {sources}/hypothesis_problems.py {PEER_SEEDS}")
     for line in output.splitlines():
         name, _, example = line.partition("\t")
         examples[name].append(example)
@@ -110,10 +112,9 @@ def count_matches(pattern: str, examples: list[str]) -> int:
 def run(bench: Any) -> None:
     sources = str(bench.checkout / "tools/bench/properties")
     measure_speed(bench, sources)
-    seeds = int(os.environ.get("SEEDS", "1"))
     patterns, own = shrink_with_tine(bench, sources)
-    for name, peer in shrink_with_hypothesis(bench, sources, seeds).items():
+    for name, peer in shrink_with_hypothesis(bench, sources).items():
         pattern = patterns[name]
         bench.figure(f"smallest example of {name}",
                      f"Tine {count_matches(pattern, own[name])} of {TINE_SEEDS}, "
-                     f"Hypothesis {count_matches(pattern, peer)} of {seeds}")
+                     f"Hypothesis {count_matches(pattern, peer)} of {PEER_SEEDS}")
