@@ -161,20 +161,20 @@ FIXTURE(struct project *, unusual, module) {
 }
 
 /* Each runs alone, since rewinding pauses after cases that end their process. */
-PARAMS(const char *, oddity, "division", "sleep", "missing", "forbidden", "processor_time",
-       "gs_base", "robust", "schedules");
+PARAMS(const char *, oddity, "division", "sleep", "missing", "forbidden", "unreadable",
+       "processor_time", "gs_base", "robust", "schedules");
 
 TEST(test_handlers_clocks_and_registers_do_not_show_it, unusual, oddity) {
     if (strcmp(oddity, "processor_time") == 0) {
         skip_if_sanitized("a process takes milliseconds to start");
     }
     ASSERT_SUMMARY(RUNNER(project_copy(unusual), "test_unusual.so", "-j", "1", "-k", oddity),
-                   "6 passed, 42 deselected");
+                   "6 passed, 48 deselected");
 }
 
 TEST(test_a_library_may_own_the_restartable_sequences, unusual) {
     struct project *copy = project_copy(unusual);
     project_setenv(copy, "GLIBC_TUNABLES", "glibc.pthread.rseq=0");
     ASSERT_SUMMARY(RUNNER(copy, "test_unusual.so", "-j", "1", "-k", "schedules"),
-                   "6 passed, 42 deselected");
+                   "6 passed, 48 deselected");
 }

@@ -105,7 +105,7 @@ static enum ruling zero(struct trap *trap, long result) {
         return REFUSED;
     }
     for (uintptr_t page = range.start; page < range.end; page += PAGE) {
-        if (is_blank(page)) {
+        if (regions_can_read(page) && is_blank(page)) {
             continue;
         }
         if (!pages_track(page, PAGE)) {

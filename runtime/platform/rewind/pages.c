@@ -55,7 +55,8 @@ static bool is_writable(uintptr_t page) {
 
 /* The stack's lowest page stays protected, so that the stack cannot grow unseen. */
 static bool track_page(uintptr_t page, const struct region *region) {
-    if (pages->count == pages->limit || (region->is_stack && page == region->range.start)) {
+    if (pages->count == pages->limit || (region->is_stack && page == region->range.start) ||
+        !regions_can_read(page)) {
         return false;
     }
     machine_copy(pages->originals[pages->count], (const void *)page, PAGE);

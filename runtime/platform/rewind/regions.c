@@ -2,6 +2,7 @@
 
 #include "runtime/platform/rewind/machine.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -102,9 +103,14 @@ const struct region *regions_holding(struct range range) {
     return holds ? region : NULL;
 }
 
+/* This call reads its set before it finds that it has no operation. */
+bool regions_can_read(uintptr_t address) {
+    return RAW(rt_sigprocmask, -1, address - address % PAGE, 0, sizeof(signal_set)) == -EINVAL;
+}
+
 bool regions_peek(void *out, uintptr_t address, size_t size) {
     const struct region *region = regions_holding((struct range){address, address + size});
-    if (!region || !region->is_private || !(region->protection & PROT_READ)) {
+    if (!region || !regions_can_read(address) || !regions_can_read(address + size - 1)) {
         return false;
     }
     machine_copy(out, (const void *)address, size);

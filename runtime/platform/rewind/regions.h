@@ -24,6 +24,9 @@ const struct region *regions_overlapping(struct range range);
 /* The one that holds all of the range, or NULL. */
 const struct region *regions_holding(struct range range);
 
+/* Even in a readable region a page may fault: past the end of a file, or under a protection key. */
+bool regions_can_read(uintptr_t address);
+
 /* Copies what an argument of a system call points to. Returns false if that might fault. */
 bool regions_peek(void *out, uintptr_t address, size_t size);
 

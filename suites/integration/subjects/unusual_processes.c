@@ -88,6 +88,20 @@ TEST(test_a_handler_maps_what_is_forbidden, forbidden_page, row) {
     read_in_even_rows(forbidden_page, row);
 }
 
+FIXTURE(char *, private_page, module, handlers) {
+    char *page = mmap(NULL, PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE, memfd_create("empty", 0), 0);
+    ASSERT_NE(page, MAP_FAILED);
+    return page;
+}
+
+/* Its original cannot be saved. */
+TEST(test_a_handler_maps_what_is_unreadable, private_page, row) {
+    if (row % 2 == 0) {
+        *(volatile char *)private_page = 1;
+    }
+    ASSERT_EQ(untouched[PAGE], row % 2 == 0);
+}
+
 static long microseconds(clockid_t clock) {
     struct timespec now;
     ASSERT_EQ(clock_gettime(clock, &now), 0);
