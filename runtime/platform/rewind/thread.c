@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <linux/futex.h>
 #include <linux/rseq.h>
+#include <string.h>
 #include <sys/param.h>
 #include <sys/syscall.h>
 
@@ -22,8 +23,6 @@ enum {
 };
 
 static const char *const clock_functions[] = {"clock_gettime", "clock", "getrusage", "times"};
-
-extern const char __ehdr_start[] __attribute__((visibility("hidden")));
 
 /* glibc has these from 2.35 on. */
 extern const ptrdiff_t __rseq_offset __attribute__((weak, visibility("default")));
@@ -45,13 +44,20 @@ static bool has_no_sequences(void) {
            (result == 0 && RAW(rseq, probe, sizeof thread->probe, RSEQ_FLAG_UNREGISTER) == 0);
 }
 
+/* Those of Tine, C++ and the sanitizers tell no case its processor time. */
+static bool is_runtime(const struct link_map *object) {
+    const char *name = basename(object_path(object));
+    return strstr(name, "libtine") || strstr(name, "c++.so") || strstr(name, "san.so") ||
+           strstr(name, "libclang_rt.");
+}
+
 static bool imports_clocks(const struct link_map *object) {
     bool is_libc = true;
     for (size_t i = 0; i < COUNT_OF(clock_functions); i++) {
         is_libc &= object_may_define(object, clock_functions[i]);
     }
-    bool is_ours = object_base(object) == __ehdr_start;
-    for (size_t i = 0; !is_libc && !is_ours && i < COUNT_OF(clock_functions); i++) {
+    bool is_spared = is_libc || is_runtime(object);
+    for (size_t i = 0; !is_spared && i < COUNT_OF(clock_functions); i++) {
         if (got_has_slot(object, clock_functions[i])) {
             return true;
         }
