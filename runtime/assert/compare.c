@@ -136,7 +136,21 @@ static __attribute__((noinline)) void explain(tine_site site, int relation, stru
     tine_report(site, "%s", draft.text);
 }
 
+static bool is_plain_text(struct tine_value value) {
+    return value.kind == TINE_STRING && value.bits != 0 && value.bits != UINTPTR_MAX;
+}
+
+/* The commonest pass that reaches the runtime, which needs none of the rules above. */
+static bool are_equal_texts(int relation, struct tine_value left, struct tine_value right) {
+    return (relation & ~TINE_BY_TEXT) == TINE_EQUAL && is_plain_text(left) &&
+           is_plain_text(right) &&
+           strcmp((const char *)(uintptr_t)left.bits, (const char *)(uintptr_t)right.bits) == 0;
+}
+
 int tine_compare(tine_site site, int relation, struct tine_value left, struct tine_value right) {
+    if (are_equal_texts(relation, left, right)) {
+        return 1;
+    }
     struct operand a = operand_from(left);
     struct operand b = operand_from(right);
     settle_meaning(site, relation, &a, &b);

@@ -130,16 +130,41 @@ static __attribute__((noinline)) void explain(tine_site site, struct operand *ac
     tine_check(site, false, "%s", draft.text);
 }
 
+static bool is_plain(struct tine_value value) {
+    return value.kind == TINE_FLOAT || value.kind == TINE_DOUBLE;
+}
+
+static long double plain_number(struct tine_value value) {
+    if (value.kind == TINE_FLOAT) {
+        return tine_as_float(value);
+    }
+    return tine_as_double(value);
+}
+
+/* The common pass, without unpacking the operands. No infinity or NaN is strictly within. */
+static bool is_plainly_near(struct tine_value actual, struct tine_value expected,
+                            const struct tine_tolerance *whole) {
+    if (!is_plain(actual) || !is_plain(expected)) {
+        return false;
+    }
+    long double wanted = plain_number(expected);
+    return fabsl(plain_number(actual) - wanted) <
+           near_allowance(whole, wanted, near_precision(actual.kind, expected.kind));
+}
+
 void tine_near(tine_site site, struct tine_value actual, struct tine_value expected,
                const struct tine_tolerance *tolerance) {
-    struct operand got = operand_from(actual);
-    struct operand wanted = operand_from(expected);
     tine_count_assertion();
     near_check_tolerance(site, tolerance);
+    struct tine_tolerance whole = near_with_defaults(tolerance);
+    if (is_plainly_near(actual, expected, &whole)) {
+        return;
+    }
+    struct operand got = operand_from(actual);
+    struct operand wanted = operand_from(expected);
     if (operand_is_address(&got) || operand_is_address(&wanted)) {
         site_misuse(site, "it takes numbers; ASSERT_ARRAY_NEAR compares arrays");
     }
-    struct tine_tolerance whole = near_with_defaults(tolerance);
     long double allowance =
         near_allowance(&whole, near_size(&wanted), near_precision(got.kind, wanted.kind));
     if (!near_holds(&got, &wanted, allowance)) {
