@@ -108,6 +108,8 @@ void crash_end_quietly(int signal) {
     sigemptyset(&only);
     sigaddset(&only, signal);
     sigprocmask(SIG_UNBLOCK, &only, NULL);
+    /* qemu-user announces the signal, and that would pass for the case's last words. */
+    close(STDERR_FILENO);
     raise(signal);
     _exit(128 + signal);
 }
