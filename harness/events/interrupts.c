@@ -1,7 +1,7 @@
 #include "harness/events/interrupts.h"
 
 #include "harness/events/events.h"
-#include "runtime/protocol/signals.h"
+#include "runtime/platform/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -7,7 +7,7 @@
 #include "harness/judge/forks.h"
 #include "harness/judge/inputs.h"
 #include "harness/judge/printed.h"
-#include "runtime/protocol/signals.h"
+#include "runtime/platform/signals.h"
 #include "runtime/support/clock.h"
 #include "runtime/support/text.h"
 

@@ -7,8 +7,8 @@
 #include "runtime/coverage/coverage.h"
 #include "runtime/platform/process.h"
 #include "runtime/platform/processor.h"
+#include "runtime/platform/signals.h"
 #include "runtime/platform/undefined.h"
-#include "runtime/protocol/signals.h"
 
 #include <errno.h>
 #include <pthread.h>

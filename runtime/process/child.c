@@ -1,7 +1,7 @@
 #include "runtime/process/child.h"
 
 #include "runtime/platform/process.h"
-#include "runtime/protocol/signals.h"
+#include "runtime/platform/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>

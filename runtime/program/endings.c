@@ -5,8 +5,8 @@
 #include "runtime/case/journal.h"
 #include "runtime/checkers/checkers.h"
 #include "runtime/platform/process.h"
+#include "runtime/platform/signals.h"
 #include "runtime/program/tally.h"
-#include "runtime/protocol/signals.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,4 +1,4 @@
-#include "runtime/protocol/signals.h"
+#include "runtime/platform/signals.h"
 
 #include <stdio.h>
 #include <string.h>
