@@ -8,8 +8,11 @@
 #include "harness/plan/traits.h"
 #include "harness/run/orders.h"
 #include "runtime/platform/reaper.h"
+#include "runtime/platform/wakeups.h"
 #include "runtime/support/subprocess.h"
 #include <errno.h>
+#include <poll.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -23,6 +26,7 @@ struct host {
     const struct host_kind *kind;
     pid_t pid;
     struct node *node;
+    struct node *timer; /* until it has started, if users' constructors run before that */
     const char *problem;
 };
 
@@ -46,18 +50,40 @@ void hosts_configure(const struct settings *given, const struct tine_run *run) {
     }
 }
 
+static void stop_timer(struct host *host) {
+    if (host->timer) {
+        node_close(host->timer);
+        host->timer = NULL;
+    }
+}
+
+/* All that a host ever says is that it has started. */
 static bool on_message(void *owner, struct message *message) {
-    (void)owner;
-    (void)message;
-    return false;
+    stop_timer(owner);
+    return message->type == MESSAGE_REPORT;
 }
 
 static void on_end(void *owner) {
     struct host *host = owner;
+    stop_timer(host);
     host->node = NULL;
-    host->problem = "the host process has died";
+    host->problem = host->problem ? host->problem : "the host process has died";
 }
 
+static void end_if_starting(struct host *host) {
+    if (host->timer && host->pid > 1 &&
+        poll(&(struct pollfd){host->node->socket, POLLIN, 0}, 1, 0) == 0) {
+        host->problem = "a constructor that runs before its host has started does not end";
+        (void)kill(-host->pid, SIGKILL); /* it is not reaped, so at worst it is dead already */
+    }
+    stop_timer(host);
+}
+
+static void on_time_up(void *host) {
+    end_if_starting(host);
+}
+
+static const struct node_handler timer_handler = {on_time_up, on_message, on_time_up};
 static const struct node_handler handler = {.on_message = on_message, .on_end = on_end};
 
 /* In a session of its own, no test can signal the runner's group or be stopped by its terminal. */
@@ -103,6 +129,12 @@ static void tell_of_limits(void) {
     has_told = true;
 }
 
+/* Without a descriptor for the timer, there will be none for a lane either, which is reported. */
+static void limit_start(struct host *host) {
+    int timer = wakeup_open_timer(orders_time_limit(traits_default_timeout(settings)));
+    host->timer = timer < 0 ? NULL : node_adopt(timer, &timer_handler, host);
+}
+
 static void start(struct host *host) {
     tell_of_limits();
     struct launch launch = launch_for(settings, host->kind);
@@ -133,6 +165,9 @@ static void start(struct host *host) {
     }
     host->node = node_adopt(ends[0], &handler, host);
     configure(host, &launch);
+    if (host->kind->command || host->kind->preloaded.count > 0) {
+        limit_start(host);
+    }
 }
 
 static struct host *host_of(const struct host_kind *kind) {
@@ -179,6 +214,7 @@ void hosts_release_if_crowded(const struct host_kind *kind) {
 void hosts_end(void) {
     pause_forget_all();
     for (size_t i = 0; i < hosts.count; i++) {
+        end_if_starting(hosts.items[i]);
         if (hosts.items[i]->node) {
             node_release(hosts.items[i]->node);
         }

@@ -55,6 +55,14 @@ static void tidy_up_if_abandoned(void) {
     }
 }
 
+/* With an empty report. The runner has a deadline for the constructors that came before us. */
+static void tell_of_start(void) {
+    struct buffer message = {0};
+    wire_end(&message, wire_begin(&message, MESSAGE_REPORT));
+    (void)wire_send(HOST_SOCKET, &message, -1); /* if the runner is gone, the next read shows it */
+    buffer_dispose(&message);
+}
+
 int tine_host_main(void) {
     if (configure() != 0) {
         fputs("This program is a part of Tine; start `runner` instead.\n", stderr);
@@ -67,6 +75,7 @@ int tine_host_main(void) {
         return TINE_EXIT_INTERNAL;
     }
     coverage_survey();
+    tell_of_start();
     stage_serve(HOST_SOCKET);
     /* Keepers end by themselves once the runner hangs up; searching for strays is slow. */
     reaper_end_all(0);

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* For a word in shared memory. A sleep may end early. */
 void wakeup_sleep_while(atomic_uint *word, unsigned value);
@@ -13,6 +14,9 @@ void wakeup_sleepers(atomic_uint *word);
 
 /* Returns a descriptor that is ready while one of those blocked signals is pending, or -1. */
 int wakeup_open_signals(const sigset_t *signals);
+
+/* Returns a descriptor that can be read once that time has passed, or -1. With 0, it never can. */
+int wakeup_open_timer(uint64_t nanoseconds);
 
 struct received_signal {
     int number;

@@ -1,10 +1,13 @@
 #include "runtime/platform/wakeups.h"
 
+#include "runtime/support/clock.h"
+
 #include <limits.h>
 #include <linux/futex.h>
 #include <sys/epoll.h>
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 
 void wakeup_sleep_while(atomic_uint *word, unsigned value) {
@@ -17,6 +20,16 @@ void wakeup_sleepers(atomic_uint *word) {
 
 int wakeup_open_signals(const sigset_t *signals) {
     return signalfd(-1, signals, SFD_CLOEXEC | SFD_NONBLOCK);
+}
+
+int wakeup_open_timer(uint64_t nanoseconds) {
+    struct itimerspec once = {.it_value = {(time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND)}};
+    int timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
+    if (timer >= 0 && timerfd_settime(timer, 0, &once, NULL) != 0) {
+        close(timer);
+        return -1;
+    }
+    return timer;
 }
 
 size_t wakeup_take_signals(struct received_signal *out, size_t most, int fd) {
