@@ -60,9 +60,12 @@ TEST(test_another_builds_sources_make_nothing_stale, project) {
 
 TEST(test_a_library_that_hangs_at_the_start_times_out, project) {
     project_build(project, "libslow.so",
-                  PLAIN_SOURCE(__attribute__((constructor)) static void hang(void) { pause(); }), .packages = "");
-    const char *source = CMOCKA_SOURCE(int main(void) { return _cmocka_run_group_tests("none", NULL, 0, NULL, NULL); });
-    build_executable(project, "test_a", source, "-Wl,--no-as-needed,-rpath,$PWD -L. -lslow -lcmocka");
+                  PLAIN_SOURCE(__attribute__((constructor)) static void hang(void) { pause(); }),
+                  .packages = "");
+    const char *source = CMOCKA_SOURCE(
+        int main(void) { return _cmocka_run_group_tests("none", NULL, 0, NULL, NULL); });
+    build_executable(project, "test_a", source,
+                     "-Wl,--no-as-needed,-rpath,$PWD -L. -lslow -lcmocka");
     ASSERT_OUTPUT(RUNNER(project, "--timeout=0.2", "test_a"), "test_a::main - timed out");
 }
 

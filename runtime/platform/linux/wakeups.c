@@ -23,7 +23,8 @@ int wakeup_open_signals(const sigset_t *signals) {
 }
 
 int wakeup_open_timer(uint64_t nanoseconds) {
-    struct itimerspec once = {.it_value = {(time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND)}};
+    struct itimerspec once = {
+        .it_value = {(time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND)}};
     int timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
     if (timer >= 0 && timerfd_settime(timer, 0, &once, NULL) != 0) {
         close(timer);
