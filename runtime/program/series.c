@@ -3,6 +3,7 @@
 #include "runtime/attempt/attempt.h"
 #include "runtime/attempt/worker.h"
 #include "runtime/case/case.h"
+#include "runtime/case/journal.h"
 #include "runtime/case/run_options.h"
 #include "runtime/checkers/checkers.h"
 #include "runtime/program/apart.h"
@@ -120,15 +121,13 @@ void tine_series_run(const struct tine_series *series) {
 void series_run_main(void) {
     progress.is_order_done = tine_adapter_is_listing();
     progress_work_for(worker_batch()->count);
-    if (program.state == PROGRAM_UNSTARTED) {
-        program_run_main();
-    }
+    program_run_main();
     if (!progress.is_order_done && !(progress.is_in_case && case_has_failed())) {
         case_enter(TINE_SETUP, program.subject);
-        case_misuse("the main of %s ended before it came to this test", program.shown);
+        journal_add(&(struct entry){.kind = TINE_MISUSE},
+                    "the main of %s ended before it came to this test", program.shown);
     }
-    uint64_t next = progress_case_of(worker_next_index()).series;
-    if (next > 0 && next <= progress.number) {
+    if (progress_case_of(worker_next_index()).series > 0) {
         progress_start_again();
     }
 }

@@ -35,6 +35,9 @@ static struct tine_place *mark = &unread_mark;
 
 /* One mapping, since each makes every fork dearer. */
 int tally_open(size_t count) {
+    if (messages && count <= entry_count) {
+        return 0;
+    }
     void *memory = mmap(NULL, sizeof *messages + count * sizeof *entries, PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) {

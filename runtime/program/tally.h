@@ -8,7 +8,7 @@
 
 #include <tine/adapter.h>
 
-/* Returns 0, or -1 with errno set. */
+/* Keeps one that is open and large enough. Returns 0, or -1 with errno set. */
 int tally_open(size_t entries);
 
 /* From now on, what becomes of this worker goes into that entry. */
