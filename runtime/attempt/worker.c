@@ -6,7 +6,8 @@
 
 #include <unistd.h>
 
-static struct worker self;
+/* Like `current`, it lies among the small variables. */
+static struct worker self __attribute__((aligned(_Alignof(struct worker))));
 static uint32_t in_hand;
 
 void worker_adopt(const struct worker *worker) {

@@ -27,7 +27,7 @@ static struct timer {
     int64_t since;
     struct usage usage;
     pthread_t thread;
-} timer;
+} timer __attribute__((aligned(_Alignof(struct timer)))); /* like `current` */
 
 static void read_usage(void *out) {
     long sleeps = process_count_thread_sleeps();
