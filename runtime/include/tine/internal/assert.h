@@ -81,10 +81,10 @@ struct tine_tolerance {
 #define TINE_ORDER(function, mode, name, text, relation, a, b) \
     function(TINE_SITE(mode, name, text), relation, TINE_VALUE(a), TINE_VALUE(b))
 #else
-#define TINE_ORDER(function, mode, name, text, relation, a, b)                                     \
-    tine_compare_scalars(TINE_SITE(mode, name, text),                                              \
-                         (int)(relation | TINE_KIND(a) << 8 | TINE_KIND(b) << 16), TINE_SCALAR(a), \
-                         TINE_SCALAR(b))
+#define TINE_ORDER(function, mode, name, text, relation, a, b)                                   \
+    __extension__ tine_compare_scalars(TINE_SITE(mode, name, text),                              \
+                                       (int)(relation | TINE_KIND(a) << 8 | TINE_KIND(b) << 16), \
+                                       TINE_SCALAR(a), TINE_SCALAR(b))
 #endif
 
 #define TINE_ORDER_AND_MORE(function, mode, name, text, relation, a, b, ...)            \

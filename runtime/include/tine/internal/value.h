@@ -178,7 +178,7 @@ typedef const signed char *tine_const_schars;
 
 /* The conditional widens integers and bit-fields to `long long`, and decays arrays. */
 #define TINE_VALUE(operand)                                                                  \
-    _Generic(1 ? TINE_CHECKED(operand) : 0LL,                                                \
+    __extension__ _Generic(1 ? TINE_CHECKED(operand) : 0LL,                                  \
         tine_llong: tine_signed, tine_ullong: tine_unsigned,                                 \
         tine_int128: tine_signed_128, tine_uint128: tine_unsigned_128,                       \
         tine_float16: tine_float, float: tine_float, double: tine_double,                    \
