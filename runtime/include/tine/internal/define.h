@@ -57,7 +57,17 @@ enum tine_scope {
 #define TINE_ARGUMENTS(...) TINE_EACH(TINE_ARGUMENT, , __VA_ARGS__)
 
 /* Names each argument's type once, so that an unknown one gets one error. */
+#if defined(__clang__) && !defined(__cplusplus) && __STDC_VERSION__ < 201112L
+/* clang-format off */
+#define TINE_LOOK_UP(name)                                          \
+    _Pragma("clang diagnostic push")                                \
+    _Pragma("clang diagnostic ignored \"-Wtypedef-redefinition\"")  \
+    typedef TINE_TYPE(name) tine_argument_##name;                   \
+    _Pragma("clang diagnostic pop") struct tine_record
+/* clang-format on */
+#else
 #define TINE_LOOK_UP(name) typedef TINE_TYPE(name) tine_argument_##name
+#endif
 
 /* From a file's first GROUP on, the functions of its tests are numbered, so that two groups may
  * have tests of one name. The second definition waits on the macro's stack until then. */
