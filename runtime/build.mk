@@ -34,7 +34,9 @@ RUNTIME_OBJECTS := $(filter-out $(SUPPORT_OBJECTS) %/host/main.o,$(call objects,
 
 # Each mapping, and each page that a case writes, adds to the cost of a fork: so have few segments,
 # and keep the small variables together.
-LEAN := -Wl,-z,noseparate-code,--sort-section=alignment
+# gold knows neither option, so the linker is asked.
+LEAN_OPTIONS := -Wl,-z,noseparate-code,--sort-section=alignment
+LEAN := `$(CC) $(LDFLAGS) $(LEAN_OPTIONS),--version >/dev/null 2>&1 && echo $(LEAN_OPTIONS)`
 
 # Bound at once, so that no signal handler enters the dynamic linker; the unwinder is linked in.
 # It registers an exit handler, so it cannot be unloaded.

@@ -6,14 +6,21 @@
 #define NO_MAIN \
     ", but has no main; link the file that defines it, and do not strip it if it is hidden"
 
+/* LTO makes any function of an executable static, and lld those that --exclude-libs hides. */
+static bool may_pass_for_static(const struct reading *reading) {
+    return reading->module->command ||
+           elf_file_section_has(&reading->file, ".comment", "Linker: LLD");
+}
+
 static void recognise(const struct elf_symbol *symbol, void *context) {
     struct reading *reading = context;
     if (symbol->is_function && symbol->is_defined && text_equal(symbol->name, "main")) {
         reading->module->main = symbol->address;
     }
-    /* Linking with LTO makes any function of an executable static. */
-    if (!reading->adapter && (!symbol->is_static || reading->module->command)) {
-        reading->adapter = adapter_shown_by(reading->settings, symbol->name);
+    const struct adapter *shown =
+        reading->adapter ? NULL : adapter_shown_by(reading->settings, symbol->name);
+    if (shown && (!symbol->is_static || may_pass_for_static(reading))) {
+        reading->adapter = shown;
     }
 }
 

@@ -93,8 +93,9 @@ TEST(test_reaches_into_a_library, project, toolchain) {
     ASSERT_SUMMARY(RUNNER(project), "3 passed");
 }
 
-PARAMS(const char *, direct_calls, "-Wl,-Bsymbolic", "-Wl,-Bsymbolic,--disable-new-dtags",
-       "-fvisibility=protected");
+/* mold 1.10 leaves no sign of -Bsymbolic in its output. */
+PARAMS(const char *, direct_calls, "-fuse-ld=bfd -Wl,-Bsymbolic",
+       "-fuse-ld=bfd -Wl,-Bsymbolic,--disable-new-dtags", "-fvisibility=protected");
 
 TEST(test_an_optional_mock_fails_where_a_library_calls_past_it, project, direct_calls) {
     project_build(project, "libclock.so", library, .flags = direct_calls, .packages = "");
