@@ -4,7 +4,7 @@
 #include "harness/stamp.h"
 #include "runtime/support/text.h"
 
-#include "runtime/support/subprocess.h"
+#include "runtime/platform/subprocess.h"
 #include <glob.h>
 #include <stdlib.h>
 #include <unistd.h>

@@ -6,7 +6,7 @@
 #include "runtime/support/files.h"
 
 #include "runtime/support/clock.h"
-#include "runtime/support/subprocess.h"
+#include "runtime/platform/subprocess.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "harness/declared/listing.h"
 
 #include "harness/paths.h"
-#include "runtime/support/subprocess.h"
+#include "runtime/platform/subprocess.h"
 
 #include <unistd.h>
 

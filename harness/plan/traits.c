@@ -2,7 +2,7 @@
 
 #include "harness/collect/markers.h"
 #include "harness/collect/sweeps.h"
-#include "runtime/support/subprocess.h"
+#include "runtime/platform/subprocess.h"
 #include "runtime/support/text.h"
 
 #include <stdlib.h>

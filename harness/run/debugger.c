@@ -2,7 +2,7 @@
 
 #include "runtime/protocol/messages.h"
 
-#include "runtime/support/subprocess.h"
+#include "runtime/platform/subprocess.h"
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>

@@ -9,7 +9,7 @@
 #include "harness/run/orders.h"
 #include "runtime/platform/reaper.h"
 #include "runtime/platform/wakeups.h"
-#include "runtime/support/subprocess.h"
+#include "runtime/platform/subprocess.h"
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>

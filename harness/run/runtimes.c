@@ -3,7 +3,7 @@
 #include "harness/collect/flavour.h"
 #include "harness/paths.h"
 #include "harness/settings/settings.h"
-#include "runtime/support/subprocess.h"
+#include "runtime/platform/subprocess.h"
 
 #include <stdlib.h>
 #include <sys/utsname.h>

@@ -3,7 +3,7 @@
 #include "runtime/support/files.h"
 #include "runtime/support/text.h"
 
-#include "runtime/support/subprocess.h"
+#include "runtime/platform/subprocess.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>

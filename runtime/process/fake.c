@@ -5,7 +5,7 @@
 #include "runtime/case/scope.h"
 #include "runtime/files/files.h"
 #include "runtime/process/spawn.h"
-#include "runtime/support/subprocess.h"
+#include "runtime/platform/subprocess.h"
 #include "runtime/support/text.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 
 #include "runtime/case/inputs.h"
 #include "runtime/files/files.h"
-#include "runtime/support/subprocess.h"
+#include "runtime/platform/subprocess.h"
 #include "runtime/support/text.h"
 
 #include <errno.h>

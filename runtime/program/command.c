@@ -13,7 +13,7 @@
 #include "runtime/program/tap_stream.h"
 #include "runtime/support/files.h"
 #include "runtime/support/regex.h"
-#include "runtime/support/subprocess.h"
+#include "runtime/platform/subprocess.h"
 
 #include <errno.h>
 #include <limits.h>

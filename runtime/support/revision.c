@@ -1,6 +1,6 @@
 #include "runtime/support/revision.h"
 
-#include "runtime/support/subprocess.h"
+#include "runtime/platform/subprocess.h"
 
 #include <stdio.h>
 #include <string.h>

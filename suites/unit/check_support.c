@@ -4,7 +4,7 @@
 #include "suites/unit/scratch.h"
 #include "suites/unit/unit.h"
 
-#include "runtime/support/subprocess.h"
+#include "runtime/platform/subprocess.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 #include "tools/embed/child.h"
 
 #include "runtime/platform/descriptors.h"
-#include "runtime/support/subprocess.h"
+#include "runtime/platform/subprocess.h"
 
 #include <errno.h>
 #include <fcntl.h>

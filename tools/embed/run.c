@@ -2,7 +2,7 @@
 #include "runtime/platform/descriptors.h"
 #include "runtime/platform/objects.h"
 #include "runtime/support/files.h"
-#include "runtime/support/subprocess.h"
+#include "runtime/platform/subprocess.h"
 #include "runtime/support/text.h"
 #include "tools/embed/child.h"
 #include "tools/report/stream.h"

@@ -2,7 +2,7 @@
 
 #include "runtime/platform/process.h"
 #include "runtime/support/clock.h"
-#include "runtime/support/subprocess.h"
+#include "runtime/platform/subprocess.h"
 
 #include <errno.h>
 #include <fcntl.h>

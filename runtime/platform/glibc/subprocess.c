@@ -1,4 +1,4 @@
-#include "runtime/support/subprocess.h"
+#include "runtime/platform/subprocess.h"
 
 #include "runtime/platform/process.h"
 #include "runtime/support/clock.h"

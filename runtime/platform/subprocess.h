@@ -1,6 +1,6 @@
 /* Finding, starting and waiting for other programs, with no shell. Safe from several threads. */
-#ifndef RUNTIME_SUPPORT_SUBPROCESS_H
-#define RUNTIME_SUPPORT_SUBPROCESS_H
+#ifndef RUNTIME_PLATFORM_SUBPROCESS_H
+#define RUNTIME_PLATFORM_SUBPROCESS_H
 
 #include "runtime/support/arena.h"
 #include "runtime/support/buffer.h"
