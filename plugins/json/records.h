@@ -3,7 +3,7 @@
 #define PLUGINS_JSON_RECORDS_H
 
 #include "runtime/support/buffer.h"
-#include "runtime/support/revision.h"
+#include "plugins/report/revision.h"
 
 #include <tine/plugin.h>
 

@@ -1,7 +1,7 @@
 #ifndef PLUGINS_REPORT_MACHINE_H
 #define PLUGINS_REPORT_MACHINE_H
 
-#include "runtime/support/revision.h"
+#include "plugins/report/revision.h"
 
 /* $TINE_MACHINE, or else the host name. */
 const char *machine_name(void);

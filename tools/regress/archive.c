@@ -3,7 +3,7 @@
 #include "runtime/support/files.h"
 #include "runtime/support/text.h"
 
-#include "runtime/support/revision.h"
+#include "plugins/report/revision.h"
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>

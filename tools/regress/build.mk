@@ -11,7 +11,7 @@ REGRESS_LIBS = $(AUDIO_CORE) $(SUPPORT) $(AUDIO_LIBS) $(call libs,jansson zlib) 
 
 $(BUILD)/obj/tools/regress/%.o: FOLDER_CFLAGS := -fvisibility=hidden
 
-$(REGRESS_CORE): $(call objects,tools/regress/*.c tools/regress/events/*.c)
+$(REGRESS_CORE): $(call objects,tools/regress/*.c tools/regress/events/*.c plugins/report/revision.c)
 	$(ARCHIVE) $@ $^
 
 $(BUILD)/bin/tine-regress: $(call objects,tools/regress/cli/*.c) $(REGRESS_CORE) $(AUDIO_CORE) $(SUPPORT)

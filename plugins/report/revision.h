@@ -1,6 +1,6 @@
 /* The commit that a stored run is filed under. */
-#ifndef RUNTIME_SUPPORT_REVISION_H
-#define RUNTIME_SUPPORT_REVISION_H
+#ifndef PLUGINS_REPORT_REVISION_H
+#define PLUGINS_REPORT_REVISION_H
 
 #include <stdbool.h>
 

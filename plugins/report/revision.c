@@ -1,4 +1,4 @@
-#include "runtime/support/revision.h"
+#include "plugins/report/revision.h"
 
 #include "runtime/platform/subprocess.h"
 
