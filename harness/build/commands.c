@@ -108,27 +108,27 @@ static void add_flags(string_list *command, bool is_cxx) {
 }
 
 /* Suites reach the extra sources through a shared library, so nothing in them may be hidden. */
-static struct step *new_step(const char *output, bool is_cxx) {
-    struct step *step = ARENA_NEW(lasting, struct step);
-    *step = (struct step){.output = output, .command = compiler()};
-    ADD(&step->command, "-g");
-    add_flags(&step->command, is_cxx);
-    ADD(&step->command, "-fPIC", "-fvisibility=default");
+static struct task *new_task(const char *output, bool is_cxx) {
+    struct task *task = ARENA_NEW(lasting, struct task);
+    *task = (struct task){.output = output, .command = compiler()};
+    ADD(&task->command, "-g");
+    add_flags(&task->command, is_cxx);
+    ADD(&task->command, "-fPIC", "-fvisibility=default");
     if (settings_option("cov")) {
-        ADD(&step->command, "--coverage");
+        ADD(&task->command, "--coverage");
     }
-    return step;
+    return task;
 }
 
-struct step *command_to_compile(const struct settings *settings, const char *object,
+struct task *command_to_compile(const struct settings *settings, const char *object,
                                 const char *source) {
-    struct step *step = new_step(object, path_is_cxx(source));
+    struct task *task = new_task(object, path_is_cxx(source));
     const char *short_path = path_relative(settings->root, source);
     bool is_plain = path_is_within(source, settings->root) && !strchr("-@", *short_path);
-    step->source = is_plain ? short_path : source;
-    ADD(&step->command, "-I", harness_installed("include"), "-MD", "-MP", "-MF",
-        step_dependency_file(object), "-c", step->source, "-o", object);
-    return step;
+    task->source = is_plain ? short_path : source;
+    ADD(&task->command, "-I", harness_installed("include"), "-MD", "-MP", "-MF",
+        task_dependency_file(object), "-c", task->source, "-o", object);
+    return task;
 }
 
 /* -Wl would split a path at its commas. */
@@ -163,14 +163,14 @@ static void add_libraries(string_list *command, const char *root) {
     ADD(command, "-L", harness_installed("lib"), "-ltine", "-lm");
 }
 
-struct step *command_to_link(const struct settings *settings, const char *binary,
-                             const step_list *objects, const char *library) {
-    struct step *step = new_step(binary, false);
-    string_list *command = &step->command;
-    step->draft = arena_format(lasting, "%s.part", binary);
-    step->exempt = library;
-    ADD(command, "-shared", "-o", step->draft, "-Xlinker",
-        arena_format(lasting, "--dependency-file=%s", step_dependency_file(binary)));
+struct task *command_to_link(const struct settings *settings, const char *binary,
+                             const task_list *objects, const char *library) {
+    struct task *task = new_task(binary, false);
+    string_list *command = &task->command;
+    task->draft = arena_format(lasting, "%s.part", binary);
+    task->exempt = library;
+    ADD(command, "-shared", "-o", task->draft, "-Xlinker",
+        arena_format(lasting, "--dependency-file=%s", task_dependency_file(binary)));
     bool has_cxx = false;
     for (size_t i = 0; i < objects->count; i++) {
         ADD(command, objects->items[i]->output);
@@ -184,5 +184,5 @@ struct step *command_to_link(const struct settings *settings, const char *binary
         ADD(command, "-lstdc++");
     }
     add_run_paths(command, settings->root);
-    return step;
+    return task;
 }

@@ -3,7 +3,7 @@
 #ifndef HARNESS_BUILD_COMMANDS_H
 #define HARNESS_BUILD_COMMANDS_H
 
-#include "harness/build/step.h"
+#include "harness/build/task.h"
 #include "harness/settings/settings.h"
 
 /* Whether tine.ini has any of those keys. */
@@ -15,11 +15,11 @@ uint64_t commands_identity(const struct settings *settings);
 /* Absolute paths. A pattern that matches nothing ends the program with status 4. */
 string_list commands_extra_sources(const struct settings *settings);
 
-struct step *command_to_compile(const struct settings *settings, const char *object,
+struct task *command_to_compile(const struct settings *settings, const char *object,
                                 const char *source);
 
 /* `library` holds the extra sources; it is NULL if there are none, and for that library itself. */
-struct step *command_to_link(const struct settings *settings, const char *binary,
-                             const step_list *objects, const char *library);
+struct task *command_to_link(const struct settings *settings, const char *binary,
+                             const task_list *objects, const char *library);
 
 #endif

@@ -24,10 +24,10 @@ struct workshop {
     bool is_temporary;
 };
 
-static void run_steps(const struct workshop *shop, const step_list *steps) {
+static void run_tasks(const struct workshop *shop, const task_list *tasks) {
     const struct settings *settings = shop->settings;
     bool is_held_to_one = settings->no_capture || settings->gdb;
-    steps_run(steps, settings->root, is_held_to_one ? cores_usable() : settings->jobs);
+    tasks_run(tasks, settings->root, is_held_to_one ? cores_usable() : settings->jobs);
 }
 
 /* It keeps the source's name, which backtraces and debuggers show. */
@@ -38,7 +38,7 @@ static const char *output_of(const struct workshop *shop, const char *source, co
                         (int)(dot ? (size_t)(dot - name) : strlen(name)), name, suffix);
 }
 
-static struct step *compile_step(const struct workshop *shop, const char *source) {
+static struct task *compile_task(const struct workshop *shop, const char *source) {
     return command_to_compile(shop->settings, output_of(shop, source, ".o"), source);
 }
 
@@ -54,86 +54,86 @@ static const char *describe_failure(const char *words, const char *shown) {
 }
 
 /* Passes on the compiler's warnings, and returns its errors or NULL. */
-static const char *problem_of(const struct step *step, const char *shown) {
-    if (!step->words || !*step->words) {
+static const char *problem_of(const struct task *task, const char *shown) {
+    if (!task->words || !*task->words) {
         return NULL;
     }
-    if (step->has_failed) {
-        return describe_failure(step->words, shown);
+    if (task->has_failed) {
+        return describe_failure(task->words, shown);
     }
-    events_notify(TINE_NOTICE_WARNING, shown, "%s", step->words);
+    events_notify(TINE_NOTICE_WARNING, shown, "%s", task->words);
     return NULL;
 }
 
-static bool check_extra_step(const struct workshop *shop, const struct step *step,
+static bool check_extra_task(const struct workshop *shop, const struct task *task,
                              const char *subject) {
     const char *shown = path_relative(shop->settings->folder, subject);
-    const char *problem = problem_of(step, step->source ? shown : "extra_sources");
+    const char *problem = problem_of(task, task->source ? shown : "extra_sources");
     cache_note_file(subject, false);
     if (problem) {
         events_notify(TINE_NOTICE_COLLECTION_ERROR, shown, "%s", problem);
     }
-    return !step->has_failed;
+    return !task->has_failed;
 }
 
-static bool link_library(const struct workshop *shop, const step_list *objects) {
+static bool link_library(const struct workshop *shop, const task_list *objects) {
     bool is_compiled = true;
     for (size_t i = 0; i < objects->count; i++) {
-        const struct step *object = objects->items[i];
+        const struct task *object = objects->items[i];
         is_compiled &=
-            check_extra_step(shop, object, path_absolute(shop->settings->root, object->source));
+            check_extra_task(shop, object, path_absolute(shop->settings->root, object->source));
     }
     if (!is_compiled) {
         return false;
     }
-    struct step *link = command_to_link(shop->settings, shop->library, objects, NULL);
-    run_steps(shop, &(step_list){&link, 1});
-    return check_extra_step(shop, link, shop->settings->config_path);
+    struct task *link = command_to_link(shop->settings, shop->library, objects, NULL);
+    run_tasks(shop, &(task_list){&link, 1});
+    return check_extra_task(shop, link, shop->settings->config_path);
 }
 
-static void check_step(const struct workshop *shop, struct product *product,
-                       const struct step *step) {
-    product->problem = problem_of(step, path_relative(shop->settings->folder, product->source));
+static void check_task(const struct workshop *shop, struct product *product,
+                       const struct task *task) {
+    product->problem = problem_of(task, path_relative(shop->settings->folder, product->source));
 }
 
 static void link_products(const struct workshop *shop, product_list *products,
-                          struct step **objects) {
-    step_list links = {0};
+                          struct task **objects) {
+    task_list links = {0};
     for (size_t i = 0; i < products->count; i++) {
         if (!objects[i]->has_failed) {
             const char *binary = output_of(shop, products->items[i].source, ".so");
             LIST_ADD(lasting, &links,
-                     command_to_link(shop->settings, binary, &(step_list){&objects[i], 1},
+                     command_to_link(shop->settings, binary, &(task_list){&objects[i], 1},
                                      shop->library));
         }
     }
-    run_steps(shop, &links);
+    run_tasks(shop, &links);
     for (size_t i = 0, linked = 0; i < products->count && linked < links.count; i++) {
         if (!objects[i]->has_failed) {
-            const struct step *link = links.items[linked++];
-            check_step(shop, &products->items[i], link);
+            const struct task *link = links.items[linked++];
+            check_task(shop, &products->items[i], link);
             products->items[i].binary = link->has_failed ? NULL : link->output;
         }
     }
 }
 
 static void build(const struct workshop *shop, product_list *products, const string_list *extra) {
-    step_list objects = {0};
+    task_list objects = {0};
     for (size_t i = 0; i < products->count; i++) {
-        LIST_ADD(lasting, &objects, compile_step(shop, products->items[i].source));
+        LIST_ADD(lasting, &objects, compile_task(shop, products->items[i].source));
     }
     for (size_t i = 0; i < extra->count; i++) {
-        LIST_ADD(lasting, &objects, compile_step(shop, extra->items[i]));
+        LIST_ADD(lasting, &objects, compile_task(shop, extra->items[i]));
     }
     if (!shop->is_temporary) {
         database_update(shop->settings, &objects);
     }
-    run_steps(shop, &objects);
+    run_tasks(shop, &objects);
     for (size_t i = 0; i < products->count; i++) {
-        check_step(shop, &products->items[i], objects.items[i]);
+        check_task(shop, &products->items[i], objects.items[i]);
     }
     if (!shop->library ||
-        link_library(shop, &(step_list){objects.items + products->count, extra->count})) {
+        link_library(shop, &(task_list){objects.items + products->count, extra->count})) {
         link_products(shop, products, objects.items);
     }
 }

@@ -37,15 +37,15 @@ static void add_quoted(struct buffer *out, const char *text) {
     buffer_add_char(out, '"');
 }
 
-static const char *entry_of(const struct step *step, const char *root) {
+static const char *entry_of(const struct task *task, const char *root) {
     struct buffer text = {0};
     buffer_add_string(&text, ENTRY_START);
-    add_quoted(&text, path_absolute(root, step->source));
+    add_quoted(&text, path_absolute(root, task->source));
     buffer_add_string(&text, KEY_END);
     add_quoted(&text, root);
-    for (size_t i = 0; i < step->command.count; i++) {
+    for (size_t i = 0; i < task->command.count; i++) {
         buffer_add_string(&text, i == 0 ? ", \"arguments\": [" : ", ");
-        add_quoted(&text, step->command.items[i]);
+        add_quoted(&text, task->command.items[i]);
     }
     const char *entry = arena_format(lasting, "%s]}", buffer_string(&text));
     buffer_dispose(&text);
@@ -101,15 +101,15 @@ static void link_from_root(const char *root, const char *path) {
     }
 }
 
-void database_update(const struct settings *settings, const step_list *steps) {
+void database_update(const struct settings *settings, const task_list *tasks) {
     const char *path = cache_path(settings, NAME);
     struct database database = {0};
     if (!read_entries(&database, path)) {
         return;
     }
     bool has_news = false;
-    for (size_t i = 0; i < steps->count; i++) {
-        has_news |= enter(&database, entry_of(steps->items[i], settings->root));
+    for (size_t i = 0; i < tasks->count; i++) {
+        has_news |= enter(&database, entry_of(tasks->items[i], settings->root));
     }
     if (has_news && write_entries(&database, path) != 0) {
         events_notify(TINE_NOTICE_WARNING, NAME, "cannot write %s: %s", path, strerror(errno));

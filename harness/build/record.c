@@ -34,25 +34,25 @@ static const char *input_path(const char *folder, const char *name) {
 }
 
 /* The empty rules have one name a line, which also suits the linkers that escape nothing. */
-static int read_inputs(string_list *inputs, const struct step *step, const char *folder) {
+static int read_inputs(string_list *inputs, const struct task *task, const char *folder) {
     struct buffer text = {0};
-    int status = file_read(&text, step_dependency_file(step->output), LARGEST_DEPENDENCY_FILE);
-    if (step->source) {
-        LIST_ADD(lasting, inputs, input_path(folder, step->source));
+    int status = file_read(&text, task_dependency_file(task->output), LARGEST_DEPENDENCY_FILE);
+    if (task->source) {
+        LIST_ADD(lasting, inputs, input_path(folder, task->source));
     }
     for (char *rest = buffer_string(&text); rest;) {
         char *line = strsep(&rest, "\n");
         if (text_ends_with(line, ":")) {
             line[strlen(line) - 1] = '\0';
             unescape(line);
-            if (!step->exempt || !text_equal(line, step->exempt)) {
+            if (!task->exempt || !text_equal(line, task->exempt)) {
                 LIST_ADD(lasting, inputs, input_path(folder, line));
             }
         }
     }
     buffer_dispose(&text);
-    shadows_add(inputs, step, folder);
-    string_list named = unlisted_in_command(step, folder);
+    shadows_add(inputs, task, folder);
+    string_list named = unlisted_in_command(task, folder);
     for (size_t i = 0; i < named.count; i++) {
         LIST_ADD(lasting, inputs, input_path(folder, named.items[i]));
     }
@@ -71,10 +71,10 @@ static uint64_t input_stamp(const char *path) {
     return *stamp;
 }
 
-static uint64_t seal_of(const struct step *step, const string_list *inputs) {
-    uint64_t seal = file_stamp(step->output);
-    for (size_t i = 0; i < step->command.count; i++) {
-        seal = hash_string(seal, step->command.items[i]);
+static uint64_t seal_of(const struct task *task, const string_list *inputs) {
+    uint64_t seal = file_stamp(task->output);
+    for (size_t i = 0; i < task->command.count; i++) {
+        seal = hash_string(seal, task->command.items[i]);
     }
     for (size_t i = 0; i < inputs->count; i++) {
         seal = hash_number(seal, input_stamp(inputs->items[i]));
@@ -82,17 +82,17 @@ static uint64_t seal_of(const struct step *step, const string_list *inputs) {
     return seal;
 }
 
-static const char *seal_file(const struct step *step) {
-    return arena_format(lasting, "%s.seal", step->output);
+static const char *seal_file(const struct task *task) {
+    return arena_format(lasting, "%s.seal", task->output);
 }
 
-bool record_is_current(const struct step *step, const char *folder) {
+bool record_is_current(const struct task *task, const char *folder) {
     string_list inputs = {0};
     struct buffer kept = {0};
     bool is_current = false;
-    if (read_inputs(&inputs, step, folder) == 0 &&
-        file_read(&kept, seal_file(step), sizeof(uint64_t)) == 0) {
-        uint64_t seal = seal_of(step, &inputs);
+    if (read_inputs(&inputs, task, folder) == 0 &&
+        file_read(&kept, seal_file(task), sizeof(uint64_t)) == 0) {
+        uint64_t seal = seal_of(task, &inputs);
         is_current = kept.size == sizeof seal && memcmp(kept.bytes, &seal, sizeof seal) == 0;
     }
     buffer_dispose(&kept);
@@ -100,11 +100,11 @@ bool record_is_current(const struct step *step, const char *folder) {
 }
 
 /* Returns 0, or -1 if the dependency file cannot be made complete. */
-static int list_unlisted(const struct step *step, const char *folder) {
+static int list_unlisted(const struct task *task, const char *folder) {
     string_list inputs = {0};
     struct buffer text = {0};
-    const char *path = step_dependency_file(step->output);
-    int status = read_inputs(&inputs, step, folder);
+    const char *path = task_dependency_file(task->output);
+    int status = read_inputs(&inputs, task, folder);
     string_list names = unlisted_in_sources(&inputs);
     if (status == 0 && names.count > 0) {
         status = file_read(&text, path, LARGEST_DEPENDENCY_FILE);
@@ -117,19 +117,19 @@ static int list_unlisted(const struct step *step, const char *folder) {
     return status;
 }
 
-void record_write(const struct step *step, const char *folder, int64_t began) {
+void record_write(const struct task *task, const char *folder, int64_t began) {
     string_list inputs = {0};
-    if ((step->source && list_unlisted(step, folder) != 0) ||
-        read_inputs(&inputs, step, folder) != 0 || step->has_failed ||
-        (step->source && unlisted_may_be_assembled(&inputs))) {
+    if ((task->source && list_unlisted(task, folder) != 0) ||
+        read_inputs(&inputs, task, folder) != 0 || task->has_failed ||
+        (task->source && unlisted_may_be_assembled(&inputs))) {
         return;
     }
-    uint64_t seal = seal_of(step, &inputs);
+    uint64_t seal = seal_of(task, &inputs);
     for (size_t i = 0; i < inputs.count; i++) {
         if (file_changed_at(inputs.items[i]) > began) {
             return; /* the compiler may have read either version */
         }
     }
     /* Without its seal the output is only built again. */
-    (void)file_replace(seal_file(step), &seal, sizeof seal);
+    (void)file_replace(seal_file(task), &seal, sizeof seal);
 }

@@ -3,10 +3,10 @@
 #ifndef HARNESS_BUILD_SHADOWS_H
 #define HARNESS_BUILD_SHADOWS_H
 
-#include "harness/build/step.h"
+#include "harness/build/task.h"
 
-/* Adds the files that bear an input's name in a folder that the step searches. `folder` is where
+/* Adds the files that bear an input's name in a folder that the task searches. `folder` is where
  * its command runs; the inputs are absolute, and start with its source if it has one. */
-void shadows_add(string_list *inputs, const struct step *step, const char *folder);
+void shadows_add(string_list *inputs, const struct task *task, const char *folder);
 
 #endif

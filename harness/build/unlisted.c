@@ -60,9 +60,9 @@ static void expand(string_list *out, string_list words, const char *folder, int 
     }
 }
 
-string_list unlisted_words(const struct step *step, const char *folder) {
+string_list unlisted_words(const struct task *task, const char *folder) {
     string_list words = {0};
-    expand(&words, step->command, folder, &(int){MOST_RESPONSE_FILES});
+    expand(&words, task->command, folder, &(int){MOST_RESPONSE_FILES});
     return words;
 }
 
@@ -74,14 +74,14 @@ static void add_if_file(string_list *files, const char *folder, const char *name
     }
 }
 
-/* A macro's value is only text, and the others name what the step writes. */
+/* A macro's value is only text, and the others name what the task writes. */
 static bool may_name_input(const char *word) {
     return *word == '@' || (*word == '-' && !text_starts_with(word, "-D") &&
                             !text_starts_with(word, "--dependency-file") && !strstr(word, "-Map"));
 }
 
-string_list unlisted_in_command(const struct step *step, const char *folder) {
-    string_list words = unlisted_words(step, folder);
+string_list unlisted_in_command(const struct task *task, const char *folder) {
+    string_list words = unlisted_words(task, folder);
     string_list files = {0};
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];

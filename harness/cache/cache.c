@@ -1,8 +1,8 @@
 #include "harness/cache/cache.h"
 
+#include "harness/cache/accounts.h"
 #include "harness/cache/fingerprint.h"
 #include "harness/cache/folder.h"
-#include "harness/cache/ledger.h"
 #include "harness/events/events.h"
 #include "harness/paths.h"
 #include "harness/round.h"
@@ -27,7 +27,7 @@ void cache_open(const struct settings *given) {
 }
 
 void cache_meet(const struct collection *collection) {
-    accounts = ledger_open(settings, collection);
+    accounts = accounts_open(settings, collection);
 }
 
 void cache_note_file(const char *path, bool has_failed) {
@@ -35,7 +35,7 @@ void cache_note_file(const char *path, bool has_failed) {
 }
 
 double cache_duration(const struct tine_case *test) {
-    return (double)ledger_fact(test, FACT_MICROSECONDS) / 1e6;
+    return (double)accounts_fact(test, FACT_MICROSECONDS) / 1e6;
 }
 
 bool cache_is_idle(void) {
@@ -50,7 +50,7 @@ size_t cache_urgent_count(void) {
 static void take_fingerprints(const struct tine_run *run) {
     for (size_t start = 0, size = 0; start < run->case_count; start += size) {
         size = order_suite_size(run->cases + start, run->case_count - start);
-        struct account *account = ledger_account(run->cases[start]);
+        struct account *account = accounts_account(run->cases[start]);
         account->selected += size;
         account->fingerprint = fingerprint_of(account->suite, run->cases + start, size);
         account->data = data_survey(account->dossier, settings->root);
@@ -77,17 +77,17 @@ static size_t bring_forward(struct tine_run *run, case_filter *fits) {
 }
 
 static bool has_failed(const struct tine_case *test) {
-    const struct account *account = ledger_account(test);
-    return account->has_failures && (account->has_lost_failure || ledger_fact(test, FACT_FAILED));
+    const struct account *account = accounts_account(test);
+    return account->has_failures && (account->has_lost_failure || accounts_fact(test, FACT_FAILED));
 }
 
 static bool is_green(const struct account *account) {
     return !account->has_failures && !account->data.is_partial &&
-           ledger_knows(account, FACT_GREEN, account->fingerprint);
+           accounts_knows(account, FACT_GREEN, account->fingerprint);
 }
 
 static bool has_changed(const struct tine_case *test) {
-    return !is_green(ledger_account(test));
+    return !is_green(accounts_account(test));
 }
 
 static void keep_changed(struct tine_run *run) {
@@ -102,7 +102,7 @@ static void keep_changed(struct tine_run *run) {
 }
 
 static void keep_failed(struct tine_run *run) {
-    const dossier_list *missing = ledger_missing();
+    const dossier_list *missing = accounts_missing();
     if (missing->count > 0) {
         events_notify(TINE_NOTICE_INFO, "",
                       "--lf: %s failed and is no longer a suite here, so all cases run",
@@ -123,11 +123,11 @@ static void keep_failed(struct tine_run *run) {
 }
 
 static bool is_touched(const struct account *account) {
-    return account->watched && !ledger_knows(account, FACT_WATCHED, account->watched);
+    return account->watched && !accounts_knows(account, FACT_WATCHED, account->watched);
 }
 
 static bool is_touched_or_failed(const struct tine_case *test) {
-    return is_touched(ledger_account(test)) || has_failed(test);
+    return is_touched(accounts_account(test)) || has_failed(test);
 }
 
 /* Failures run along with whatever is touched, so that a round ends green only if all is well. They
@@ -187,14 +187,14 @@ static int on_select(struct tine_run *run) {
 
 static int on_result(const struct tine_run *run, const struct tine_result *result) {
     (void)run;
-    ledger_add_result(result);
+    accounts_add_result(result);
     return 0;
 }
 
 static int on_notice(const struct tine_run *run, const struct tine_notice *notice) {
     (void)run;
     if ((notice->kind == TINE_NOTICE_COLLECTION_ERROR && *notice->subject) ||
-        (notice->kind == TINE_NOTICE_ERROR && ledger_has_suite(notice->subject))) {
+        (notice->kind == TINE_NOTICE_ERROR && accounts_has_suite(notice->subject))) {
         cache_note_file(path_absolute(settings->folder, notice->subject), true);
     }
     return 0;
@@ -204,7 +204,7 @@ static int on_finish(const struct tine_run *run) {
     if (settings->action != ACTION_RUN) {
         return 0;
     }
-    ledger_close(run);
+    accounts_close(run);
     const char *unsaved = store_save();
     int cause = errno;
     /* A read-only root is no news to someone who asks nothing of the cache. */

@@ -3,10 +3,10 @@
 #include "harness/binary/debug_info.h"
 #include "harness/collect/debug_facts.h"
 #include "harness/collect/definitions.h"
-#include "harness/collect/drivers.h"
 #include "harness/collect/executables.h"
 #include "harness/collect/flavour.h"
 #include "harness/collect/ingredients.h"
+#include "harness/collect/mains.h"
 #include "harness/collect/marks.h"
 #include "harness/collect/omissions.h"
 #include "harness/collect/plain.h"
@@ -211,10 +211,10 @@ static void read_tests(struct reading *reading) {
     programs_read(reading);
     if (reading->module->command) {
         marks_apply(reading);
-    } else if (drivers_read(reading)) {
+    } else if (mains_read(reading)) {
         preloads_read(reading);
         plain_tests_read(reading);
-        drivers_refuse_uncalled(reading);
+        mains_refuse_uncalled(reading);
         omissions_refuse(reading);
         programs_read_last(reading);
         marks_apply(reading);

@@ -7,7 +7,7 @@
 #include "runtime/host/own_load.h"
 #include "runtime/host/reporting.h"
 #include "runtime/host/stage.h"
-#include "runtime/host/watch.h"
+#include "runtime/host/supervision.h"
 #include "runtime/platform/process.h"
 #include "runtime/platform/reaper.h"
 #include "runtime/platform/wakeups.h"
@@ -119,7 +119,7 @@ static void run_worker(struct keeper *keeper) {
     }
     int64_t took = clock_now() - began;
     keeper->fork_time = keeper->fork_time > 0 ? MIN(keeper->fork_time, took) : took;
-    watch_worker(keeper);
+    supervise_worker(keeper);
     attempts_note_end(&keeper->history, keeper->reported - attempts.first);
 }
 

@@ -6,12 +6,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef void rewind_case(const void *context, uint32_t turn);
-typedef bool rewind_next(const void *context, uint32_t finished_turn);
+typedef void rewind_case(const void *context, uint32_t number);
+typedef bool rewind_next(const void *context, uint32_t finished_number);
 
-/* In a new child: calls `run` with turns from 0, each time from the same state of the process, for
- * as long as that state can be restored and `next` returns true. Where rewinding is not available,
- * that is one turn. The process is then to end.
+/* In a new child: calls `run` with numbers from 0, each time from the same state of the process,
+ * for as long as that state can be restored and `next` returns true. Where rewinding is not
+ * available, that is one call. The process is then to end.
  *
  * `next` finds private memory as the case left it, and what it writes there is put back too. It
  * may make system calls that leave no trace, and that write to no private memory. */

@@ -160,10 +160,10 @@ static void select_traps(uint8_t selector) {
     machine_clear(skipped, (is_stale) ? (size) : 0);
 
 static __attribute__((noinline)) void run_below_gap(rewind_case *run, const void *context,
-                                                    uint32_t turn) {
-    SKIP_STACK((size_t)2 * PAGE, turn == 0);
+                                                    uint32_t number) {
+    SKIP_STACK((size_t)2 * PAGE, number == 0);
     select_traps(SYSCALL_DISPATCH_FILTER_BLOCK);
-    run(context, turn);
+    run(context, number);
     select_traps(SYSCALL_DISPATCH_FILTER_ALLOW);
 }
 
@@ -175,9 +175,9 @@ static __attribute__((noinline)) void repeat(rewind_case *run, rewind_next *next
         state = tape_take(sizeof *state);
         state->obstacle = arm((struct range){page - PAGE, page + PAGE});
     }
-    for (uint32_t turn = 0;; turn++) {
-        run_below_gap(run, context, turn);
-        if (!may_go_on() || !next(context, turn) || !rewind_is_armed()) {
+    for (uint32_t number = 0;; number++) {
+        run_below_gap(run, context, number);
+        if (!may_go_on() || !next(context, number) || !rewind_is_armed()) {
             break;
         }
         restore();

@@ -1,4 +1,4 @@
-#include "harness/collect/drivers.h"
+#include "harness/collect/mains.h"
 
 #include "harness/binary/debug_info.h"
 #include "harness/collect/commands.h"
@@ -170,7 +170,7 @@ static void read_main(struct survey *survey, bool has_tests) {
     }
 }
 
-bool drivers_read(struct reading *reading) {
+bool mains_read(struct reading *reading) {
     struct module *module = reading->module;
     struct survey survey = {.reading = reading, .main.place = NOWHERE};
     reading->is_driven = module->program != NULL;
@@ -193,7 +193,7 @@ bool drivers_read(struct reading *reading) {
     return true;
 }
 
-void drivers_refuse_uncalled(struct reading *reading) {
+void mains_refuse_uncalled(struct reading *reading) {
     struct module *module = reading->module;
     bool needs_main = reading->has_own_driver ||
                       (module->program && reading->adapter->patterns[SIGN_ASSERTS].count == 0);

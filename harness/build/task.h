@@ -1,10 +1,10 @@
-/* A step is one run of the compiler, which is spared while all that it read is as it was. */
-#ifndef HARNESS_BUILD_STEP_H
-#define HARNESS_BUILD_STEP_H
+/* A task is one run of the compiler, which is spared while all that it read is as it was. */
+#ifndef HARNESS_BUILD_TASK_H
+#define HARNESS_BUILD_TASK_H
 
 #include "harness/harness.h"
 
-struct step {
+struct task {
     const char *output;
     string_list command;
     const char *source; /* an input that the dependency file does not name, or NULL */
@@ -15,12 +15,12 @@ struct step {
     const char *words; /* what the compiler said, if it ran; else NULL */
 };
 
-typedef LIST(struct step *) step_list;
+typedef LIST(struct task *) task_list;
 
 /* Where the command is to list its inputs, with an empty rule for each as -MP gives. */
-const char *step_dependency_file(const char *output);
+const char *task_dependency_file(const char *output);
 
 /* Runs in `folder` those that are stale, `jobs` at a time. After an interruption the rest fail. */
-void steps_run(const step_list *steps, const char *folder, int jobs);
+void tasks_run(const task_list *tasks, const char *folder, int jobs);
 
 #endif

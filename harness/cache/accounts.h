@@ -1,6 +1,6 @@
 /* One run's dealings with the store: what was known of each suite, and what its results change. */
-#ifndef HARNESS_CACHE_LEDGER_H
-#define HARNESS_CACHE_LEDGER_H
+#ifndef HARNESS_CACHE_ACCOUNTS_H
+#define HARNESS_CACHE_ACCOUNTS_H
 
 #include "harness/cache/data.h"
 #include "harness/collect/collect.h"
@@ -22,24 +22,24 @@ struct account {
 typedef LIST(struct account *) account_list;
 
 /* Opens an account for each suite, from all of the collected cases. */
-const account_list *ledger_open(const struct settings *settings,
-                                const struct collection *collection);
+const account_list *accounts_open(const struct settings *settings,
+                                  const struct collection *collection);
 
-struct account *ledger_account(const struct tine_case *test);
-bool ledger_has_suite(const char *shown);
+struct account *accounts_account(const struct tine_case *test);
+bool accounts_has_suite(const char *shown);
 
 /* What is remembered of a case; 0 if nothing. */
-uint64_t ledger_fact(const struct tine_case *test, enum fact fact);
+uint64_t accounts_fact(const struct tine_case *test, enum fact fact);
 
 /* Whether FACT_GREEN or FACT_WATCHED was set with this fingerprint, and with today's data files. */
-bool ledger_knows(const struct account *account, enum fact fact, uint64_t fingerprint);
+bool accounts_knows(const struct account *account, enum fact fact, uint64_t fingerprint);
 
 /* The files with failures that have left the folders of this run, perhaps for another name. */
-const dossier_list *ledger_missing(void);
+const dossier_list *accounts_missing(void);
 
-void ledger_add_result(const struct tine_result *result);
+void accounts_add_result(const struct tine_result *result);
 
 /* Enters in the store what follows for whole suites. */
-void ledger_close(const struct tine_run *run);
+void accounts_close(const struct tine_run *run);
 
 #endif

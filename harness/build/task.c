@@ -1,12 +1,12 @@
-#include "harness/build/step.h"
+#include "harness/build/task.h"
 
 #include "harness/build/record.h"
 #include "harness/events/events.h"
 #include "harness/events/interrupts.h"
 #include "runtime/support/files.h"
 
-#include "runtime/support/clock.h"
 #include "runtime/platform/subprocess.h"
+#include "runtime/support/clock.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -19,7 +19,7 @@ enum {
 };
 
 struct process {
-    struct step *step;
+    struct task *task;
     pid_t pid;
     int64_t began;
     struct buffer words;
@@ -32,13 +32,13 @@ struct crew {
     size_t count;
 };
 
-const char *step_dependency_file(const char *output) {
+const char *task_dependency_file(const char *output) {
     return arena_format(lasting, "%s.d", output);
 }
 
-static void fail(struct step *step, const char *words) {
-    step->has_failed = true;
-    step->words = words;
+static void fail(struct task *task, const char *words) {
+    task->has_failed = true;
+    task->words = words;
 }
 
 /* Returns 0 or an error number. */
@@ -50,19 +50,19 @@ static int spawn(pid_t *pid, string_list command, const char *folder, int output
     return subprocess_start(pid, &compiler);
 }
 
-static void start(struct crew *crew, struct step *step) {
+static void start(struct crew *crew, struct task *task) {
     int ends[2];
-    if (folder_make_parent(step->output) != 0 || pipe2(ends, O_CLOEXEC) != 0) {
-        fail(step, arena_format(lasting, "cannot make %s: %s", step->output, strerror(errno)));
+    if (folder_make_parent(task->output) != 0 || pipe2(ends, O_CLOEXEC) != 0) {
+        fail(task, arena_format(lasting, "cannot make %s: %s", task->output, strerror(errno)));
         return;
     }
-    struct process process = {.step = step, .began = clock_wall()};
-    int error = spawn(&process.pid, step->command, crew->folder, ends[1]);
+    struct process process = {.task = task, .began = clock_wall()};
+    int error = spawn(&process.pid, task->command, crew->folder, ends[1]);
     close(ends[1]);
     if (error) {
         close(ends[0]);
-        fail(step, arena_format(lasting, "cannot run %s: %s; `cc` in tine.ini names the compiler",
-                                step->command.items[0], strerror(error)));
+        fail(task, arena_format(lasting, "cannot run %s: %s; `cc` in tine.ini names the compiler",
+                                task->command.items[0], strerror(error)));
         return;
     }
     crew->processes[crew->count] = process;
@@ -70,21 +70,21 @@ static void start(struct crew *crew, struct step *step) {
 }
 
 static void conclude(const struct crew *crew, struct process *process) {
-    struct step *step = process->step;
-    step->has_failed = !subprocess_succeeds(process->pid);
+    struct task *task = process->task;
+    task->has_failed = !subprocess_succeeds(process->pid);
     if (process->words.size >= MOST_WORDS) {
         buffer_add_string(&process->words, "\n[... the rest is cut]");
-    } else if (step->has_failed && process->words.size == 0) {
-        buffer_format(&process->words, "%s failed without a word", step->command.items[0]);
+    } else if (task->has_failed && process->words.size == 0) {
+        buffer_format(&process->words, "%s failed without a word", task->command.items[0]);
     } else if (process->words.size > 0 && process->words.bytes[process->words.size - 1] == '\n') {
         process->words.size--;
     }
-    step->words = arena_string(lasting, buffer_string(&process->words));
+    task->words = arena_string(lasting, buffer_string(&process->words));
     buffer_dispose(&process->words);
-    if (!step->has_failed && step->draft && rename(step->draft, step->output) != 0) {
-        fail(step, arena_format(lasting, "cannot write %s: %s", step->output, strerror(errno)));
+    if (!task->has_failed && task->draft && rename(task->draft, task->output) != 0) {
+        fail(task, arena_format(lasting, "cannot write %s: %s", task->output, strerror(errno)));
     }
-    record_write(step, crew->folder, process->began);
+    record_write(task, crew->folder, process->began);
 }
 
 /* Returns false at the end of the output. */
@@ -112,23 +112,23 @@ static void attend(struct crew *crew) {
     }
 }
 
-void steps_run(const step_list *steps, const char *folder, int jobs) {
+void tasks_run(const task_list *tasks, const char *folder, int jobs) {
     struct crew crew = {
         .folder = folder,
         .processes = arena_alloc(lasting, (size_t)jobs * sizeof *crew.processes),
         .outputs = arena_alloc(lasting, (size_t)jobs * sizeof *crew.outputs),
     };
-    for (size_t i = 0; i < steps->count; i++) {
-        if (record_is_current(steps->items[i], folder)) {
+    for (size_t i = 0; i < tasks->count; i++) {
+        if (record_is_current(tasks->items[i], folder)) {
             continue;
         }
         while (crew.count == (size_t)jobs) {
             attend(&crew);
         }
         if (events_are_stopped()) {
-            fail(steps->items[i], NULL);
+            fail(tasks->items[i], NULL);
         } else {
-            start(&crew, steps->items[i]);
+            start(&crew, tasks->items[i]);
         }
     }
     while (crew.count > 0) {

@@ -1,4 +1,4 @@
-#include "harness/cache/ledger.h"
+#include "harness/cache/accounts.h"
 
 #include "harness/cache/fingerprint.h"
 #include "harness/collect/markers.h"
@@ -19,7 +19,7 @@ static struct map accounts_by_suite;
 static dossier_list missing;
 static int64_t opened_at;
 
-struct account *ledger_account(const struct tine_case *test) {
+struct account *accounts_account(const struct tine_case *test) {
     static const char *latest_suite;
     static struct account *latest;
     if (test->suite != latest_suite) {
@@ -29,7 +29,7 @@ struct account *ledger_account(const struct tine_case *test) {
     return latest;
 }
 
-bool ledger_has_suite(const char *shown) {
+bool accounts_has_suite(const char *shown) {
     return map_get(&accounts_by_suite, shown) != NULL;
 }
 
@@ -40,8 +40,8 @@ static struct note *find_note(const struct account *account, const struct tine_c
                : NULL;
 }
 
-uint64_t ledger_fact(const struct tine_case *test, enum fact fact) {
-    const struct note *note = find_note(ledger_account(test), test);
+uint64_t accounts_fact(const struct tine_case *test, enum fact fact) {
+    const struct note *note = find_note(accounts_account(test), test);
     return note ? note->facts[fact] : 0;
 }
 
@@ -49,7 +49,7 @@ static uint64_t with_data(const struct account *account, uint64_t fingerprint) {
     return hash_number(fingerprint, account->data.stamp) | 1U;
 }
 
-bool ledger_knows(const struct account *account, enum fact fact, uint64_t fingerprint) {
+bool accounts_knows(const struct account *account, enum fact fact, uint64_t fingerprint) {
     return account->dossier->file.facts[fact] == with_data(account, fingerprint);
 }
 
@@ -145,7 +145,8 @@ static void find_missing(void) {
     }
 }
 
-const account_list *ledger_open(const struct settings *given, const struct collection *collection) {
+const account_list *accounts_open(const struct settings *given,
+                                  const struct collection *collection) {
     settings = given;
     opened_at = clock_wall();
     const case_list *cases = &collection->cases;
@@ -161,7 +162,7 @@ const account_list *ledger_open(const struct settings *given, const struct colle
     return &accounts;
 }
 
-const dossier_list *ledger_missing(void) {
+const dossier_list *accounts_missing(void) {
     return &missing;
 }
 
@@ -193,8 +194,8 @@ static void note_outcome(struct note *note, const struct tine_result *result) {
     }
 }
 
-void ledger_add_result(const struct tine_result *result) {
-    struct account *account = ledger_account(result->test);
+void accounts_add_result(const struct tine_result *result) {
+    struct account *account = accounts_account(result->test);
     bool has_failed = tine_outcome_fails(result->outcome);
     account->finished++;
     account->settled += result->outcome == TINE_PASSED || result->outcome == TINE_XFAIL ||
@@ -231,13 +232,13 @@ static void close_account(struct account *account) {
         store_set(file, FACT_DISTURBED, is_disturbed);
     }
     if (is_settled && !settings->update_refs && !is_disturbed && !account->data.is_partial &&
-        !ledger_knows(account, FACT_GREEN, account->fingerprint) &&
+        !accounts_knows(account, FACT_GREEN, account->fingerprint) &&
         fingerprint_holds(account->suite)) {
         store_set(file, FACT_GREEN, with_data(account, account->fingerprint));
     }
 }
 
-void ledger_close(const struct tine_run *run) {
+void accounts_close(const struct tine_run *run) {
     if (run->errors > 0) {
         return;
     }

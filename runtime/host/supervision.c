@@ -1,4 +1,4 @@
-#include "runtime/host/watch.h"
+#include "runtime/host/supervision.h"
 
 #include "runtime/attempt/crash.h"
 #include "runtime/case/run_options.h"
@@ -35,7 +35,7 @@ enum {
     LARGE_OUTPUT = 16 << 10
 };
 
-struct watch {
+struct supervision {
     struct keeper *keeper;
     bool has_exited;
     int status;
@@ -58,8 +58,8 @@ static pid_t process_of_case(const struct keeper *keeper) {
     return attempt > 1 && process_parent_of(attempt) == keeper->worker ? attempt : keeper->worker;
 }
 
-static void send_signal(const struct watch *watch, pid_t pid, int signal) {
-    if (pid > 1 && !watch->has_exited) {
+static void send_signal(const struct supervision *supervision, pid_t pid, int signal) {
+    if (pid > 1 && !supervision->has_exited) {
         /* It is not reaped, so the worst case is that it is dead already. Only the main thread can
          * say where the case is, but others may outlive it. */
         (void)(signal == SIGNAL_OVERDUE ? process_signal_main_thread(pid, signal)
@@ -67,8 +67,9 @@ static void send_signal(const struct watch *watch, pid_t pid, int signal) {
     }
 }
 
-static bool is_serving(const struct watch *watch) {
-    return watch->keeper->is_stage && watch->keeper->reported > 0 && !watch->is_released;
+static bool is_serving(const struct supervision *supervision) {
+    return supervision->keeper->is_stage && supervision->keeper->reported > 0 &&
+           !supervision->is_released;
 }
 
 static uint32_t end_leftovers(const struct keeper *keeper, int grace_ms) {
@@ -76,11 +77,11 @@ static uint32_t end_leftovers(const struct keeper *keeper, int grace_ms) {
     return unadopted + reaper_end_all(grace_ms);
 }
 
-static _Noreturn void call_off(struct watch *watch) {
-    send_signal(watch, watch->keeper->worker, SIGKILL);
-    end_leftovers(watch->keeper, 0);
-    reporting_catch_up(watch->keeper);
-    reporting_flush(watch->keeper);
+static _Noreturn void call_off(struct supervision *supervision) {
+    send_signal(supervision, supervision->keeper->worker, SIGKILL);
+    end_leftovers(supervision->keeper, 0);
+    reporting_catch_up(supervision->keeper);
+    reporting_flush(supervision->keeper);
     _exit(0);
 }
 
@@ -97,81 +98,82 @@ static void read_signals(struct keeper *keeper) {
 }
 
 /* A new worker may not have its group yet; then the next look tries again. */
-static void pass_pause_on(struct watch *watch) {
-    const struct keeper *keeper = watch->keeper;
+static void pass_pause_on(struct supervision *supervision) {
+    const struct keeper *keeper = supervision->keeper;
     int signal = keeper->is_paused ? SIGTSTP : SIGCONT;
-    if (watch->is_paused != keeper->is_paused && keeper->worker > 1 &&
+    if (supervision->is_paused != keeper->is_paused && keeper->worker > 1 &&
         kill(-keeper->worker, signal) == 0) {
-        watch->is_paused = keeper->is_paused;
+        supervision->is_paused = keeper->is_paused;
         (void)kill(-process_of_case(keeper), signal);
     }
 }
 
-static void reap(struct watch *watch) {
+static void reap(struct supervision *supervision) {
     int status = 0;
-    for (pid_t pid; !watch->has_exited && (pid = process_reap(&status)) > 0;) {
-        if (pid == watch->keeper->worker) {
-            watch->has_exited = true;
-            watch->status = status;
+    for (pid_t pid; !supervision->has_exited && (pid = process_reap(&status)) > 0;) {
+        if (pid == supervision->keeper->worker) {
+            supervision->has_exited = true;
+            supervision->status = status;
         }
     }
 }
 
-static void read_output(struct watch *watch) {
+static void read_output(struct supervision *supervision) {
     atomic_store(&slate->holds_output, true);
-    size_t size = output_drain(&watch->keeper->out) + output_drain(&watch->keeper->err);
-    watch->is_gathering = size < LARGE_OUTPUT;
+    size_t size = output_drain(&supervision->keeper->out) + output_drain(&supervision->keeper->err);
+    supervision->is_gathering = size < LARGE_OUTPUT;
 }
 
-static int tick_ms(const struct watch *watch) {
-    if (watch->is_gathering) {
+static int tick_ms(const struct supervision *supervision) {
+    if (supervision->is_gathering) {
         return GATHER_MS;
     }
-    if (is_serving(watch)) {
+    if (is_serving(supervision)) {
         return -1;
     }
-    if (watch->is_nearly_due) {
+    if (supervision->is_nearly_due) {
         return LAST_TICK_MS;
     }
-    if (watch->spent >= LONG_CASE) {
+    if (supervision->spent >= LONG_CASE) {
         return LONG_TICK_MS;
     }
-    return watch->keeper->batch.count > SLATE_SLOTS ? DRAINING_TICK_MS : SHORT_TICK_MS;
+    return supervision->keeper->batch.count > SLATE_SLOTS ? DRAINING_TICK_MS : SHORT_TICK_MS;
 }
 
-static void await_news(struct watch *watch) {
-    const struct keeper *keeper = watch->keeper;
+static void await_news(struct supervision *supervision) {
+    const struct keeper *keeper = supervision->keeper;
     struct pollfd sources[] = {
-        {keeper->socket, watch->is_released ? 0 : POLLRDHUP, 0},
+        {keeper->socket, supervision->is_released ? 0 : POLLRDHUP, 0},
         {keeper->signals, POLLIN, 0},
         {keeper->out.pipe, POLLIN, 0},
         {keeper->err.pipe, POLLIN, 0},
     };
-    int ready = poll(sources, watch->is_gathering ? 2 : COUNT_OF(sources), tick_ms(watch));
-    watch->is_gathering = false;
+    int ready =
+        poll(sources, supervision->is_gathering ? 2 : COUNT_OF(sources), tick_ms(supervision));
+    supervision->is_gathering = false;
     if (ready <= 0) {
         return;
     }
-    if (sources[0].revents == POLLRDHUP && is_serving(watch)) {
-        watch->is_released = true;
-        watch->looked_at = clock_now();
+    if (sources[0].revents == POLLRDHUP && is_serving(supervision)) {
+        supervision->is_released = true;
+        supervision->looked_at = clock_now();
     } else if (sources[0].revents) {
-        call_off(watch);
+        call_off(supervision);
     }
     if (sources[1].revents) {
-        read_signals(watch->keeper);
-        reap(watch);
+        read_signals(supervision->keeper);
+        reap(supervision);
     }
     if (sources[2].revents || sources[3].revents) {
-        read_output(watch);
+        read_output(supervision);
     }
 }
 
-static void answer_worker(struct watch *watch) {
-    struct keeper *keeper = watch->keeper;
+static void answer_worker(struct supervision *supervision) {
+    struct keeper *keeper = supervision->keeper;
     enum slate_request request = atomic_load(&slate->request);
     /* The worker may have gone on since our last look; now that it waits, look again. */
-    if (request == REQUEST_NONE || watch->flags != 0 || !reporting_catch_up(keeper)) {
+    if (request == REQUEST_NONE || supervision->flags != 0 || !reporting_catch_up(keeper)) {
         return;
     }
     if (request == REQUEST_REPORT && reporting_is_due(keeper)) {
@@ -187,91 +189,94 @@ static void answer_worker(struct watch *watch) {
     slate_answer();
 }
 
-static void count_time(struct watch *watch) {
+static void count_time(struct supervision *supervision) {
     int64_t now = clock_now();
     unsigned clock_starts = atomic_load(&slate->clock_starts);
-    if (watch->timed_order != watch->keeper->reported ||
-        (watch->clock_starts != clock_starts && watch->flags == 0)) {
-        watch->clock_starts = clock_starts;
-        watch->timed_order = watch->keeper->reported;
-        watch->spent = 0;
-        watch->kill_at = 0;
-    } else if (!is_serving(watch) && !watch->is_paused) {
-        watch->spent += MIN(now - watch->looked_at, LONGEST_TICK);
+    if (supervision->timed_order != supervision->keeper->reported ||
+        (supervision->clock_starts != clock_starts && supervision->flags == 0)) {
+        supervision->clock_starts = clock_starts;
+        supervision->timed_order = supervision->keeper->reported;
+        supervision->spent = 0;
+        supervision->kill_at = 0;
+    } else if (!is_serving(supervision) && !supervision->is_paused) {
+        supervision->spent += MIN(now - supervision->looked_at, LONGEST_TICK);
     }
-    watch->looked_at = now;
+    supervision->looked_at = now;
 }
 
-static int64_t time_limit(const struct watch *watch) {
+static int64_t time_limit(const struct supervision *supervision) {
     int64_t limit = atomic_load(&slate->time_limit);
-    return limit < 0 ? batch_order(&watch->keeper->batch, watch->timed_order).timeout : limit;
+    return limit < 0 ? batch_order(&supervision->keeper->batch, supervision->timed_order).timeout
+                     : limit;
 }
 
 /* A worker that has a child run the case lives on, and tells itself how that ended. */
-static void stop_case(struct watch *watch, enum report_flags why) {
-    pid_t pid = process_of_case(watch->keeper);
-    if (pid == watch->keeper->worker) {
-        watch->flags |= why;
+static void stop_case(struct supervision *supervision, enum report_flags why) {
+    pid_t pid = process_of_case(supervision->keeper);
+    if (pid == supervision->keeper->worker) {
+        supervision->flags |= why;
         slate_close();
     }
     if (why == REPORT_TIMED_OUT) {
         atomic_store(&slate->is_overdue, true);
-        send_signal(watch, pid, SIGNAL_OVERDUE);
-        send_signal(watch, pid, SIGCONT);
+        send_signal(supervision, pid, SIGNAL_OVERDUE);
+        send_signal(supervision, pid, SIGCONT);
     } else {
-        send_signal(watch, pid, SIGKILL);
+        send_signal(supervision, pid, SIGKILL);
     }
 }
 
-static void keep_deadline(struct watch *watch) {
-    int64_t limit = time_limit(watch);
-    watch->is_nearly_due = limit > 0 && limit - watch->spent < LONG_TICK_MS * MILLISECOND;
-    if (watch->kill_at == 0 && atomic_load(&slate->is_ending) &&
+static void keep_deadline(struct supervision *supervision) {
+    int64_t limit = time_limit(supervision);
+    supervision->is_nearly_due =
+        limit > 0 && limit - supervision->spent < LONG_TICK_MS * MILLISECOND;
+    if (supervision->kill_at == 0 && atomic_load(&slate->is_ending) &&
         !(run_options.flags & RUN_DEBUGGER)) {
-        watch->kill_at = watch->spent + ENDING_GRACE;
-    } else if (watch->kill_at == 0 && limit > 0 && watch->spent > limit) {
-        watch->kill_at = watch->spent + TRACE_GRACE;
-        stop_case(watch, REPORT_TIMED_OUT);
-    } else if (watch->kill_at > 0 && watch->spent > watch->kill_at) {
-        watch->kill_at = watch->spent + ENDING_GRACE;
-        stop_case(watch, REPORT_CUT_SHORT);
+        supervision->kill_at = supervision->spent + ENDING_GRACE;
+    } else if (supervision->kill_at == 0 && limit > 0 && supervision->spent > limit) {
+        supervision->kill_at = supervision->spent + TRACE_GRACE;
+        stop_case(supervision, REPORT_TIMED_OUT);
+    } else if (supervision->kill_at > 0 && supervision->spent > supervision->kill_at) {
+        supervision->kill_at = supervision->spent + ENDING_GRACE;
+        stop_case(supervision, REPORT_CUT_SHORT);
     }
 }
 
 /* What is given back needs another fork, which is dear under a large fixture. */
-static bool is_worth_sharing(const struct watch *watch) {
-    const struct keeper *keeper = watch->keeper;
-    int64_t age = watch->looked_at - keeper->batch_began;
+static bool is_worth_sharing(const struct supervision *supervision) {
+    const struct keeper *keeper = supervision->keeper;
+    int64_t age = supervision->looked_at - keeper->batch_began;
     return !keeper->is_stage && !(keeper->batch.flags & (BATCH_ONE_PROCESS | BATCH_LOCKED)) &&
            age > MIN(FORKS_WORTH_OF_WORK * keeper->fork_time, LONGEST_TICK);
 }
 
-static void share_work(struct watch *watch) {
-    struct keeper *keeper = watch->keeper;
-    if (watch->spent < LONG_CASE && watch->looked_at - keeper->shared_at < LONG_BATCH) {
+static void share_work(struct supervision *supervision) {
+    struct keeper *keeper = supervision->keeper;
+    if (supervision->spent < LONG_CASE && supervision->looked_at - keeper->shared_at < LONG_BATCH) {
         return;
     }
-    if (is_worth_sharing(watch)) {
+    if (is_worth_sharing(supervision)) {
         reporting_give_back(keeper);
     }
     reporting_flush(keeper);
     /* A batch that is kept would otherwise wake the runner for each case from now on. */
-    keeper->shared_at = watch->looked_at;
+    keeper->shared_at = supervision->looked_at;
 }
 
-static void report_end(struct watch *watch) {
-    struct keeper *keeper = watch->keeper;
-    struct report report = {
-        .flags = watch->flags, .status = watch->status, .limit_ns = (uint64_t)time_limit(watch)};
+static void report_end(struct supervision *supervision) {
+    struct keeper *keeper = supervision->keeper;
+    struct report report = {.flags = supervision->flags,
+                            .status = supervision->status,
+                            .limit_ns = (uint64_t)time_limit(supervision)};
     /* A case that does not complete cannot tell its own times. */
-    count_time(watch);
-    report.elapsed_ns = (uint64_t)watch->spent;
+    count_time(supervision);
+    report.elapsed_ns = (uint64_t)supervision->spent;
     report.timed_ns = slate->phase == TINE_BODY ? report.elapsed_ns : 0;
-    report.leftovers = end_leftovers(keeper, watch->flags != 0 ? 0 : LEFTOVER_GRACE_MS);
+    report.leftovers = end_leftovers(keeper, supervision->flags != 0 ? 0 : LEFTOVER_GRACE_MS);
     output_restore(&keeper->out);
     output_restore(&keeper->err);
 
-    bool is_damaged = watch->flags & REPORT_DAMAGED || !reporting_catch_up(keeper) ||
+    bool is_damaged = supervision->flags & REPORT_DAMAGED || !reporting_catch_up(keeper) ||
                       (!reporting_is_due(keeper) && keeper->reported == slate_first_order());
     bool runs_many = keeper->history.method != ATTEMPT_ALONE && !keeper->is_stage;
     if (keeper->batch.flags & BATCH_LOADS && atomic_load(&slate->is_loading)) {
@@ -289,23 +294,23 @@ static void report_end(struct watch *watch) {
     }
 }
 
-void watch_worker(struct keeper *keeper) {
-    struct watch watch = {.keeper = keeper,
-                          .timed_order = keeper->reported,
-                          .clock_starts = slate->clock_starts,
-                          .looked_at = clock_now()};
-    while (!watch.has_exited) {
-        await_news(&watch);
+void supervise_worker(struct keeper *keeper) {
+    struct supervision supervision = {.keeper = keeper,
+                                      .timed_order = keeper->reported,
+                                      .clock_starts = slate->clock_starts,
+                                      .looked_at = clock_now()};
+    while (!supervision.has_exited) {
+        await_news(&supervision);
         if (!reporting_catch_up(keeper)) {
-            watch.flags |= REPORT_DAMAGED;
-            send_signal(&watch, keeper->worker, SIGKILL);
-        } else if (!watch.has_exited) {
-            answer_worker(&watch);
-            count_time(&watch);
-            keep_deadline(&watch);
-            pass_pause_on(&watch);
+            supervision.flags |= REPORT_DAMAGED;
+            send_signal(&supervision, keeper->worker, SIGKILL);
+        } else if (!supervision.has_exited) {
+            answer_worker(&supervision);
+            count_time(&supervision);
+            keep_deadline(&supervision);
+            pass_pause_on(&supervision);
         }
-        share_work(&watch);
+        share_work(&supervision);
     }
-    report_end(&watch);
+    report_end(&supervision);
 }
