@@ -8,8 +8,7 @@
 
 /* LTO makes any function of an executable static, and lld those that --exclude-libs hides. */
 static bool may_pass_for_static(const struct reading *reading) {
-    return reading->module->command ||
-           elf_file_section_has(&reading->file, ".comment", "Linker: LLD");
+    return reading->module->command || elf_file_section_has(&reading->file, ".comment", " LLD ");
 }
 
 static void recognise(const struct elf_symbol *symbol, void *context) {
