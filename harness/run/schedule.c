@@ -90,12 +90,15 @@ void schedule_run(const struct settings *settings, const struct plan *plan,
                                     .queue = &schedule.queue,
                                     .stages = &schedule.stages};
     for (;;) {
-        /* Under -s a result must show before the next case prints. */
-        if (settings->no_capture) {
+        /* Under -s results show only while nothing else can print, and a `main` can until it ends.
+         */
+        if (settings->no_capture && busy(&schedule) == 0) {
             results_flush(&schedule.results);
         }
         dispatch(&schedule);
-        results_flush(&schedule.results);
+        if (!settings->no_capture) {
+            results_flush(&schedule.results);
+        }
         events_idle();
         call_off_if_stopped(&schedule);
         if (busy(&schedule) > 0) {

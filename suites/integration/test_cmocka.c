@@ -175,3 +175,23 @@ TEST(test_a_stale_executable_is_refused, project) {
     ASSERT_OUTPUT(run, "test_a is older than .sources/test_a.c");
     ASSERT_STATUS(RUNNER(project, "--allow-stale"), 0);
 }
+
+TEST(test_progress_does_not_cut_into_what_a_program_prints, project) {
+    /* clang-format off */
+    build_executable(project, "test_a", CMOCKA_SOURCE(
+        static void holds(void **state) { (void)state; assert_true(1); }
+        static void dawdles(void **state) { (void)state; printf("one "); usleep(50000); puts("line"); }
+        static void fails(void **state) { (void)state; fail(); }
+        int main(void) {
+            const struct CMUnitTest tests[] = {cmocka_unit_test(holds), cmocka_unit_test(fails),
+                                               cmocka_unit_test(dawdles), cmocka_unit_test(dawdles)};
+            return cmocka_run_group_tests(tests, NULL, NULL);
+        }), "-lcmocka");
+    /* clang-format on */
+    const struct run *run = RUNNER(project, "-q", "-s");
+    ASSERT_OUTPUT_MATCHES(run, "^\\.F\\.\\.$");
+    ASSERT_EQ(run_count(run, "one line\n"), 2);
+    run = RUNNER(project, "-q", "-s", "-x");
+    ASSERT_NO_OUTPUT(run, "one line");
+    ASSERT_SUMMARY(run, "1 failed, 1 passed");
+}
