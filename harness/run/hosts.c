@@ -8,8 +8,8 @@
 #include "harness/plan/traits.h"
 #include "harness/run/orders.h"
 #include "runtime/platform/reaper.h"
-#include "runtime/platform/wakeups.h"
 #include "runtime/platform/subprocess.h"
+#include "runtime/platform/wakeups.h"
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>

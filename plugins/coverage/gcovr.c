@@ -2,8 +2,8 @@
 
 #include "runtime/support/text.h"
 
-#include "runtime/support/files.h"
 #include "runtime/platform/subprocess.h"
+#include "runtime/support/files.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>

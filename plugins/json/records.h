@@ -2,8 +2,8 @@
 #ifndef PLUGINS_JSON_RECORDS_H
 #define PLUGINS_JSON_RECORDS_H
 
-#include "runtime/support/buffer.h"
 #include "plugins/report/revision.h"
+#include "runtime/support/buffer.h"
 
 #include <tine/plugin.h>
 

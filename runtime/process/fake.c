@@ -4,8 +4,8 @@
 #include "runtime/case/case.h"
 #include "runtime/case/scope.h"
 #include "runtime/files/files.h"
-#include "runtime/process/spawn.h"
 #include "runtime/platform/subprocess.h"
+#include "runtime/process/spawn.h"
 #include "runtime/support/text.h"
 
 #include <errno.h>

@@ -10,10 +10,10 @@
 #include "runtime/platform/executable.h"
 #include "runtime/platform/signals.h"
 #include "runtime/platform/streams.h"
+#include "runtime/platform/subprocess.h"
 #include "runtime/program/tap_stream.h"
 #include "runtime/support/files.h"
 #include "runtime/support/regex.h"
-#include "runtime/platform/subprocess.h"
 
 #include <errno.h>
 #include <limits.h>

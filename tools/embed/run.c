@@ -1,8 +1,8 @@
 /* <tine/run.h>: options become a command, and the runner's --json stream becomes a report. */
 #include "runtime/platform/descriptors.h"
 #include "runtime/platform/objects.h"
-#include "runtime/support/files.h"
 #include "runtime/platform/subprocess.h"
+#include "runtime/support/files.h"
 #include "runtime/support/text.h"
 #include "tools/embed/child.h"
 #include "tools/report/stream.h"

@@ -38,7 +38,7 @@ cross: $(CROSS)/unpacked
 	    CC="clang --target=aarch64-linux-gnu --sysroot=$(CROSS_ROOT)" CPPFLAGS=-Werror \
 	    LDFLAGS="-fuse-ld=lld -Wl,--no-undefined" $(CROSS)/bin/runner $(CROSS)/lib/tine/host
 
-$(CROSS)/unpacked: harness/build.mk | prerequisites
+$(CROSS)/unpacked: harness/build.mk tools/matrix/build.mk | prerequisites
 	tools/matrix/unpack-packages $(CROSS_ROOT) arm64 libc6-dev libgcc-$$(gcc -dumpversion)-dev \
-	    $(HARNESS_PACKAGES)
+	    $(HARNESS_PACKAGES) libjansson-dev
 	@touch $@

@@ -1,8 +1,8 @@
 #include "tools/regress/process.h"
 
 #include "runtime/platform/process.h"
-#include "runtime/support/clock.h"
 #include "runtime/platform/subprocess.h"
+#include "runtime/support/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
