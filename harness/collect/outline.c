@@ -7,6 +7,7 @@
 #include "runtime/support/text.h"
 
 #include <ctype.h>
+#include <sys/param.h>
 
 enum {
     LARGEST_SOURCE = 256 << 20,
@@ -165,7 +166,8 @@ void outline_add(struct outline *outline, struct arena *arena, const char *file,
 
 bool outline_may_find_static(const char *text) {
     for (const char *at = text; (at = strstr(at, "static")); at++) {
-        if (memmem(at, strnlen(at, LONGEST_SPECIFIERS), PLAIN_PREFIX, strlen(PLAIN_PREFIX))) {
+        if (memmem(at, MIN(strcspn(at, ";("), LONGEST_SPECIFIERS), PLAIN_PREFIX,
+                   strlen(PLAIN_PREFIX))) {
             return true;
         }
     }

@@ -3,12 +3,12 @@
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
 #include "runtime/case/run_options.h"
-#include "runtime/case/scope.h"
 #include "runtime/checkers/checkers.h"
 #include "runtime/program/endings.h"
 #include "runtime/program/exits.h"
 #include "runtime/program/tally.h"
 #include "runtime/protocol/sweep.h"
+#include "runtime/support/arena.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -53,7 +53,10 @@ void program_open(const struct module *suite, struct wire *step) {
     uint64_t main_address = wire_number(step);
     program.shown = wire_string(step);
     find_main(suite, main_address, wire_string(step));
-    program.subject = scope_format("%s::main", program.shown);
+
+    /* Not in the scope, which a case that runs in place closes. */
+    static struct arena names;
+    program.subject = arena_format(&names, "%s::main", program.shown);
     if (tally_open(wire_number(step)) != 0) {
         case_misuse("no memory for the results of %s: %s", program.shown, strerror(errno));
     }
