@@ -10,6 +10,7 @@ struct command {
     string_list words;     /* the first is an absolute path */
     string_list variables; /* "NAME=value", over the runner's own */
     const char *folder;    /* NULL for the current one */
+    const char *relinked;  /* the program that a libtool wrapper links anew and runs, or NULL */
     marker_list labels;
     double timeout; /* 0 for none; below 0 for the default */
     bool is_serial;

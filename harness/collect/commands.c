@@ -47,11 +47,15 @@ static const char *text_after(const char *text, const char *start, const char *e
 /* A wrapper that has to link the program first is left to do so. */
 static void look_behind_wrapper(struct command *command, const char *script) {
     const char *program = text_after(script, WRAPPER_MARK, "\n");
-    if (!program || !strstr(script, "libtool") || !strstr(script, "relink_command=\"\"")) {
+    if (!program || !strstr(script, "libtool")) {
         return;
     }
     const char *path = path_absolute(path_parent(command->words.items[0]), program);
     if (!path_is_executable(path)) {
+        return;
+    }
+    if (!strstr(script, "relink_command=\"\"")) {
+        command->relinked = path;
         return;
     }
     command->words.items[0] = path;

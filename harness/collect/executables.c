@@ -103,12 +103,24 @@ static void add_cases(struct module *module, const struct found_file *file) {
     }
 }
 
+static bool has_framework(const struct settings *settings, const char *path) {
+    return module_read_executable(settings, path, command_new(path), true)->has_framework;
+}
+
 static struct module *read_executable(const struct settings *settings, struct found_file *file) {
     if (file->commands.count == 0) {
         LIST_ADD(lasting, &file->commands, command_new(file->path));
     }
     struct module *module =
         module_read_executable(settings, file->path, file->commands.items[0], may_be_split(file));
+    const char *relinked = file->commands.items[0]->relinked;
+    if (relinked && has_framework(settings, relinked)) {
+        module->has_framework = true;
+        module_warn(module, NOWHERE,
+                    "%s runs as one case, since libtool links it anew when it starts; link it "
+                    "with -no-install to have each test reported",
+                    module->shown);
+    }
     if (!module->program && module->commands.count == 0) {
         add_cases(module, file);
     }

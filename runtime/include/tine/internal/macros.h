@@ -22,8 +22,12 @@
 #define TINE_CAST(type, value) ((type)(value))
 #define TINE_STATIC_ASSERT __extension__ _Static_assert
 /* The compilers' classes for a struct and a union are 12 and 13. Outside `sizeof`, gcc would warn
- * of a float's promotion. */
+ * of a float's promotion; inside an array's size, clang would doubt a literal format. */
+#ifdef __clang__
+#define TINE_IS_COMPOUND(value) (__builtin_classify_type(value) / 2 == 6)
+#else
 #define TINE_IS_COMPOUND(value) (sizeof(char[1 + __builtin_classify_type(value) / 2]) == 7)
+#endif
 #endif
 
 #define TINE_API TINE_LINKAGE __attribute__((visibility("default")))
