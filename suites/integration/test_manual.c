@@ -22,7 +22,7 @@ static glob_t list_files(const char *pattern) {
 }
 
 static glob_t list_pages(void) {
-    return list_files("{README,docs/*}.md");
+    return list_files("{README,CHANGELOG,docs/*}.md");
 }
 
 static const char *read_page(const char *path) {
