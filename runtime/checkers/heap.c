@@ -2,7 +2,9 @@
 
 #include "runtime/case/trace.h"
 #include "runtime/checkers/ledger.h"
+#include "runtime/checkers/quarantine.h"
 #include "runtime/platform/got.h"
+#include "runtime/platform/hazards.h"
 #include "runtime/support/text.h"
 
 #include <errno.h>
@@ -12,9 +14,11 @@
 #include <sys/param.h>
 
 __attribute__((weak, visibility("default"))) void __lsan_disable(void);
+__attribute__((weak, visibility("default"))) void __lsan_ignore_object(const void *block);
 __attribute__((weak, visibility("default"))) void __asan_init(void);
 
 static bool is_mending;
+static void (*real_free)(void *);
 
 /* What a freed block begins with. The smallest has room for it, and it is no address. */
 static uint64_t mark_of(const void *block) {
@@ -37,6 +41,26 @@ void tine_heap_remove(const void *block) {
         *(uint64_t *)block = mark_of(block);
     }
     tine_ledger_remove((uintptr_t)block);
+}
+
+/* An ignored block counts as a root, so it is wiped. Real-time code is watched at the real free().
+ */
+static void tine_free(void *block) {
+    size_t size = block ? malloc_usable_size(block) : 0;
+    if (size == 0 || !quarantine_takes(size) || hazards_are_watched()) {
+        real_free(block);
+        return;
+    }
+    tine_heap_remove(block);
+    if (size > sizeof(uint64_t)) {
+        memset((uint64_t *)block + 1, 0, size - sizeof(uint64_t));
+    }
+    __lsan_ignore_object(block);
+    uint64_t *oldest = quarantine_exchange(block, size);
+    if (oldest) {
+        *oldest = 0;
+        real_free(oldest);
+    }
 }
 
 static void *tine_realloc(void *block, size_t size) {
@@ -80,7 +104,12 @@ static void *replacement_for(const char *name) {
     static const struct {
         const char *name;
         void *function;
-    } replacements[] = {{"realloc", (void *)tine_realloc},
+    } replacements[] = {{"free", (void *)tine_free},
+                        {"_ZdlPv", (void *)tine_free}, /* delete and delete[], also with a size */
+                        {"_ZdaPv", (void *)tine_free},
+                        {"_ZdlPvm", (void *)tine_free},
+                        {"_ZdaPvm", (void *)tine_free},
+                        {"realloc", (void *)tine_realloc},
                         {"reallocarray", (void *)tine_reallocarray},
                         {"strdup", (void *)tine_strdup},
                         {"strndup", (void *)tine_strndup}};
@@ -92,6 +121,14 @@ static void *replacement_for(const char *name) {
     return NULL;
 }
 
+static const struct link_map *first_to_define(const char *name) {
+    const struct link_map *object = object_first();
+    while (object && !object_own_symbol(object, name)) {
+        object = object_next(object);
+    }
+    return object;
+}
+
 /* libc reaches its own through slots too. One that is not yet bound leads into its own object. */
 static void cover_slot(const struct got_slot *slot, void *error) {
     void *replacement = replacement_for(slot->name);
@@ -99,10 +136,12 @@ static void cover_slot(const struct got_slot *slot, void *error) {
         return;
     }
     const struct link_map *target = object_at(*slot->address);
-    bool is_unbound = target == slot->object && slot->symbol->st_shndx == SHN_UNDEF;
+    if (target == slot->object) {
+        target = first_to_define(slot->name);
+    }
     bool is_usual =
         target == object_at((void *)fputs) || target == object_at((void *)__lsan_disable);
-    if ((is_unbound || is_usual) && got_write(slot->address, replacement) != 0) {
+    if (is_usual && got_write(slot->address, replacement) != 0) {
         *(int *)error = errno;
     }
 }
@@ -111,16 +150,21 @@ int heap_cover_new_objects(void) {
     if (!__lsan_disable || __asan_init) {
         return 0;
     }
+    const struct link_map *checker = object_at((void *)__lsan_disable);
+    if (!is_mending) {
+        if (quarantine_open() != 0) {
+            return -1;
+        }
+        real_free = (void (*)(void *))object_own_symbol(checker, "free");
+        trace_hide((uintptr_t)object_base(checker));
+        is_mending = true;
+    }
     int error = 0;
     for (const struct link_map *object = object_first(); object; object = object_next(object)) {
-        if (object != object_at((void *)__lsan_disable)) {
+        if (object != checker) {
             got_visit(object, NULL, cover_slot, &error);
         }
     }
-    if (!is_mending) {
-        trace_hide((uintptr_t)object_base(object_at((void *)__lsan_disable)));
-    }
-    is_mending = true;
     errno = error ? error : errno;
     return error ? -1 : 0;
 }

@@ -55,3 +55,28 @@ TEST(test_a_missing_leak_checker_is_named, built) {
     ASSERT_STATUS(run, 1);
     ASSERT_OUTPUT(run, "install gcc with it (liblsan0");
 }
+
+/* clang-format off */
+TEST(test_a_dangling_pointer_hides_no_leak, project) {
+    project_build(project, "test_a.so", SOURCE(
+        static void *volatile dangling;
+        static void lose(size_t size) { ASSERT(malloc(size)); }
+        TEST(test_free) { free(dangling = malloc(24)); lose(24); }
+        TEST(test_delete) { long *block = new long; dangling = block; delete block; lose(8); }
+        TEST(test_array) { char *block = new char[40]; dangling = block; delete[] block; lose(40); }
+        TEST(test_freed_holder) {
+            void **holder = (void **)malloc(64); holder[3] = malloc(9); free(holder);
+            dangling = malloc(64);
+        }
+        TEST(test_frees_more_than_is_held_back) {
+            for (int i = 0; i < 3000; i++) { free(dangling = malloc(4000)); }
+            free(dangling = malloc(5 << 20));
+        }), .compiler = "g++");
+    const struct run *run = RUNNER(project, "--leaks");
+    ASSERT_OUTPUT_MATCHES(run, "test_free - .* 24 byte\\(s\\) leaked");
+    ASSERT_OUTPUT_MATCHES(run, "test_delete - .* 8 byte\\(s\\) leaked");
+    ASSERT_OUTPUT_MATCHES(run, "test_array - .* 40 byte\\(s\\) leaked");
+    ASSERT_OUTPUT_MATCHES(run, "test_freed_holder - .* 9 byte\\(s\\) leaked");
+    ASSERT_SUMMARY(run, "4 failed, 1 passed");
+}
+/* clang-format on */
