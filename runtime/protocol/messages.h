@@ -117,6 +117,8 @@ enum run_flags {
     RUN_VALGRIND = 1 << 5,
     RUN_DEBUGGER = 1 << 6,
     RUN_MEASURE_WAITS = 1 << 7,
+    RUN_WRAPS_CALLS = 1 << 24,       /* for sweeps, and to see descriptors opened */
+    RUN_CHECK_DESCRIPTORS = 1 << 25, /* --leaks */
     RUN_TELL_FORKS = 1 << 20,
     RUN_CASES_APART = 1 << 12,    /* --isolate says so, even to a framework that shares a process */
     RUN_CASES_TOGETHER = 1 << 13, /* --isolate=suite */
@@ -134,6 +136,7 @@ enum order_flags {
     ORDER_LISTS = 1 << 1,      /* it is run at collection, for its ENTRY_LISTED entries */
     ORDER_IS_DRIVEN = 1 << 3,  /* it is one attempt of many, so its failure is not yet the case's */
     ORDER_IS_EXAMPLE = 1 << 8, /* of a property, as its question says */
+    ORDER_SWEEPS = 1 << 13,    /* its question is a struct sweep_question */
     ORDER_IS_DECISIVE = 1 << 4 /* if it fails, the orders after it are given back at once */
 };
 

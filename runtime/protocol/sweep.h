@@ -12,13 +12,6 @@ enum {
     MOST_SWEPT_CALLS = 10000
 };
 
-/* These are among the run_flags and the order_flags of messages.h. */
-enum {
-    RUN_WRAPS_CALLS = 1 << 24,       /* for sweeps, and to see descriptors opened */
-    RUN_CHECK_DESCRIPTORS = 1 << 25, /* --leaks */
-    ORDER_SWEEPS = 1 << 13           /* its question is a struct sweep_question */
-};
-
 /* How the finding of a descriptor that was left open begins. */
 #define DESCRIPTOR_LEAK "a descriptor was left open"
 
