@@ -1,5 +1,6 @@
 #include "runtime/platform/divert.h"
 
+#include "runtime/platform/near_jump.h"
 #include "runtime/platform/objects.h"
 
 #include <errno.h>
@@ -21,7 +22,7 @@ static unsigned char *map_near(const void *function) {
         if (page == MAP_FAILED) {
             return NULL;
         }
-        if (divert_encode_near_jump(jump, function, page) > 0) {
+        if (near_jump_encode(jump, function, page) > 0) {
             return page;
         }
         (void)munmap(page, PAGE); /* at worst it stays unused */
@@ -39,7 +40,7 @@ void *divert_entry(void *function, const void *target) {
     }
     divert_encode_far_jump(page, target);
     unsigned char jump[DIVERTED_SIZE];
-    size_t jump_size = divert_encode_near_jump(jump, function, page);
+    size_t jump_size = near_jump_encode(jump, function, page);
     unsigned char *original = page + FAR_JUMP_SIZE;
     const unsigned char *entry = function;
     size_t moved = 0;
@@ -51,7 +52,7 @@ void *divert_entry(void *function, const void *target) {
         }
         moved += size;
     }
-    divert_encode_near_jump(original + moved, original + moved, entry + moved);
+    near_jump_encode(original + moved, original + moved, entry + moved);
     __builtin___clear_cache((char *)page, (char *)page + PAGE);
     bool is_made = mprotect(page, PAGE, PROT_READ | PROT_EXEC) == 0 &&
                    object_write(function, jump, jump_size) == 0;

@@ -13,9 +13,7 @@ enum {
 /* Returns what to call for the function's own code, or NULL with errno set. It is never undone. */
 void *divert_entry(void *function, const void *target);
 
-/* Each processor has the rest. A near jump is written for the place `at`; this returns its size, or
- * 0 if it cannot reach. */
-size_t divert_encode_near_jump(unsigned char *code, const void *at, const void *target);
+/* Each processor has the rest. */
 
 /* At most FAR_JUMP_SIZE bytes that go on to any address, as a call by the full convention would. */
 void divert_encode_far_jump(unsigned char *code, const void *target);

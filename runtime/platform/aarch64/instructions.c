@@ -7,16 +7,8 @@
 
 enum {
     INSTRUCTION_SIZE = 4,
-    REACH = (128 << 20) - (8 << 10),
     PAGE_SHIFT = 12
 };
-
-size_t divert_encode_near_jump(unsigned char *code, const void *at, const void *target) {
-    intptr_t distance = (intptr_t)target - (intptr_t)at;
-    uint32_t branch = 0x14000000 | ((uint32_t)(distance / INSTRUCTION_SIZE) & 0x3ffffff);
-    memcpy(code, &branch, sizeof branch);
-    return distance > -REACH && distance < REACH ? INSTRUCTION_SIZE : 0;
-}
 
 void divert_encode_far_jump(unsigned char *code, const void *target) {
     processor_encode_jump(code, target);

@@ -9,10 +9,7 @@
 enum {
     JUMP = 0xe9,
     ESCAPE = 0x0f,
-    OPERAND_SIZE_PREFIX = 0x66,
-    NEAR_JUMP_SIZE = 5,
-    /* Well short of 2 GiB, so that what the function can reach, its moved instructions can too. */
-    REACH = 1 << 30
+    OPERAND_SIZE_PREFIX = 0x66
 };
 
 /* An instruction's parts, after its opcode. */
@@ -21,13 +18,6 @@ struct form {
     bool is_relative; /* its constant is a distance */
     int constant_size;
 };
-
-size_t divert_encode_near_jump(unsigned char *code, const void *at, const void *target) {
-    intptr_t distance = (intptr_t)target - (intptr_t)at - NEAR_JUMP_SIZE;
-    code[0] = JUMP;
-    memcpy(code + 1, &distance, sizeof(int32_t));
-    return distance > -REACH && distance < REACH ? NEAR_JUMP_SIZE : 0;
-}
 
 /* Goes on to r11. gcc does not align the stack for a static function that needs no alignment, even
  * unoptimised; then this makes an aligned frame, with a copy of 1 KiB of arguments. */
