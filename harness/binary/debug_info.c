@@ -162,6 +162,83 @@ void debug_info_functions(Dwarf *debug_info, const char *prefix, debug_function_
     }
 }
 
+static bool is_declaration(Dwarf_Die *die) {
+    return dwarf_tag(die) == DW_TAG_subprogram && dwarf_hasattr(die, DW_AT_declaration);
+}
+
+static bool has_tests(Dwarf_Die *unit) {
+    Dwarf_Die die;
+    FOR_EACH_CHILD(die, unit) {
+        if (text_starts_with(string_of(&die, DW_AT_name), "tine_")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_by_gcc(Dwarf_Die *unit) {
+    return text_starts_with(string_of(unit, DW_AT_producer), "GNU ");
+}
+
+static bool may_omit_statics(Dwarf_Die *unit) {
+    if (is_by_gcc(unit)) {
+        return strstr(string_of(unit, DW_AT_producer), " -g1") != NULL;
+    }
+    Dwarf_Die die;
+    FOR_EACH_CHILD(die, unit) {
+        if (dwarf_tag(&die) == DW_TAG_subprogram && dwarf_hasattr(&die, DW_AT_low_pc) &&
+            is_optimised(&die, unit)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_users_source(const char *name) {
+    const char *suffix = strrchr(name, '.');
+    return suffix && (suffix[1] == 'c' || suffix[1] == 'C') && !text_equal(name, "crtstuff.c");
+}
+
+/* A test names its own file's static functions by their addresses, so they cannot be missed. */
+bool debug_info_may_omit_statics(Dwarf *debug_info, string_list sources) {
+    struct map described = {0};
+    Dwarf_Die die;
+    for (Dwarf_CU *unit = NULL; next_unit(debug_info, &unit, &die);) {
+        Dwarf_Die whole = whole_unit(&die);
+        if (may_omit_statics(&whole) && !has_tests(&whole)) {
+            return true;
+        }
+        char *name = arena_string(lasting, basename(string_of(&whole, DW_AT_name)));
+        map_set(lasting, &described, name, name);
+    }
+    size_t count = 0;
+    bool lacks_one = false;
+    for (size_t i = 0; i < sources.count; i++) {
+        if (is_users_source(sources.items[i])) {
+            count++;
+            lacks_one |= !map_get(&described, basename(sources.items[i]));
+        }
+    }
+    return sources.count == 0 || (lacks_one && count > 1);
+}
+
+/* gcc also declares a function that a test only names. */
+void debug_info_callees(Dwarf *debug_info, elf_name_visitor *visit, void *context) {
+    Dwarf_Die die;
+    for (Dwarf_CU *unit = NULL; next_unit(debug_info, &unit, &die);) {
+        Dwarf_Die whole = whole_unit(&die);
+        if (is_by_gcc(&whole) && has_tests(&whole)) {
+            continue;
+        }
+        Dwarf_Die child;
+        FOR_EACH_CHILD(child, &whole) {
+            if (is_declaration(&child)) {
+                visit(string_of(&child, DW_AT_name), context);
+            }
+        }
+    }
+}
+
 struct lookup {
     Dwarf_Die unit;
     uint64_t address;

@@ -42,6 +42,13 @@ typedef void debug_function_visitor(const struct debug_function *function, void 
 void debug_info_functions(struct Dwarf *debug_info, const char *prefix,
                           debug_function_visitor *visit, void *context);
 
+/* Whether a static function may have left no trace: clang, when it optimises, describes only what
+ * survives, and some of `sources`, which elf_file_units() gives, may have no debug info. */
+bool debug_info_may_omit_statics(struct Dwarf *debug_info, string_list sources);
+
+/* Visits the functions that a unit is known to call, and to leave for others to define. */
+void debug_info_callees(struct Dwarf *debug_info, elf_name_visitor *visit, void *context);
+
 struct debug_frame {
     const char *function;    /* NULL if unknown */
     const char *folder;      /* where the place's file starts, if that is relative */

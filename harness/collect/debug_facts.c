@@ -12,6 +12,7 @@ struct search {
     struct map mocked; /* every identifier in the names that mocks were given */
     struct buffer found;
     size_t count;
+    struct buffer callees;
 };
 
 static bool has_probes(const struct reading *reading) {
@@ -60,6 +61,13 @@ static void note_local(const struct debug_function *function, void *context) {
     search->count++;
 }
 
+static void note_callee(const char *name, void *context) {
+    struct search *search = context;
+    if (map_get(&search->mocked, name)) {
+        wire_put_string(&search->callees, name);
+    }
+}
+
 void debug_facts_read(struct reading *reading) {
     struct probed_types probed = {0};
     if (has_probes(reading)) {
@@ -67,17 +75,26 @@ void debug_facts_read(struct reading *reading) {
     }
     struct search search = {.reading = reading};
     elf_file_sections(&reading->file, TINE_MOCKED_SECTION, read_mocked_names, &search);
+    bool may_omit_statics = false;
     if (search.mocked.count > 0) {
         debug_info_functions(reading->debug_info, "", note_local, &search);
+        may_omit_statics =
+            debug_info_may_omit_statics(reading->debug_info, elf_file_units(&reading->file));
     }
-    if (probed.probes.count + search.count > 0) {
+    if (may_omit_statics) {
+        debug_info_callees(reading->debug_info, note_callee, &search);
+    }
+    if (probed.probes.count + search.count > 0 || may_omit_statics) {
         struct buffer facts = {0};
         put_probes(&facts, &probed);
         wire_put_number(&facts, search.count);
         buffer_add(&facts, search.found.bytes, search.found.size);
+        wire_put_number(&facts, may_omit_statics);
+        buffer_add(&facts, search.callees.bytes, search.callees.size);
         reading->module->debug_facts =
             (struct tine_text){arena_copy(lasting, facts.bytes, facts.size), facts.size};
         buffer_dispose(&facts);
     }
     buffer_dispose(&search.found);
+    buffer_dispose(&search.callees);
 }

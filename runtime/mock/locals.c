@@ -19,6 +19,8 @@ struct local {
 
 static struct arena memory;
 static LIST(struct local) locals;
+static bool may_be_incomplete;
+static LIST(const char *) callees; /* which are known not to be static */
 
 void locals_read(const struct module *module, struct wire *step) {
     for (uint64_t left = wire_number(step); left > 0; left--) {
@@ -29,6 +31,23 @@ void locals_read(const struct module *module, struct wire *step) {
         local.is_optimised = wire_number(step);
         LIST_ADD(&memory, &locals, local);
     }
+    may_be_incomplete |= wire_number(step) != 0;
+    while (step->next < step->end) {
+        LIST_ADD(&memory, &callees, wire_string(step));
+    }
+}
+
+const char *locals_find_bypass(const struct mocked *function) {
+    if (!may_be_incomplete || !undefined_name_at(function->address)) {
+        return NULL;
+    }
+    for (size_t i = 0; i < callees.count; i++) {
+        if (text_equal(callees.items[i], function->name)) {
+            return NULL;
+        }
+    }
+    return "Nothing is seen to define or to call it, so it may be a static function that has left "
+           "no trace. Compile all of the suite's files with -O0 -g.";
 }
 
 /* A test that declares another file's static function has an address with nothing behind it. */

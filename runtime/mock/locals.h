@@ -12,4 +12,8 @@ void locals_read(const struct module *module, struct wire *step);
  * call might get past, this ends the case. */
 void locals_divert(tine_site site, struct mocked *function);
 
+/* For a function that seems to have no definition: why it may be a static one after all, or NULL.
+ */
+const char *locals_find_bypass(const struct mocked *function);
+
 #endif

@@ -144,6 +144,7 @@ static void report_unused(const struct mock *mock) {
 /* That an optional mock had no call means nothing where calls are known to go past it. */
 static void report_if_bypassed(const struct mock *mock) {
     const char *bypass = redirect_find_bypass(mock->function->name, mock->function->address);
+    bypass = bypass ? bypass : locals_find_bypass(mock->function);
     if (!bypass || is_diverted(mock->function) || current.was_stopped) {
         return;
     }

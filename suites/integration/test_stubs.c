@@ -116,6 +116,66 @@ TEST(test_a_static_function_of_another_file, project, way) {
     ASSERT_OUTPUT(run, way.refusal ? way.refusal : "test_a.so .");
 }
 
+PARAMS(struct way, erasing,
+       {.id = "clang_optimised", "clang", "-g -O2", "may be a static function"},
+       {.id = "gcc_optimised", "gcc", "-g -O2", "It is static or hidden"},
+       {.id = "clang", "clang", "-g -O0", "call 1: helper()"});
+
+/* clang-format off */
+static const char forbids_calls[] = SOURCE(
+    void helper(void); void reset_board(void); void outer(int);
+    TEST(test_static) { STUB(helper, never); outer(0); }
+    TEST(test_undefined) { STUB(reset_board, never); outer(0); });
+
+static const char has_empty_helper[] =
+    "void reset_board(void);\n"
+    "static void helper(void) {}\n"
+    "void outer(int n) { helper(); if (n) reset_board(); }\n";
+/* clang-format on */
+
+MARK(test_never_does_not_pass_on_an_erased_function, slow);
+TEST(test_never_does_not_pass_on_an_erased_function, project, erasing) {
+    project_write(project, "code.c", has_empty_helper);
+    project_build(project, "test_a.so", forbids_calls, .compiler = erasing.compiler,
+                  .flags = tine_format("code.c %s", erasing.flags));
+    const struct run *run = RUNNER(project, "-v");
+    ASSERT_VERDICT(run, "test_a.so::test_static", "FAILED");
+    ASSERT_OUTPUT(run, erasing.refusal);
+    ASSERT_VERDICT(run, "test_a.so::test_undefined", "PASSED");
+}
+
+MARK(test_never_does_not_pass_on_a_file_without_debug_info, slow);
+TEST(test_never_does_not_pass_on_a_file_without_debug_info, project) {
+    project_write(project, "code.c", has_empty_helper);
+    ASSERT_STATUS(project_shell(project, "cc -fPIC -c code.c"), 0);
+    project_build(project, "test_a.so", forbids_calls, .flags = "-g code.o");
+    const struct run *run = RUNNER(project, "test_a.so::test_static");
+    ASSERT_SUMMARY(run, "1 failed");
+    ASSERT_OUTPUT(run, "may be a static function");
+}
+
+/* clang-format off */
+MARK(test_each_example_of_a_property_has_its_own_mocks, slow);
+TEST(test_each_example_of_a_property_has_its_own_mocks, project) {
+    project_build(project, "test_a.so", "#include <tine/property.h>\n" SOURCE(
+        int sense(void);
+        static pid_t seven(void) { return 7; }
+        PROPERTY(test_holds) {
+            int drawn = tine_any_int("n", 0, 1000);
+            ASSERT_NE(getppid(), 7);
+            MOCK(getppid, seven); STUB(sense, returns(drawn));
+            ASSERT_EQ(getppid(), 7); ASSERT_EQ(MOCK_CALLS(getppid), 1);
+            ASSERT_EQ(sense(), drawn); ASSERT_CALL_COUNT(sense, 1);
+        }
+        PROPERTY(test_shrinks) { STUB(sense, returns(tine_any_int("n", 0, 1000))); ASSERT_LT(sense(), 40); }
+        PROPERTY(test_unused) { MOCK(getppid, seven); if (tine_any_int("n", 0, 1000) < 40) { getppid(); } }));
+    const struct run *run = RUNNER(project, "-v", "--seed", "1");
+    ASSERT_SUMMARY(run, "2 failed, 1 passed");
+    ASSERT_OUTPUT(run, "40 < 40");
+    ASSERT_OUTPUT_MATCHES(run, "test_unused - .* was never called");
+}
+/* clang-format on */
+
 TEST(test_a_static_function_needs_debug_info, project) {
     project_build(
         project, "test_a.so",
