@@ -97,6 +97,14 @@ TEST(test_headers_are_silent, project, strict, level) {
     ASSERT_SUMMARY(RUNNER(project), "1 passed");
 }
 
+TEST(test_a_compound_literal_may_hold_calls_in_c99, project) {
+    project_build(
+        project, "test_a.so",
+        SOURCE(TEST(t) { ASSERT_EQ(RUN_PROGRAM(WORDS("echo", tine_format("b")))->out, "b\n"); }),
+               .compiler = "clang -std=c99");
+    ASSERT_SUMMARY(RUNNER(project), "1 passed");
+}
+
 struct misuse {
     const char *id;
     const char *code;

@@ -43,7 +43,13 @@
 #endif
 
 /* A static assertion in C, in the form of an expression. */
-#define TINE_REQUIRE(condition, message) __extension__({ _Static_assert(condition, message); })
+/* Before C11, glibc's _Static_assert puts the condition in a struct, where clang takes a compound
+ * literal for one outside any function. So it is worked out first. */
+#define TINE_REQUIRE(condition, message)                  \
+    __extension__({                                       \
+        typedef char tine_holds[(condition) ? 2 : 1];     \
+        _Static_assert(sizeof(tine_holds) == 2, message); \
+    })
 
 /* A user's statement, which cannot `break` out of the macro that holds it. Macros pass one on in
  * parentheses, since it may expand to bare commas, and those become this macro's own. */
