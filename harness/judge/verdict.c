@@ -82,6 +82,10 @@ enum tine_outcome verdict_of(struct details *details, const struct traits *trait
         details->reason = first_line(details, skip);
         return TINE_SKIPPED;
     }
+    if (traits->unchecked && !traits->xfail_reason) {
+        details->reason = traits->unchecked;
+        return TINE_SKIPPED;
+    }
     details->reason = traits->xfail_reason ? traits->xfail_reason : "";
     return traits->xfail_reason ? TINE_XPASS : TINE_PASSED;
 }

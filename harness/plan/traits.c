@@ -82,6 +82,9 @@ static const struct traits *read_traits(struct traits_memo *memo, const struct s
     traits->driver = sweeps_are_asked(settings, markers) ? DRIVER_SWEEP : DRIVER_NONE;
     traits->is_serial = markers_find(markers, "serial") != NULL;
     if (markers_find(markers, "tine_property") && !sweeps_are_marked(markers)) {
+        if (traits->driver == DRIVER_SWEEP) {
+            traits->unchecked = "it held, but a property cannot be swept";
+        }
         traits->driver = DRIVER_PROPERTY;
     }
     const struct tine_marker *xfail = markers_find(markers, "xfail");
@@ -120,12 +123,19 @@ static const struct traits *traits_of_listed(struct traits_memo *memo,
                                              const struct test *test) {
     const struct command *command = test->command ? test->command : test->suite->command;
     double timeout = timeout_of_listed(settings, test, command);
-    if (memo->of_program && timeout == memo->of_program->timeout && command == memo->command) {
+    if (memo->of_program && timeout == memo->of_program->timeout && command == memo->command &&
+        memo->of_program->is_of_program == !test->command) {
         return memo->of_program;
     }
     struct traits *traits = ARENA_NEW(lasting, struct traits);
     *traits = (struct traits){.timeout = timeout, .is_of_program = !test->command};
     traits->driver = sweeps_are_asked(settings, &(marker_list){0}) ? DRIVER_SWEEP : DRIVER_NONE;
+    if (test->command && traits->driver == DRIVER_SWEEP) {
+        traits->driver = DRIVER_NONE;
+        traits->unchecked = "it ran, but a program that is one case cannot be swept";
+    } else if (test->command && settings->leaks) {
+        traits->unchecked = "it ran, but --leaks cannot see into a program that is one case";
+    }
     if (command) {
         traits->is_serial = command->is_serial;
         traits->locks = command->locks;

@@ -18,6 +18,7 @@ struct traits {
     const char *skip_reason;  /* NULL to run it */
     const char *xfail_reason; /* NULL unless it must fail */
     const char *xfail_match;  /* or NULL */
+    const char *unchecked;    /* why a check that the run asks for cannot be made, or NULL */
     bool is_serial;
     bool is_of_program;
     enum driver_kind driver;

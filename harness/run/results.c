@@ -116,7 +116,8 @@ bool results_conclude(struct results *results, struct job_run *job, struct detai
     bool lacks_assertion =
         results->settings->require_assertions && !(report->flags & REPORT_ASSERTED);
     enum tine_outcome outcome = TINE_PASSED;
-    if (details || job->planned->traits->xfail_reason || lacks_assertion) {
+    if (details || job->planned->traits->xfail_reason || job->planned->traits->unchecked ||
+        lacks_assertion) {
         details = details ? details : details_new();
         outcome = judge(results, job->planned, details, lacks_assertion);
     }

@@ -88,11 +88,17 @@ enum blame blame_trial(struct details *details, const struct sweep_scope *scope,
                        const char *backtrace) {
     enum blame worst = BLAME_TEST;
     size_t kept = 0;
+    bool has_library_crashed = false;
     for (size_t i = 0; i < details->findings.count; i++) {
         const struct tine_finding *finding = &details->findings.items[i];
         bool fails = tine_finding_fails(finding->kind);
         enum blame blame =
             fails ? blame_failure(&details->arena, finding, scope, backtrace) : BLAME_TEST;
+        /* A library that aborts has had no chance to free what it held. */
+        if (has_library_crashed && finding->kind == TINE_SANITIZER) {
+            continue;
+        }
+        has_library_crashed |= finding->kind == TINE_CRASH && blame != BLAME_TEST;
         if (!fails || blame != BLAME_TEST) {
             details->findings.items[kept++] = *finding;
         }

@@ -67,6 +67,34 @@ enum owner owner_of(const struct tine_frame *frame, const struct test *test, con
                                                                         : OWNER_LIBRARY;
 }
 
+static const struct test *located_at(struct arena *arena, const struct test *test,
+                                     struct tine_place place) {
+    struct test *located = ARENA_NEW(arena, struct test);
+    *located = *test;
+    located->origin.place = place;
+    return located;
+}
+
+/* GLib's names of cases say nothing of their functions. The outermost frame is the test's, unless
+ * that has made a tail call, so its file's name must agree. */
+static const struct test *locate_by_caller(const struct test *test, struct sweep_log *log,
+                                           const char *folder) {
+    if (*test->origin.place.file || log->events.count == 0) {
+        return test;
+    }
+    struct tine_finding call = {.place = NOWHERE};
+    backtrace_attach(&call, &log->arena, log_backtrace(log, log->events.items), folder);
+    for (size_t i = call.frame_count; i-- > 0;) {
+        const struct tine_frame *frame = &call.frames[i];
+        if (!is_systems(frame) && !is_frameworks(frame)) {
+            bool agrees = strstr(path_name(frame->place.file), "test") ||
+                          is_helper_of(frame->place.file, frame->place.file);
+            return agrees ? located_at(&log->arena, test, frame->place) : test;
+        }
+    }
+    return test;
+}
+
 const struct test *owners_locate(const struct test *test, struct sweep_log *log,
                                  const char *folder) {
     for (size_t i = 0; !*test->origin.place.file && i < log->frames.count; i++) {
@@ -74,12 +102,9 @@ const struct test *owners_locate(const struct test *test, struct sweep_log *log,
         backtrace_attach(&found, &log->arena, log->frames.items[i], folder);
         for (size_t j = 0; j < found.frame_count; j++) {
             if (*found.frames[j].place.file && is_entry(found.frames[j].function, test)) {
-                struct test *located = ARENA_NEW(&log->arena, struct test);
-                *located = *test;
-                located->origin.place = found.frames[j].place;
-                return located;
+                return located_at(&log->arena, test, found.frames[j].place);
             }
         }
     }
-    return test;
+    return locate_by_caller(test, log, folder);
 }

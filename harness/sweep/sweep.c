@@ -142,9 +142,6 @@ static void plan_trials(struct sweep *sweep) {
             "made no call that could be failed, so the sweep proved nothing\n"
             "The compiler may have removed the calls: build with -O0 or -fno-builtin. Calls by "
             "fixtures, inside libc, and to stdout and stderr do not count.");
-    } else if (sweep->scope.test->command) {
-        say(sweep, TINE_WARNING,
-            "a program that is one case runs apart from Tine, and is not swept");
     } else if (settings->gdb) {
         say(sweep, TINE_WARNING, "under --gdb only the clean run is made; add --fail-call N");
     } else {

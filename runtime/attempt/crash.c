@@ -5,10 +5,12 @@
 #include "runtime/case/scope.h"
 #include "runtime/checkers/checkers.h"
 #include "runtime/coverage/coverage.h"
+#include "runtime/platform/hazards.h"
 #include "runtime/platform/process.h"
 #include "runtime/platform/processor.h"
 #include "runtime/platform/signals.h"
 #include "runtime/platform/undefined.h"
+#include "runtime/sweep/sweep.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -114,7 +116,12 @@ void crash_end_quietly(int signal) {
     _exit(128 + signal);
 }
 
+static void end_aborted(void) {
+    crash_end_quietly(SIGABRT);
+}
+
 static void on_fatal_signal(int signal, siginfo_t *info, void *context) {
+    hazards_unwatch();
     if (!slate || !case_is_own_process()) {
         /* This is no death that ASSERT_DIES may accept. */
         if (slate && undefined_symbol(signal, info)) {
@@ -137,6 +144,9 @@ static void on_fatal_signal(int signal, siginfo_t *info, void *context) {
     if (current.phase == TINE_SETUP && signal != SIGNAL_OVERDUE && process_is_in_main_thread()) {
         atomic_store(&slate->is_ending, true);
         case_tear_down();
+    }
+    if (signal == SIGABRT) {
+        sweep_conclude_abort(end_aborted);
     }
     crash_end_quietly(signal);
 }

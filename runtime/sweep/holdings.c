@@ -5,11 +5,14 @@
 #include "runtime/support/memory.h"
 
 #include <pthread.h>
+#include <ucontext.h>
 #include <unwind.h>
 
 enum {
     /* Frames that lie further off are on a stack of their own. */
-    LARGEST_FRAMES = 8 << 20
+    LARGEST_FRAMES = 8 << 20,
+    SEARCH_STACK = 256 << 10,
+    WIPED_STACK = 16 << 10
 };
 
 struct search {
@@ -20,9 +23,10 @@ struct search {
 static pthread_t bodys_thread;
 static uintptr_t frames_end;
 static uintptr_t frames_start; /* 0 until they are found */
+static uintptr_t tests_object; /* the base of that which holds the first of them */
 
 /* Only the leak checker reads these. */
-static volatile uintptr_t registers[MOST_PRESERVED_REGISTERS];
+static volatile uintptr_t registers[2][MOST_PRESERVED_REGISTERS];
 static uintptr_t *volatile copies[2];
 
 void holdings_begin(const void *top) {
@@ -30,9 +34,19 @@ void holdings_begin(const void *top) {
     frames_end = (uintptr_t)top;
 }
 
+static uintptr_t object_of(struct _Unwind_Context *context) {
+    return object_place_of(_Unwind_GetIP(context) - 1).base;
+}
+
+static void copy_registers(volatile uintptr_t *copy, struct _Unwind_Context *context) {
+    for (size_t i = 0; processor_preserved_registers[i] >= 0; i++) {
+        copy[i] = _Unwind_GetGR(context, processor_preserved_registers[i]);
+    }
+}
+
 static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *argument) {
     struct search *search = argument;
-    if (search->tine && object_place_of(_Unwind_GetIP(context) - 1).base == search->tine) {
+    if (search->tine && object_of(context) == search->tine) {
         return _URC_NO_REASON;
     }
     search->tine = 0;
@@ -40,9 +54,8 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *ar
         return _URC_NO_REASON;
     }
     frames_start = _Unwind_GetCFA(context);
-    for (size_t i = 0; processor_preserved_registers[i] >= 0; i++) {
-        registers[i] = _Unwind_GetGR(context, processor_preserved_registers[i]);
-    }
+    tests_object = object_of(context);
+    copy_registers(registers[0], context);
     return _URC_END_OF_STACK;
 }
 
@@ -70,4 +83,38 @@ void holdings_take(size_t library_depth) {
 
 void holdings_take_again(void) {
     copies[1] = frames_start ? copy_frames() : NULL;
+}
+
+static _Unwind_Reason_Code find_test(struct _Unwind_Context *context, void *start) {
+    if (object_of(context) != tests_object) {
+        return _URC_NO_REASON;
+    }
+    *(uintptr_t *)start = _Unwind_GetCFA(context);
+    copy_registers(registers[1], context);
+    return _URC_END_OF_STACK;
+}
+
+static __attribute__((no_sanitize("address"))) void wipe_below(uintptr_t start) {
+    for (size_t i = 1; i <= WIPED_STACK / sizeof(uintptr_t); i++) {
+        *((volatile uintptr_t *)start - i) = 0;
+    }
+}
+
+/* From the handler's own stack, the leak checker would take all of the usual one for a root. */
+void holdings_go_on_below_test(void (*function)(void)) {
+    uintptr_t start = 0;
+    if (frames_start && pthread_equal(pthread_self(), bodys_thread)) {
+        _Unwind_Backtrace(find_test, &start);
+    }
+    ucontext_t context;
+    bool is_on_that_stack = start - (uintptr_t)__builtin_frame_address(0) < LARGEST_FRAMES;
+    if (!start || frames_end - start > LARGEST_FRAMES || is_on_that_stack ||
+        getcontext(&context) != 0) {
+        return;
+    }
+    wipe_below(start);
+    context.uc_link = NULL;
+    context.uc_stack = (stack_t){.ss_sp = (void *)(start - SEARCH_STACK), .ss_size = SEARCH_STACK};
+    makecontext(&context, function, 0);
+    setcontext(&context);
 }

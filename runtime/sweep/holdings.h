@@ -14,4 +14,8 @@ void holdings_take(size_t library_depth);
 /* Just after the body: copies the same frames, as it has left them. */
 void holdings_take_again(void);
 
+/* In a signal handler: wipes the frames that lie between it and the test's, where dead pointers
+ * show through, and calls the function in their place. Returns only if it cannot find them. */
+void holdings_go_on_below_test(void (*function)(void));
+
 #endif

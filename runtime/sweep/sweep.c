@@ -28,6 +28,7 @@ static struct {
     atomic_uint calls;
     atomic_uint path;
     atomic_bool has_failed_a_call;
+    void (*end_after_abort)(void);
     atomic_bool was_asked_early; /* when it was last asked, no call had failed */
 } run;
 
@@ -237,4 +238,20 @@ void sweep_conclude(void) {
     }
     current.was_stopped = true; /* so that it is not searched again */
     run.has_begun = false;
+}
+
+static void charge_after_abort(void) {
+    charge_library();
+    run.end_after_abort();
+}
+
+/* A sanitizer that aborts still holds the lock on its reports. */
+void sweep_conclude_abort(void (*end)(void)) {
+    if (!run.is_counting || !takes_test_unawares() || checkers_are_spoiled()) {
+        return;
+    }
+    run.is_counting = false;
+    run.end_after_abort = end;
+    current.was_stopped = true;
+    holdings_go_on_below_test(charge_after_abort);
 }

@@ -57,6 +57,6 @@ TEST(test_each_hazard_fails_its_case_alone, project, flags) {
     ASSERT_OUTPUT(run, "it takes a lock, in rand");
     ASSERT_OUTPUT(run, "EXPECT_REALTIME(getppid()) failed: it makes system call");
     ASSERT_OUTPUT(run, "EXPECT_REALTIME(kept = malloc(1)) failed");
-    ASSERT_OUTPUT(run, "crashed with SIGILL");
+    ASSERT_OUTPUT(run, "test_crashes - crashed with SIGILL");
     ASSERT_NO_OUTPUT(run, "\nwent on");
 }

@@ -271,6 +271,46 @@ TEST(test_an_executable_is_swept_though_its_framework_catches_crashes, store) {
 }
 /* clang-format on */
 
+PARAMS(const char *, aborting_flags, "-O0", "-O2", "-fsanitize=address");
+
+/* clang-format off */
+TEST(test_leaks_are_found_in_a_run_that_aborts, store, aborting_flags) {
+    struct project *project = project_copy(store);
+    build_executable(project, "test_g", "#include \"../store.h\"\n#include <glib.h>\n" PLAIN_SOURCE(
+        static void use(gconstpointer fault) {
+            store_fault = fault;
+            struct store *held = store_new(); g_assert(held);
+            struct store *store = store_new(); assert(store);
+            store_free(store); store_free(held);
+        }
+        int main(int count, char **words) {
+            g_test_init(&count, &words, NULL);
+            g_test_add_data_func("/sound", "none", use);
+            g_test_add_data_func("/leaking", "leak", use);
+            return g_test_run();
+        }), formatted("store.c %s $(pkg-config --cflags --libs glib-2.0)", aborting_flags));
+    const struct run *run = RUNNER(project, "-v", "--fail-allocations", "test_g");
+    ASSERT_OUTPUT(run, "sound PASSED (4 calls)");
+    ASSERT_OUTPUT_MATCHES(run, "leaking - .*24 byte\\(s\\) leaked");
+    ASSERT_OUTPUT(run, "(and likewise 1 other call)");
+}
+
+TEST(test_what_cannot_be_checked_does_not_pass, project) {
+    project_build(project, "test_a.so", "#include <tine/property.h>\n" SOURCE(
+        PROPERTY(test_holds) { ASSERT(tine_any_int("n", 1, 9)); }
+        PROPERTY(test_breaks) { ASSERT_LT(tine_any_int("n", 1, 9), 1); }));
+    build_executable(project, "test_good", PLAIN_SOURCE(int main(void) { return !malloc(1); }), "");
+    build_executable(project, "test_bad", PLAIN_SOURCE(int main(void) { return 1; }), "");
+    const struct run *run = RUNNER(project, "-v", "--fail-io", "test_a.so", "test_good", "test_bad");
+    ASSERT_SUMMARY(run, "2 failed, 2 skipped");
+    ASSERT_OUTPUT_MATCHES(run, "test_holds SKIPPED .*a property cannot be swept");
+    ASSERT_OUTPUT_MATCHES(run, "test_good.* SKIPPED .*one case cannot be swept");
+    run = RUNNER(project, "-v", "--leaks", "test_a.so", "test_good", "test_bad");
+    ASSERT_SUMMARY(run, "2 failed, 1 passed, 1 skipped");
+    ASSERT_OUTPUT_MATCHES(run, "test_good.* SKIPPED .*--leaks cannot see");
+}
+/* clang-format on */
+
 TEST(test_coverage_counts_every_run) {
     struct project *project = build_store("gcc", "--coverage");
     ASSERT_STATUS(RUNNER(project, "test_s.so::test_expecting[none]"), 0);
