@@ -27,9 +27,27 @@ static bool find_groups(const char *groups[MOST_GROUPS], struct arena *arena, co
     return is_found;
 }
 
+/* A framework may colour its words even when it prints to a pipe. */
+static char *without_colours(char *text) {
+    char *out = text;
+    for (const char *next = text; *next;) {
+        size_t size = 0;
+        if (*next == '\033' && next[1] == '[') {
+            size = 2 + strspn(next + 2, "0123456789;");
+        }
+        if (size > 0 && next[size] == 'm') {
+            next += size + 1;
+        } else {
+            *out++ = *next++;
+        }
+    }
+    *out = '\0';
+    return text;
+}
+
 void printed_pick(struct tine_finding *finding, struct arena *arena, const char *message,
                   const char *place, struct tine_text output) {
-    const char *text = arena_copy(arena, output.bytes, output.size);
+    const char *text = without_colours(arena_copy(arena, output.bytes, output.size));
     const char *groups[MOST_GROUPS];
     if (find_groups(groups, arena, message, text)) {
         finding->text = (struct tine_text){groups[0], strlen(groups[0])};

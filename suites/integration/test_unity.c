@@ -17,7 +17,8 @@
         return (int)Unity.failures;                                                            \
     }                                                                                          \
     void UnityFail(const char *text, unsigned long line) {                                     \
-        printf("%s:%lu:%s:FAIL: %s\n", Unity.file, line, Unity.name, text);                    \
+        const char *word = getenv("COLOUR") ? "\033[41mFAIL\033[00m" : "FAIL";                 \
+        printf("%s:%lu:%s:%s: %s\n", Unity.file, line, Unity.name, word, text);                \
         Unity.has_failed = 1;                                                                  \
         longjmp(Unity.way_out, 1);                                                             \
     }                                                                                          \
@@ -88,6 +89,14 @@ TEST(test_unity_judges_each_case, built) {
     ASSERT_OUTPUT(run, "test_a::crashes - crashed with SIGSEGV");
     ASSERT_SUMMARY(run, "2 failed, 4 passed, 1 skipped");
     ASSERT_SUMMARY(RUNNER(project, "--lf"), "2 failed, 5 deselected");
+}
+
+TEST(test_colours_do_not_hide_the_message, built) {
+    struct project *project = project_copy(built);
+    project_setenv(project, "COLOUR", "1");
+    const struct run *run = RUNNER(project, "test_a::fails");
+    ASSERT_OUTPUT(run, "test_a::fails - Expected 1 Was 2");
+    ASSERT_OUTPUT(run, "a.c:7: in fails");
 }
 
 TEST(test_a_hang_fails_one_case, built) {
