@@ -32,6 +32,8 @@ static void read_series(struct reader *reader, char *rest) {
     series->fingerprint = strtoull(take_field(&rest), NULL, 10);
     series->is_divisible = *take_field(&rest) == '1';
     series->keeps_order = *take_field(&rest) == '1';
+    program->shares_process |=
+        *take_field(&rest) == '1' && !settings_keep_cases_apart(reader->settings);
     LIST_ADD(lasting, &program->series, series);
     series->number = program->series.count;
     reader->series = series;

@@ -80,3 +80,13 @@ void module_warn(struct module *module, struct tine_place place, const char *for
     add_notice(module, TINE_NOTICE_WARNING, place, format, arguments);
     va_end(arguments);
 }
+
+size_t cases_that_go_together(const struct tine_case *const *cases, size_t count) {
+    const struct module *suite = case_from_public(cases[0])->test->suite;
+    size_t size = 0;
+    while (size < count && case_shares_process(cases[size]) &&
+           case_from_public(cases[size])->test->suite == suite) {
+        size++;
+    }
+    return size > 0 ? size : 1;
+}

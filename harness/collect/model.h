@@ -177,7 +177,8 @@ struct series {
 struct program {
     const char *framework;
     LIST(struct series *) series;
-    bool is_divisible; /* among several runs of `main` at once */
+    bool is_divisible;   /* among several runs of `main` at once */
+    bool shares_process; /* so a case may lean on those before it */
 };
 
 struct test_case {
@@ -190,10 +191,18 @@ static inline const struct test_case *case_from_public(const struct tine_case *p
     return (const struct test_case *)public;
 }
 
+static inline bool case_shares_process(const struct tine_case *public) {
+    const struct test *test = case_from_public(public)->test;
+    return test->listed.series && test->suite->program->shares_process;
+}
+
 /* Whether a host loads it. Otherwise it is only ever started, as a whole. */
 static inline bool module_is_loaded(const struct module *module) {
     return !module->command || module->program || module->has_records;
 }
+
+/* How many cases, from the first on, must stay together since they share a process; at least 1. */
+size_t cases_that_go_together(const struct tine_case *const *cases, size_t count);
 
 /* The row that a combination takes from table number `table` of the recipe. */
 size_t recipe_row(const struct recipe *recipe, size_t ordinal, size_t table);

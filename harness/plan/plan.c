@@ -94,8 +94,14 @@ struct plan plan_make(const struct settings *settings, struct selection selectio
     struct planner planner = {.settings = settings};
     struct plan plan = {.job_count = selection.count * repeat};
     struct job *jobs = arena_alloc(lasting, plan.job_count * sizeof *jobs);
-    for (size_t i = 0; i < plan.job_count; i++) {
-        jobs[i] = job_for(&planner, selection.cases[i / repeat]);
+    for (size_t start = 0, size = 0; start < selection.count; start += size) {
+        const struct tine_case *const *cases = selection.cases + start;
+        size = cases_that_go_together(cases, selection.count - start);
+        for (size_t i = 0; i < size * repeat; i++) {
+            struct job *job = &jobs[start * repeat + i];
+            *job = job_for(&planner, cases[i % size]);
+            job->round = case_shares_process(cases[0]) ? i / size : 0;
+        }
     }
     buffer_dispose(&planner.setup_key);
     plan.jobs = jobs;

@@ -55,6 +55,7 @@ struct job {
     const struct traits *traits;
     const struct setup *setup; /* NULL if it is skipped without running */
     const char *skip_reason;   /* then this says why */
+    size_t round;              /* of --repeat, from 0, if it shares a program's process */
 };
 
 /* Jobs under one stage, with the same claims on the machine, that can go to one lane together. */

@@ -43,10 +43,10 @@ void hosts_configure(const struct settings *given, const struct tine_run *run) {
                 (run->measure_waits ? RUN_MEASURE_WAITS : 0) |
                 (settings->update_refs ? RUN_UPDATE_REFS : 0) | (settings->gdb ? RUN_DEBUGGER : 0);
     run_flags |= settings_option_count("verbose") >= 2 ? RUN_TELL_FORKS : 0;
-    if (settings->fail_allocations || settings->fail_io) {
+    if (settings_keep_cases_apart(settings)) {
         run_flags |= RUN_CASES_APART;
-    } else if (settings_option("isolate")) {
-        run_flags |= settings->isolation == ISOLATE_SUITE ? RUN_CASES_TOGETHER : RUN_CASES_APART;
+    } else if (settings->isolation == ISOLATE_SUITE) {
+        run_flags |= RUN_CASES_TOGETHER;
     }
 }
 

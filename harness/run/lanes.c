@@ -21,6 +21,7 @@ enum {
 struct sent {
     struct job_run *job;
     uint32_t attempt; /* if the job has a drive */
+    bool is_replay;   /* the job is finished, and runs only for what it leaves to later ones */
 };
 
 struct lane {
@@ -104,7 +105,7 @@ static void give_back(struct lane *lane, size_t kept) {
         if (sent.job->drive) {
             drive_give_back(sent.job->drive, sent.attempt);
             follow_drive(lane->lanes, lane->group, sent.job);
-        } else {
+        } else if (!sent.is_replay) {
             queue_put_back(lane->lanes->queue, lane->group, sent.job);
         }
     }
@@ -118,6 +119,9 @@ static struct sent take_reported(struct lane *lane) {
 /* In the place of the next report. */
 static void impose(struct lane *lane, const struct details *details) {
     struct sent sent = take_reported(lane);
+    if (sent.is_replay) {
+        return;
+    }
     if (sent.job->drive) {
         drive_give_back(sent.job->drive, sent.attempt);
     }
@@ -128,6 +132,9 @@ static void take_report(struct lane *lane, const struct report *report) {
     struct lanes *lanes = lane->lanes;
     uint64_t serial = lane->first_serial + lane->reported;
     struct sent sent = take_reported(lane);
+    if (sent.is_replay) {
+        return;
+    }
     if (sent.job->drive) {
         drive_take(sent.job->drive, sent.attempt, report, serial);
         follow_drive(lanes, lane->group, sent.job);
@@ -287,9 +294,30 @@ static void add_attempts(struct lane *lane, struct job_run *job, const resource_
     for (size_t i = 0; i < share && i < room; i++) {
         struct attempt attempt;
         uint32_t number = drive_start(job->drive, &attempt);
-        add_order(lane, (struct sent){job, number}, rebuilt, &attempt);
+        add_order(lane, (struct sent){.job = job, .attempt = number}, rebuilt, &attempt);
     }
     follow_drive(lane->lanes, lane->group, job);
+}
+
+/* A case that fails only after others would pass if it were retried without them. */
+static bool needs_replays(const struct job_run *job) {
+    return job->attempts > 0 && !job->is_suspect &&
+           case_shares_process(&job->planned->test->public);
+}
+
+/* Adds the jobs of its round that lie between the batch's last and this one, and did not fail. */
+static void add_replays(struct lane *lane, const struct job_run *retried,
+                        const resource_list *rebuilt) {
+    const struct group *group = lane->group->planned;
+    const struct job_run *last = lane->count > 0 ? job_at(lane, lane->count - 1) : NULL;
+    for (size_t i = 0; group->jobs.items[i] != retried->planned; i++) {
+        struct job_run *job = results_job(lane->lanes->results, group->jobs.items[i]);
+        if ((!last || job > last) && job->planned->round == retried->planned->round &&
+            !tine_outcome_fails(job->outcome)) {
+            add_order(lane, (struct sent){.job = job, .is_replay = true}, rebuilt,
+                      &(struct attempt){0});
+        }
+    }
 }
 
 /* Adds the job at the front of the group, or up to `room` of its attempts. */
@@ -308,7 +336,10 @@ static void add_job(struct lane *lane, struct arena *scratch, size_t room) {
         add_attempts(lane, job, &rebuilt, room);
     } else {
         queue_take(lane->lanes->queue, lane->group);
-        add_order(lane, (struct sent){job, 0}, &rebuilt, &(struct attempt){0});
+        if (needs_replays(job)) {
+            add_replays(lane, job, &rebuilt);
+        }
+        add_order(lane, (struct sent){.job = job}, &rebuilt, &(struct attempt){0});
     }
 }
 
@@ -318,9 +349,10 @@ static void add_jobs(struct lane *lane) {
     size_t most_orders = group->planned->is_one_process ? SIZE_MAX : lane->limit;
     struct arena scratch = {0};
     const struct job_run *latest = NULL; /* if it is still there, the rest of it is for others */
-    for (size_t i = 0;
-         i < most_jobs && lane->count < most_orders && group->head && group->head != latest &&
-         !results_are_past(lane->lanes->results, group->head);
+    size_t round = group->head->planned->round; /* each has a run of `main` to itself */
+    for (size_t i = 0; i < most_jobs && lane->count < most_orders && group->head &&
+                       group->head != latest && group->head->planned->round == round &&
+                       !results_are_past(lane->lanes->results, group->head);
          i++) {
         latest = group->head;
         add_job(lane, &scratch, most_orders - lane->count);
@@ -334,7 +366,9 @@ static void send_batch(struct lane *lane) {
     uint32_t flags = (group->planned->is_one_process ? BATCH_ONE_PROCESS : 0) |
                      (is_locked(lane) || lanes->settings->jobs == 1 ? BATCH_LOCKED : 0) |
                      (loads_suite(lane) ? BATCH_LOADS : 0);
-    size_t begun = orders_begin_batch(&lanes->batch, flags, results_failures_left(lanes->results));
+    /* The keeper would count the failure of a replay, which is none of the run's. */
+    size_t failures_left = needs_replays(group->head) ? 0 : results_failures_left(lanes->results);
+    size_t begun = orders_begin_batch(&lanes->batch, flags, failures_left);
     lane->sent.size = 0;
     lane->first_serial = orders_next_serial();
     lane->count = 0;

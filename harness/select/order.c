@@ -1,5 +1,6 @@
 #include "harness/select/order.h"
 
+#include "harness/collect/model.h"
 #include "runtime/support/clock.h"
 #include "runtime/support/map.h"
 #include "runtime/support/text.h"
@@ -17,22 +18,30 @@ size_t order_suite_size(const case_ref *cases, size_t count) {
     return size;
 }
 
-static int compare_slots(const void *left, const void *right) {
-    return strcmp((**(case_ref *const *)left)->id, (**(case_ref *const *)right)->id);
-}
-
+/* Cases that go to one shard. */
 struct load {
-    case_ref *slot;
-    double seconds;
+    case_ref *cases;
+    size_t count;
+    size_t suite_start;
+    double weight;
 };
+
+static int by_suite_and_id(const void *left_load, const void *right_load) {
+    const struct load *left = left_load;
+    const struct load *right = right_load;
+    if (left->suite_start != right->suite_start) {
+        return left->suite_start < right->suite_start ? -1 : 1;
+    }
+    return strcmp(left->cases[0]->id, right->cases[0]->id);
+}
 
 static int heaviest_first(const void *left_load, const void *right_load) {
     const struct load *left = left_load;
     const struct load *right = right_load;
-    if (left->seconds != right->seconds) {
-        return left->seconds > right->seconds ? -1 : 1;
+    if (left->weight != right->weight) {
+        return left->weight > right->weight ? -1 : 1;
     }
-    return compare_slots(&left->slot, &right->slot);
+    return by_suite_and_id(left, right);
 }
 
 static double mean_of_known(const double *seconds, size_t count) {
@@ -46,13 +55,26 @@ static double mean_of_known(const double *seconds, size_t count) {
     return known > 0 ? clock_seconds((int64_t)(sum / known)) : 0;
 }
 
-/* The longest case that is left goes to the shard that has least so far. */
-static void deal_by_time(case_ref *cases, size_t count, struct shard shard, const double *seconds,
-                         double usual_seconds) {
-    struct load *loads = memory_new(count, sizeof *loads);
-    for (size_t i = 0; i < count; i++) {
-        loads[i] = (struct load){&cases[i], seconds[i] > 0 ? seconds[i] : usual_seconds};
+/* A case weighs its time; where no time is known, all weigh alike. Returns how many loads. */
+static size_t weigh(struct load *loads, case_ref *cases, size_t count, const double *seconds) {
+    double mean = mean_of_known(seconds, count);
+    double usual = mean > 0 ? mean : 1;
+    struct load *load = loads;
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        end = start + order_suite_size(cases + start, count - start);
+        for (size_t at = start; at < end; load++) {
+            *load =
+                (struct load){cases + at, cases_that_go_together(cases + at, end - at), start, 0};
+            for (size_t i = 0; i < load->count; i++, at++) {
+                load->weight += seconds[at] > 0 ? seconds[at] : usual;
+            }
+        }
     }
+    return (size_t)(load - loads);
+}
+
+/* The heaviest load that is left goes to the shard that has least so far. */
+static void deal(struct load *loads, size_t count, struct shard shard) {
     qsort(loads, count, sizeof *loads, heaviest_first);
     size_t used = shard.count < count ? shard.count : count;
     double *totals = memory_new(used, sizeof *totals);
@@ -61,39 +83,18 @@ static void deal_by_time(case_ref *cases, size_t count, struct shard shard, cons
         for (size_t k = 1; k < used; k++) {
             lightest = totals[k] < totals[lightest] ? k : lightest;
         }
-        totals[lightest] += loads[i].seconds;
-        if (lightest != shard.number - 1) {
-            *loads[i].slot = NULL;
+        totals[lightest] += loads[i].weight;
+        for (size_t k = 0; lightest != shard.number - 1 && k < loads[i].count; k++) {
+            loads[i].cases[k] = NULL;
         }
     }
     free(totals);
-    free(loads);
-}
-
-static void deal_in_turn(case_ref *cases, size_t count, struct shard shard) {
-    case_ref **slots = memory_new(count, sizeof *slots);
-    for (size_t i = 0; i < count; i++) {
-        slots[i] = &cases[i];
-    }
-    for (size_t start = 0, size = 0; start < count; start += size) {
-        size = order_suite_size(cases + start, count - start);
-        qsort(slots + start, size, sizeof *slots, compare_slots);
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (i % shard.count != shard.number - 1) {
-            *slots[i] = NULL;
-        }
-    }
-    free(slots);
 }
 
 size_t order_shard(case_ref *cases, size_t count, struct shard shard, const double *seconds) {
-    double usual_seconds = mean_of_known(seconds, count);
-    if (usual_seconds > 0) {
-        deal_by_time(cases, count, shard, seconds, usual_seconds);
-    } else {
-        deal_in_turn(cases, count, shard);
-    }
+    struct load *loads = memory_new(count, sizeof *loads);
+    deal(loads, weigh(loads, cases, count, seconds), shard);
+    free(loads);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         if (cases[i]) {

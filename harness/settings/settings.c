@@ -272,3 +272,8 @@ string_list settings_words(const char *key) {
     const struct setting *setting = config_setting(&config, key);
     return setting ? setting->words : (string_list){0};
 }
+
+bool settings_keep_cases_apart(const struct settings *given) {
+    return given->fail_allocations || given->fail_io ||
+           (settings_option("isolate") && given->isolation != ISOLATE_SUITE);
+}

@@ -98,4 +98,7 @@ int settings_option_count(const char *name);
 /* The words of a key of tine.ini; none if it is not set. */
 string_list settings_words(const char *key);
 
+/* Whether the cases that a framework would run in one process each get a clean state. */
+bool settings_keep_cases_apart(const struct settings *given);
+
 #endif

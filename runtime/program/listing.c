@@ -75,8 +75,8 @@ void listing_add(const struct tine_series *series) {
     struct buffer line = {0};
     buffer_add_char(&line, LISTED_SERIES);
     add_text(&line, series->name);
-    buffer_format(&line, "%" PRIu64 "\t%d\t%d", listing_fingerprint(series), series->is_divisible,
-                  series->keeps_order);
+    buffer_format(&line, "%" PRIu64 "\t%d\t%d\t%d", listing_fingerprint(series),
+                  series->is_divisible, series->keeps_order, series->is_in_process);
     send_line(&line);
 
     struct tine_description latest = {0};

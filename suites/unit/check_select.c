@@ -1,3 +1,4 @@
+#include "harness/collect/model.h"
 #include "harness/select/select.h"
 #include "runtime/support/text.h"
 #include "suites/unit/unit.h"
@@ -42,8 +43,11 @@ static struct settings plain(void) {
 static struct tine_run run_of(const struct tine_case *all, size_t count) {
     struct tine_run run = {.cases = arena_alloc(lasting, count * sizeof *run.cases),
                            .case_count = count};
+    static const struct test own_test;
+    struct test_case *made = arena_alloc(lasting, count * sizeof *made);
     for (size_t i = 0; i < count; i++) {
-        run.cases[i] = &all[i];
+        made[i] = (struct test_case){all[i], &own_test, .ordinal = i};
+        run.cases[i] = &made[i].public;
     }
     return run;
 }
@@ -53,7 +57,7 @@ static const char *selected(struct settings settings) {
     selector_apply(selector_new(&settings), &run);
     char *indices = arena_alloc(lasting, run.case_count + 1);
     for (size_t i = 0; i < run.case_count; i++) {
-        indices[i] = (char)('0' + (run.cases[i] - cases));
+        indices[i] = (char)('0' + case_from_public(run.cases[i])->ordinal);
     }
     return indices;
 }
@@ -152,8 +156,9 @@ START_TEST(shards_split_exactly_and_evenly_with_any_seed) {
 START_TEST(a_shard_does_not_depend_on_the_order_of_rows) {
     struct settings settings = plain();
     settings.shard = (struct shard){1, 2};
-    const struct tine_case *forward[] = {&cases[2], &cases[3]};
-    const struct tine_case *backward[] = {&cases[3], &cases[2]};
+    struct tine_run all = run_of(cases, COUNT_OF(cases));
+    const struct tine_case *forward[] = {all.cases[2], all.cases[3]};
+    const struct tine_case *backward[] = {all.cases[3], all.cases[2]};
     selector_apply(selector_new(&settings), &(struct tine_run){.cases = forward, .case_count = 2});
     selector_apply(selector_new(&settings), &(struct tine_run){.cases = backward, .case_count = 2});
     ck_assert_ptr_eq(forward[0], backward[0]);
