@@ -300,21 +300,23 @@ static void add_attempts(struct lane *lane, struct job_run *job, const resource_
 }
 
 /* A case that fails only after others would pass if it were retried without them. */
-static bool needs_replays(const struct job_run *job) {
-    return job->attempts > 0 && !job->is_suspect &&
-           case_shares_process(&job->planned->test->public);
+static bool needs_replays(const struct lane *lane, const struct job_run *job) {
+    bool shares_process = job->planned->traits->is_of_program
+                              ? case_shares_process(&job->planned->test->public)
+                              : lane->group->planned->is_one_process;
+    return shares_process && job->attempts > 0 && !job->is_suspect;
 }
 
 /* Adds the jobs of its round that lie between the batch's last and this one, and did not fail. */
-static void add_replays(struct lane *lane, const struct job_run *retried,
-                        const resource_list *rebuilt) {
+static void add_replays(struct lane *lane, const struct job_run *retried, struct arena *scratch) {
     const struct group *group = lane->group->planned;
     const struct job_run *last = lane->count > 0 ? job_at(lane, lane->count - 1) : NULL;
     for (size_t i = 0; group->jobs.items[i] != retried->planned; i++) {
         struct job_run *job = results_job(lane->lanes->results, group->jobs.items[i]);
         if ((!last || job > last) && job->planned->round == retried->planned->round &&
             !tine_outcome_fails(job->outcome)) {
-            add_order(lane, (struct sent){.job = job, .is_replay = true}, rebuilt,
+            resource_list rebuilt = stages_rebuilt(scratch, lane->stage, job->planned);
+            add_order(lane, (struct sent){.job = job, .is_replay = true}, &rebuilt,
                       &(struct attempt){0});
         }
     }
@@ -336,8 +338,8 @@ static void add_job(struct lane *lane, struct arena *scratch, size_t room) {
         add_attempts(lane, job, &rebuilt, room);
     } else {
         queue_take(lane->lanes->queue, lane->group);
-        if (needs_replays(job)) {
-            add_replays(lane, job, &rebuilt);
+        if (needs_replays(lane, job)) {
+            add_replays(lane, job, scratch);
         }
         add_order(lane, (struct sent){.job = job}, &rebuilt, &(struct attempt){0});
     }
@@ -367,7 +369,8 @@ static void send_batch(struct lane *lane) {
                      (is_locked(lane) || lanes->settings->jobs == 1 ? BATCH_LOCKED : 0) |
                      (loads_suite(lane) ? BATCH_LOADS : 0);
     /* The keeper would count the failure of a replay, which is none of the run's. */
-    size_t failures_left = needs_replays(group->head) ? 0 : results_failures_left(lanes->results);
+    size_t failures_left =
+        needs_replays(lane, group->head) ? 0 : results_failures_left(lanes->results);
     size_t begun = orders_begin_batch(&lanes->batch, flags, failures_left);
     lane->sent.size = 0;
     lane->first_serial = orders_next_serial();

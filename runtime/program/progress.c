@@ -97,6 +97,9 @@ static void enter(const struct tine_series *series) {
 }
 
 bool progress_enter(const struct tine_series *series) {
+    if (program.state == PROGRAM_IN_MAIN && !case_is_own_process() && tine_adapter_is_listing()) {
+        tine_adapter_give_up("its main runs them in a child process");
+    }
     if (program.state != PROGRAM_IN_MAIN || !case_is_own_process()) {
         if (series->count > 0) {
             case_misuse("these tests can be started only by the process of a suite's main, with "

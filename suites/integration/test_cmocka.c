@@ -195,3 +195,24 @@ TEST(test_progress_does_not_cut_into_what_a_program_prints, project) {
     ASSERT_NO_OUTPUT(run, "one line");
     ASSERT_SUMMARY(run, "1 failed, 1 passed");
 }
+
+TEST(test_a_main_that_forks_for_a_group_is_one_case, project) {
+    /* clang-format off */
+    build_executable(project, "test_a", "#include <sys/wait.h>\n" CMOCKA_SOURCE(
+        static void holds(void **state) { (void)state; assert_true(1); }
+        static void may_fail(void **state) { (void)state; assert_null(getenv("SPOIL")); }
+        int main(void) {
+            const struct CMUnitTest here[] = {cmocka_unit_test(holds)};
+            const struct CMUnitTest apart[] = {cmocka_unit_test(may_fail)};
+            int status = 0;
+            if (fork() == 0) exit(cmocka_run_group_tests(apart, NULL, NULL));
+            wait(&status);
+            return cmocka_run_group_tests(here, NULL, NULL) || status != 0;
+        }), "-lcmocka");
+    /* clang-format on */
+    const struct run *run = RUNNER(project, "-v");
+    ASSERT_VERDICT(run, "test_a::main", "PASSED");
+    ASSERT_OUTPUT(run, "in a child process");
+    project_setenv(project, "SPOIL", "1");
+    ASSERT_VERDICT(RUNNER(project, "-v"), "test_a::main", "FAILED");
+}

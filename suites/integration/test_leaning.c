@@ -61,3 +61,13 @@ TEST(test_a_retry_finds_what_earlier_tests_prepare, built, limit) {
     ASSERT_VERDICT(run, "test_a::tests::stumbles", "FLAKY");
     ASSERT_STATUS(run, 0);
 }
+
+TEST(test_a_retry_hides_nothing_under_isolate_suite_either, project) {
+    /* clang-format off */
+    project_build(project, "test_a.so", SOURCE(
+        static int is_spoiled;
+        TEST(test_spoils) { is_spoiled = 1; }
+        TEST(test_suffers) { ASSERT(!is_spoiled); }));
+    /* clang-format on */
+    ASSERT_SUMMARY(RUNNER(project, "--isolate=suite", "--retries=1"), "1 failed, 1 passed");
+}
