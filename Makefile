@@ -10,7 +10,7 @@
 #
 # $(BUILD) is laid out like an installation, so the programs run from it as they are.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
