@@ -13,6 +13,11 @@ bool reaper_can_adopt(void);
 int reaper_adopt(void);
 bool reaper_is_adopting(void);
 
+/* The same for a while, in a process of users' code. Returns false, and does nothing, if that has
+ * children or threads: their offspring could not be told from a test's. */
+bool reaper_begin_adopting(void);
+void reaper_stop_adopting(void);
+
 /* Gives the descendants `grace_ms` to end by themselves, then kills them. Returns how many. */
 uint32_t reaper_end_all(int grace_ms);
 

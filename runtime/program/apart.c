@@ -20,6 +20,7 @@
 #include <unistd.h>
 
 static struct attempt_history history;
+static bool is_adopting;
 
 static bool prepare(const void *usual_mask) {
     case_adopt_thread();
@@ -31,7 +32,7 @@ static bool prepare(const void *usual_mask) {
 }
 
 static void end_leftovers(pid_t group, int grace_ms) {
-    if (reaper_end_group(group, grace_ms) > 0) {
+    if ((is_adopting ? reaper_end_all(grace_ms) : reaper_end_group(group, grace_ms)) > 0) {
         journal_add(&(struct entry){.kind = TINE_WARNING, .subject = "leftover"},
                     "left a child process running; Tine ended it");
     }
@@ -46,6 +47,7 @@ static int fork_and_wait(struct attempts *attempts) {
     sigprocmask(SIG_BLOCK, &children, &usual);
     attempts->context = &usual;
     streams_flush();
+    is_adopting = is_adopting || reaper_begin_adopting();
     int status = 0;
     pid_t child = attempts_start(&history, attempts);
     int error = child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0 ? errno : 0;
@@ -121,4 +123,8 @@ void apart_run(void (*run)(void), uint32_t end) {
 
 void apart_finish(void) {
     placement_settle(&history.placement, false);
+    if (is_adopting) {
+        reaper_stop_adopting();
+        is_adopting = false;
+    }
 }

@@ -1,5 +1,6 @@
 /* What a Check suite's processes do besides its tests: exit handlers, redirected output, runners of
  * their own, and leaks. */
+#include "runtime/platform/reaper.h"
 #include "suites/integration/test_check.h"
 
 MARK_FILE(integration, slow);
@@ -145,6 +146,23 @@ static const char leaking[] = CHECK_SOURCE(
         exit(failed);
     });
 
+static const char detaching[] = CHECK_SOURCE(
+    START_TEST(test_detaches) {
+        int gone[2];
+        ck_assert_int_eq(pipe(gone), 0);
+        if (fork() == 0) { setsid(); close(gone[1]); usleep(5000); ck_abort(); }
+        close(gone[1]);
+        ck_assert_int_eq(read(gone[0], gone, 1), 0);
+    }
+    START_TEST(test_bystander) { usleep(50000); }
+    int main(void) {
+        Suite *suite = suite_create("S");
+        TCase *tcase = tcase_in(suite, "C");
+        tcase_add_test(tcase, test_detaches);
+        tcase_add_test(tcase, test_bystander);
+        return run(suite);
+    });
+
 static const char aborting[] = CHECK_SOURCE()
     "static int runs;\n"
     "__attribute__((destructor)) static void once(void) { if (runs++) { _exit(7); } }\n"
@@ -211,6 +229,15 @@ TEST(test_tests_write_where_a_fixture_has_redirected_them) {
     ASSERT_SUMMARY(run, "2 failed, 2 passed");
     ASSERT_VERDICT(run, "check_a.so::S::Redirected::test_is_silent[1]", "FAILED");
     ASSERT_OUTPUT(run, "the reason is 42");
+}
+
+TEST(test_a_detached_child_fails_its_own_test) {
+    if (!reaper_can_adopt()) {
+        SKIP("no process can adopt orphans here");
+    }
+    const struct run *run = RUNNER(check_project(detaching), "-v");
+    ASSERT_VERDICT(run, "check_a.so::S::C::test_detaches", "FAILED");
+    ASSERT_VERDICT(run, "check_a.so::S::C::test_bystander", "PASSED");
 }
 
 TEST(test_a_test_or_fixture_can_start_a_runner) {

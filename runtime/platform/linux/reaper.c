@@ -32,6 +32,16 @@ bool reaper_is_adopting(void) {
     return is_adopting;
 }
 
+bool reaper_begin_adopting(void) {
+    siginfo_t child;
+    bool is_childless = waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT | __WALL) != 0;
+    return is_childless && process_count_threads() == 1 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
+}
+
+void reaper_stop_adopting(void) {
+    (void)prctl(PR_SET_CHILD_SUBREAPER, 0); /* it could be set */
+}
+
 static bool has_living_children(void) {
     pid_t pid = 0;
     do {
