@@ -127,6 +127,9 @@ MARK(test_any_layout_and_a_generated_runner_are_read, slow);
 TEST(test_any_layout_and_a_generated_runner_are_read, project, layout) {
     build_executable(project, "test_a", every_fate, layout);
     ASSERT_SUMMARY(RUNNER(project), "2 failed, 4 passed, 1 skipped");
+
+    /* A main into which the framework is inlined is one case, and some compilers would do that. */
+    build_executable(project, "test_a", every_fate, formatted("%s -fno-inline", layout));
     project_setenv(project, "BY_HAND", "1");
     ASSERT_SUMMARY(RUNNER(project), "1 failed, 2 passed");
 }
