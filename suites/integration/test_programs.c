@@ -131,18 +131,16 @@ TEST(test_automake_and_libtool, project) {
             return cmocka_run_group_tests(tests, NULL, NULL);
         }));
     /* clang-format on */
+    /* With the old tags, which some toolchains prefer, libtool would link the program anew. */
+    project_setenv(project, "LDFLAGS", "-Wl,--enable-new-dtags");
     ASSERT_STATUS(
         project_shell(project, "autoreconf -i && mkdir b && cd b && ../configure && make"), 0);
-
-    /* Whether libtool links a program anew depends on the toolchain, so both are tried. */
-    const char *set_relinking = "sed -i 's/^relink_command=.*/relink_command=\"%s\"/' b/check_one";
-    ASSERT_STATUS(project_shell(project, set_relinking, ""), 0);
     const struct run *run = RUNNER(project, "-v", "b");
     ASSERT_VERDICT(run, "b/check_one::tests::is_one", "PASSED");
     ASSERT_VERDICT(run, "b/.libs/test_module.so::test_a", "PASSED");
     ASSERT_SUMMARY(run, "2 passed");
 
-    ASSERT_STATUS(project_shell(project, set_relinking, ":"), 0);
+    ASSERT_STATUS(project_shell(project, "sed -i 's/^relink_command=.*/relink_command=:/' b/check_one"), 0);
     run = RUNNER(project, "-v", "b");
     ASSERT_VERDICT(run, "b/check_one::main", "PASSED");
     ASSERT_OUTPUT(run, "libtool links it anew");
