@@ -67,8 +67,11 @@ static uint64_t system_stamp(const char *name) {
 }
 
 static uint64_t hash_circumstances(void) {
-    static const char *const options[] = {"timeout", "isolate", "valgrind", "require-assertions",
-                                          "not_tests"};
+    /* Those under which a suite that has passed may fail. */
+    static const char *const options[] = {
+        "timeout", "isolate",          "valgrind", "require-assertions", "not_tests", "external",
+        "leaks",   "fail-allocations", "fail-io",  "fail-call",          "examples",  "seed",
+        "replay"};
     uint64_t hash = hash_string(file_stamp("/etc/ld.so.cache"), getenv("LD_PRELOAD"));
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         hash = hash_string(hash, settings_option(options[i]));

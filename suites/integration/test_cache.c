@@ -109,6 +109,15 @@ TEST(test_changed_is_idle_after_a_green_run, pair) {
     ASSERT_SUMMARY(RUNNER(pair, "--changed", "--require-assertions"), "4 passed");
 }
 
+PARAMS(const char *, stricter, "--leaks", "--fail-allocations", "--fail-io", "--examples=2000",
+       "--seed=7", "--external");
+
+TEST(test_green_does_not_hold_under_a_stricter_option, pair, stricter) {
+    ASSERT_STATUS(RUNNER(pair), 0);
+    ASSERT_SUMMARY(RUNNER(pair, "--changed", stricter), "4 passed");
+    ASSERT_OUTPUT(RUNNER(pair, "--changed", stricter), "nothing has changed");
+}
+
 TEST(test_only_a_whole_passing_suite_is_green, pair) {
     ASSERT_STATUS(RUNNER(pair, "test_a.so::test_one", "test_b.so"), 0);
     ASSERT_STATUS(RUNNER(pair, "-k", "two"), 0);
