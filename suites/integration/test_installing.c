@@ -1,6 +1,8 @@
 /* What `make install` leaves: programs, libraries, man pages and completion. */
 #include "suites/integration/installed.h"
 
+#include <string.h>
+
 MARK_FILE(integration, slow);
 
 PARAMS(const char *, program, "runner", "tine-audio", "tine-regress", "tine-report");
@@ -30,7 +32,9 @@ PARAMS(const char *, library, "tine", "tine-audio", "tine-check", "tine-run");
 
 TEST(test_a_library_has_a_soname_and_only_public_names, consumer, prefix, library) {
     const char *file = formatted("%s/lib/lib%s.so", prefix, library);
-    ASSERT_OUTPUT(RUN(consumer, "readelf", "-d", file), formatted("soname: [lib%s.so.0]", library));
+    int version = strcmp(library, "tine-run") == 0 ? 1 : 0;
+    ASSERT_OUTPUT(RUN(consumer, "readelf", "-d", file),
+                  formatted("soname: [lib%s.so.%d]", library, version));
 
     /* Beside tine_*, only what Check's own header declares. */
     const struct run *names = RUN(consumer, "nm", "-Dj", "--defined-only", file);

@@ -2,6 +2,6 @@
 
 PRODUCT += $(BUILD)/lib/tine/driver
 
-$(BUILD)/lib/tine/driver: $(call objects,tools/driver/*.c) $(BUILD)/lib/libtine-run.so.0
+$(BUILD)/lib/tine/driver: $(call objects,tools/driver/*.c) $(BUILD)/lib/libtine-run.so.1
 	@mkdir -p $(@D)
 	$(LINK) -Wl,-rpath,'$$ORIGIN/..' -o $@ $^
