@@ -1,6 +1,7 @@
 #include "harness/binary/debug_info.h"
 
 #include "harness/binary/entries.h"
+#include "harness/binary/line_headers.h"
 #include "runtime/support/map.h"
 #include "runtime/support/text.h"
 
@@ -39,7 +40,7 @@ compilation_list debug_info_compilations(Dwarf *debug_info) {
     return compilations;
 }
 
-void debug_info_files(Dwarf *debug_info, debug_file_visitor *visit, void *context) {
+static void visit_files(Dwarf *debug_info, debug_file_visitor *visit, void *context) {
     Dwarf_Die die;
     for (Dwarf_CU *unit = NULL; next_unit(debug_info, &unit, &die);) {
         Dwarf_Files *files = NULL;
@@ -55,6 +56,21 @@ void debug_info_files(Dwarf *debug_info, debug_file_visitor *visit, void *contex
             }
         }
     }
+}
+
+void debug_info_files(Dwarf *debug_info, debug_file_visitor *visit, void *context) {
+    if (!debug_info) {
+        return;
+    }
+    Elf *elf = dwarf_getelf(debug_info);
+    struct line_headers headers = line_headers_isolate(elf);
+    Dwarf *brief = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+    if (!brief) {
+        memory_exhausted(); /* it has been opened before */
+    }
+    visit_files(brief, visit, context);
+    dwarf_end(brief);
+    line_headers_undo(headers);
 }
 
 static bool has_parameters(Dwarf_Die *function) {

@@ -28,6 +28,10 @@ static const struct executable *own_executable; /* NULL in the host program */
 static pthread_t main_thread;
 static int exit_status;
 
+bool program_is_executable(void) {
+    return own_executable != NULL;
+}
+
 void program_adopt(const struct executable *executable) {
     own_executable = executable;
 }
@@ -42,7 +46,7 @@ static void find_main(const struct module *suite, uint64_t address, const char *
     if (!arguments[0]) {
         memory_exhausted();
     }
-    bool is_executable = own_executable != NULL;
+    bool is_executable = program_is_executable();
     program.main = is_executable ? own_executable->main : (main_function *)(suite->base + address);
     program.argument_count = is_executable ? own_executable->argument_count : 1;
     program.arguments = is_executable ? own_executable->arguments : arguments;

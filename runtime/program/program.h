@@ -28,6 +28,7 @@ extern struct program program;
 
 /* Says that this process is an executable's, which has been held back before its constructors. */
 void program_adopt(const struct executable *executable);
+bool program_is_executable(void);
 
 /* Carries out a STEP_CONSTRUCTORS. */
 void program_construct(void);

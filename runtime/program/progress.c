@@ -97,7 +97,9 @@ static void enter(const struct tine_series *series) {
 }
 
 bool progress_enter(const struct tine_series *series) {
-    if (program.state == PROGRAM_IN_MAIN && !case_is_own_process() && tine_adapter_is_listing()) {
+    /* Only an executable can be left to run by itself. */
+    if (program.state == PROGRAM_IN_MAIN && !case_is_own_process() && tine_adapter_is_listing() &&
+        program_is_executable()) {
         tine_adapter_give_up("its main runs them in a child process");
     }
     if (program.state != PROGRAM_IN_MAIN || !case_is_own_process()) {

@@ -1,0 +1,18 @@
+/* libdw decodes a whole line table to give the names of its files, which stand in its header. For a
+ * large suite that takes longer than all the rest of collection. */
+#ifndef HARNESS_BINARY_LINE_HEADERS_H
+#define HARNESS_BINARY_LINE_HEADERS_H
+
+#include <libelf.h>
+
+struct line_headers {
+    Elf_Data *section; /* NULL if nothing was done */
+    void *whole;
+};
+
+/* Until it is undone, each line table of the file seems to end with its header. libdw remembers
+ * what it has read, so use a Dwarf handle that ends before that. */
+struct line_headers line_headers_isolate(Elf *elf);
+void line_headers_undo(struct line_headers headers);
+
+#endif
