@@ -140,7 +140,8 @@ TEST(test_automake_and_libtool, project) {
     ASSERT_VERDICT(run, "b/.libs/test_module.so::test_a", "PASSED");
     ASSERT_SUMMARY(run, "2 passed");
 
-    ASSERT_STATUS(project_shell(project, "sed -i 's/^relink_command=.*/relink_command=:/' b/check_one"), 0);
+    ASSERT_STATUS(
+        project_shell(project, "sed -i 's/^relink_command=.*/relink_command=:/' b/check_one"), 0);
     run = RUNNER(project, "-v", "b");
     ASSERT_VERDICT(run, "b/check_one::main", "PASSED");
     ASSERT_OUTPUT(run, "libtool links it anew");
