@@ -1,7 +1,7 @@
 /* Which wide fixtures a case sees, how often each is built, and that its builds take turns. */
 #include "suites/integration/project.h"
 
-MARK_FILE(integration);
+MARK_FILE(integration, slow);
 
 /* Gives the samples `hold(name)`, which fails if that is held already, and adds to "built". */
 #define HOLDING \
@@ -78,7 +78,6 @@ TEST(test_sets_that_nest_across_scopes_are_built_once, project) {
     ASSERT_EQ(project_read(project, "built"), "common\nmodel\nrare\n");
 }
 
-MARK(test_builds_take_turns_across_rows_suites_and_sanitizers, slow);
 TEST(test_builds_take_turns_across_rows_suites_and_sanitizers, project) {
     project_build(project, "conftest.so",
                   HOLDING SOURCE(

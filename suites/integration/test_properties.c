@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-MARK_FILE(integration);
+MARK_FILE(integration, slow);
 
 #define HEAD "#include <float.h>\n#include <math.h>\n#include <tine/property.h>\n"
 
@@ -191,7 +191,6 @@ TEST(test_does_not_pass, built, refusal) {
     ASSERT_OUTPUT(run, refusal.lines);
 }
 
-MARK(test_keeps_to_its_time, slow);
 TEST(test_keeps_to_its_time, built) {
     const struct run *run = RUNNER(project_copy(built), "test_odd.so", "-k", "hangs or too_slow");
     ASSERT_SUMMARY(run, "2 failed, 13 deselected");
@@ -238,7 +237,6 @@ static const char *failures_at(const struct project *built, const char *jobs) {
         ->out;
 }
 
-MARK(test_failures_are_the_same_at_any_count_of_jobs, slow);
 TEST(test_failures_are_the_same_at_any_count_of_jobs, built) {
     const char *alone = failures_at(built, "-j1");
     ASSERT(strstr(alone, "--replay=123456 "));
@@ -251,7 +249,6 @@ TEST(test_a_bad_option_is_refused, built, bad_option) {
     ASSERT_STATUS(RUNNER(built, "test_true.so", bad_option), 4);
 }
 
-MARK(test_shrinks_what_asan_finds, slow);
 TEST(test_shrinks_what_asan_finds, project) {
     project_build(project, "test_a.so", HEAD SOURCE(
         PROPERTY(test_empty) { size_t size; KEEP_ALIVE(*tine_any_bytes("bytes", 9, &size)); }

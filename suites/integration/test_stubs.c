@@ -1,7 +1,7 @@
 /* STUB, the assertions on calls, and functions that have no definition. */
 #include "suites/integration/specimen.h"
 
-MARK_FILE(integration);
+MARK_FILE(integration, slow);
 
 /* clang-format off */
 static const struct specimen specimens[] = {
@@ -104,7 +104,6 @@ PARAMS(struct way, way, {.id = "clang", "clang", "-g -O0", NULL},
        {.id = "clang_optimised", "clang", "-g -O2", " with -O0"},
        {.id = "no_debug_info", "gcc", "-g0", "Compile this file with -g"});
 
-MARK(test_a_static_function_of_another_file, slow);
 TEST(test_a_static_function_of_another_file, project, way) {
     project_write(project, "code.c",
                   "static int helper(int n) { return n; }\n"
@@ -133,7 +132,6 @@ static const char has_empty_helper[] =
     "void outer(int n) { helper(); if (n) reset_board(); }\n";
 /* clang-format on */
 
-MARK(test_never_does_not_pass_on_an_erased_function, slow);
 TEST(test_never_does_not_pass_on_an_erased_function, project, erasing) {
     project_write(project, "code.c", has_empty_helper);
     project_build(project, "test_a.so", forbids_calls, .compiler = erasing.compiler,
@@ -144,7 +142,6 @@ TEST(test_never_does_not_pass_on_an_erased_function, project, erasing) {
     ASSERT_VERDICT(run, "test_a.so::test_undefined", "PASSED");
 }
 
-MARK(test_never_does_not_pass_on_a_file_without_debug_info, slow);
 TEST(test_never_does_not_pass_on_a_file_without_debug_info, project) {
     project_write(project, "code.c", has_empty_helper);
     ASSERT_STATUS(project_shell(project, "cc -fPIC -c code.c"), 0);
@@ -155,7 +152,6 @@ TEST(test_never_does_not_pass_on_a_file_without_debug_info, project) {
 }
 
 /* clang-format off */
-MARK(test_each_example_of_a_property_has_its_own_mocks, slow);
 TEST(test_each_example_of_a_property_has_its_own_mocks, project) {
     project_build(project, "test_a.so", "#include <tine/property.h>\n" SOURCE(
         int sense(void);
@@ -189,7 +185,6 @@ TEST(test_a_static_function_needs_debug_info, project) {
 /* The specimens again, as other compilers describe and pass things. */
 PARAMS(const char *, toolchain, "clang -O0", "gcc -O0 -fsanitize=address,undefined");
 
-MARK(test_other_toolchains_agree, slow);
 TEST(test_other_toolchains_agree, built, toolchain) {
     skip_if_sanitized("the suite brings a sanitizer of its own");
     const struct project *copy = project_copy(built);

@@ -99,6 +99,7 @@ TEST(test_colours_do_not_hide_the_message, built) {
     ASSERT_OUTPUT(run, "a.c:7: in fails");
 }
 
+MARK(test_a_hang_fails_one_case, slow);
 TEST(test_a_hang_fails_one_case, built) {
     struct project *project = project_copy(built);
     project_setenv(project, "HANG", "1");
