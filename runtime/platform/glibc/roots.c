@@ -63,7 +63,8 @@ static int visit_object(struct dl_phdr_info *object, size_t size, void *visit) {
     return 0;
 }
 
-/* The public members are the first of many. The list of its names is allocated behind the last. */
+/* The public members are the first of many. Behind the last lies the first entry in the list of
+ * its names, whose two pointers lead to that name and to the entries that were added later. */
 static size_t whole_size(const struct link_map *object) {
     const struct {
         struct link_map public;
@@ -71,7 +72,7 @@ static size_t whole_size(const struct link_map *object) {
         long name_space;
         uintptr_t names;
     } *whole = (const void *)object;
-    size_t size = whole->names - (uintptr_t)object;
+    size_t size = whole->names + 2 * sizeof(void *) - (uintptr_t)object;
     return size < LARGEST_LINK_MAP ? size : 0;
 }
 
