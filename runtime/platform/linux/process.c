@@ -75,12 +75,12 @@ void process_close(int fd) {
 }
 
 int process_forbid_core_file(void) {
-    return prctl(PR_SET_DUMPABLE, 0);
+    return prctl(PR_SET_DUMPABLE, 0, 0, 0, 0);
 }
 
 /* Only kernels with Yama know this request, and only they need it. */
 void process_allow_debugger(pid_t debugger) {
-    (void)prctl(PR_SET_PTRACER, debugger);
+    (void)prctl(PR_SET_PTRACER, debugger, 0, 0, 0);
 }
 
 /* The number after a label in the process's status, or 0. */

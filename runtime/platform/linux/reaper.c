@@ -20,11 +20,11 @@ enum {
 static bool is_adopting;
 
 bool reaper_can_adopt(void) {
-    return prctl(PR_GET_CHILD_SUBREAPER, &(int){0}) == 0;
+    return prctl(PR_GET_CHILD_SUBREAPER, &(int){0}, 0, 0, 0) == 0;
 }
 
 int reaper_adopt(void) {
-    is_adopting = prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
+    is_adopting = prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0;
     return is_adopting || !reaper_can_adopt() ? 0 : -1;
 }
 
@@ -35,11 +35,12 @@ bool reaper_is_adopting(void) {
 bool reaper_begin_adopting(void) {
     siginfo_t child;
     bool is_childless = waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT | __WALL) != 0;
-    return is_childless && process_count_threads() == 1 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
+    return is_childless && process_count_threads() == 1 &&
+           prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0;
 }
 
 void reaper_stop_adopting(void) {
-    (void)prctl(PR_SET_CHILD_SUBREAPER, 0); /* it could be set */
+    (void)prctl(PR_SET_CHILD_SUBREAPER, 0, 0, 0, 0); /* it could be set */
 }
 
 static bool has_living_children(void) {
