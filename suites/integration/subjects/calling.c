@@ -16,7 +16,6 @@
 #include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -251,7 +250,8 @@ static void ask_questions(void) {
     ASSERT(stat("/", fresh()) == 0 && fstat(wide.fd, fresh()) == 0 && statfs("/", fresh()) == 0);
     ASSERT_EQ(statx(AT_FDCWD, "/", 0, STATX_ALL, fresh()), 0);
     ASSERT(getcwd(fresh(), PAGE) && uname(fresh()) == 0 && sysinfo(fresh()) == 0);
-    ASSERT_EQ(getrandom(fresh(), 32, 0), 32);
+    /* From glibc 2.41, the first getrandom() blocks every signal, which ends rewinding. */
+    ASSERT_EQ(syscall(SYS_getrandom, fresh(), 32, 0), 32);
     ASSERT(getrusage(RUSAGE_SELF, fresh()) == 0 && times(fresh()) != -1);
     ASSERT_EQ(clock_gettime(CLOCK_PROCESS_CPUTIME_ID, fresh()), 0);
     ASSERT_EQ(sched_getaffinity(0, sizeof(cpu_set_t), fresh()), 0);
