@@ -10,12 +10,16 @@
 #include "runtime/platform/reaper.h"
 #include "runtime/platform/subprocess.h"
 #include "runtime/platform/wakeups.h"
+#include "runtime/support/clock.h"
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
+
+#define BETWEEN_LOOKS (250 * MILLISECOND)
 
 enum {
     /* So many executables are kept from their listing to their run; the others start twice. */
@@ -26,7 +30,8 @@ struct host {
     const struct host_kind *kind;
     pid_t pid;
     struct node *node;
-    struct node *timer; /* until it has started, if users' constructors run before that */
+    bool is_starting; /* and users' constructors run before it has started */
+    int64_t looks;    /* how often it was found so */
     const char *problem;
 };
 
@@ -35,6 +40,7 @@ static uint32_t run_flags;
 static LIST(struct host *) hosts;
 static struct map hosts_in_use; /* by kind */
 static size_t executables_in_use;
+static struct node *timer;
 
 void hosts_configure(const struct settings *given, const struct tine_run *run) {
     settings = given;
@@ -50,41 +56,71 @@ void hosts_configure(const struct settings *given, const struct tine_run *run) {
     }
 }
 
-static void stop_timer(struct host *host) {
-    if (host->timer) {
-        node_close(host->timer);
-        host->timer = NULL;
-    }
-}
-
 /* All that a host ever says is that it has started. */
 static bool on_message(void *owner, struct message *message) {
-    stop_timer(owner);
+    struct host *host = owner;
+    host->is_starting = false;
     return message->type == MESSAGE_REPORT;
 }
 
 static void on_end(void *owner) {
     struct host *host = owner;
-    stop_timer(host);
     host->node = NULL;
     host->problem = host->problem ? host->problem : "the host process has died";
 }
 
+static const struct node_handler handler = {.on_message = on_message, .on_end = on_end};
+
+/* A host is reaped only at the end, so at worst it is dead already. */
+static void signal_host(const struct host *host, int signal) {
+    if (host->pid > 1) {
+        (void)kill(-host->pid, signal);
+    }
+}
+
 static void end_if_starting(struct host *host) {
-    if (host->timer && host->pid > 1 &&
+    if (host->is_starting && host->node &&
         poll(&(struct pollfd){host->node->socket, POLLIN, 0}, 1, 0) == 0) {
         host->problem = "a constructor that runs before its host has started does not end";
-        (void)kill(-host->pid, SIGKILL); /* it is not reaped, so at worst it is dead already */
+        signal_host(host, SIGKILL);
     }
-    stop_timer(host);
 }
 
-static void on_time_up(void *host) {
-    end_if_starting(host);
+static void look_after(struct host *host) {
+    int64_t limit = (int64_t)orders_time_limit(traits_default_timeout(settings));
+    if (host->is_starting && limit > 0 && host->looks++ * BETWEEN_LOOKS >= limit) {
+        end_if_starting(host);
+    }
+    /* A test may have stopped its parent, and a host that keeps a lane has no one else to wake it.
+     */
+    siginfo_t change = {0};
+    if (waitid(P_PID, (id_t)host->pid, &change, WSTOPPED | WNOHANG) == 0 && change.si_pid != 0) {
+        signal_host(host, SIGCONT);
+    }
 }
 
-static const struct node_handler timer_handler = {on_time_up, on_message, on_time_up};
-static const struct node_handler handler = {.on_message = on_message, .on_end = on_end};
+static void look_later(void);
+
+static void on_time_up(void *unused) {
+    (void)unused;
+    node_close(timer);
+    timer = NULL;
+    for (size_t i = 0; i < hosts.count; i++) {
+        if (hosts.items[i]->node) {
+            look_after(hosts.items[i]);
+            look_later();
+        }
+    }
+}
+
+/* Without a descriptor for the timer, there will be none for a lane either, which is reported. */
+static void look_later(void) {
+    static const struct node_handler timer_handler = {.on_data = on_time_up, .on_end = on_time_up};
+    int descriptor = timer ? -1 : wakeup_open_timer(BETWEEN_LOOKS);
+    if (descriptor >= 0) {
+        timer = node_adopt(descriptor, &timer_handler, NULL);
+    }
+}
 
 /* In a session of its own, no test can signal the runner's group or be stopped by its terminal. */
 static int spawn(struct host *host, const struct launch *launch, int socket) {
@@ -129,12 +165,6 @@ static void tell_of_limits(void) {
     has_told = true;
 }
 
-/* Without a descriptor for the timer, there will be none for a lane either, which is reported. */
-static void limit_start(struct host *host) {
-    int timer = wakeup_open_timer(orders_time_limit(traits_default_timeout(settings)));
-    host->timer = timer < 0 ? NULL : node_adopt(timer, &timer_handler, host);
-}
-
 static void start(struct host *host) {
     tell_of_limits();
     struct launch launch = launch_for(settings, host->kind);
@@ -166,7 +196,8 @@ static void start(struct host *host) {
     host->node = node_adopt(ends[0], &handler, host);
     configure(host, &launch);
     if (host->kind->command || host->kind->preloaded.count > 0) {
-        limit_start(host);
+        host->is_starting = true;
+        look_later();
     }
 }
 
@@ -228,4 +259,8 @@ void hosts_end(void) {
         }
     }
     hosts.count = 0;
+    if (timer) {
+        node_close(timer);
+        timer = NULL;
+    }
 }

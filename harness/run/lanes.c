@@ -4,6 +4,7 @@
 #include "harness/judge/findings.h"
 #include "harness/run/debugger.h"
 #include "harness/run/drive.h"
+#include "harness/run/hosts.h"
 #include "harness/run/orders.h"
 #include "runtime/support/text.h"
 
@@ -34,7 +35,8 @@ struct lane {
     uint64_t first_serial;
     size_t count;
     size_t reported;
-    size_t limit; /* on its next batch; sending much more than it keeps is wasted */
+    size_t limit;     /* on its next batch; sending much more than it keeps is wasted */
+    bool may_be_host; /* the host may be its keeper, and ends with it */
     const struct details *spoiled;
 };
 
@@ -202,6 +204,9 @@ static bool on_message(void *owner, struct message *message) {
 static void on_end(void *owner) {
     struct lane *lane = owner;
     lane->node = NULL;
+    if (lane->may_be_host) {
+        hosts_release(lane->stage->planned->host);
+    }
     if (is_busy(lane) && job_at(lane, lane->reported)->is_suspect && !events_are_stopped()) {
         impose(lane, new_failure(TINE_CRASH, TINE_BODY, "",
                                  "the process that watched over it was killed"));
@@ -414,6 +419,12 @@ struct stage_run *lanes_source(const struct lanes *lanes, const struct group_run
     return is_spared ? stage->parent : stage;
 }
 
+/* An executable that runs in one lane. A job that may kill its keeper must not get the host. */
+static bool has_host_to_itself(const struct group_run *group) {
+    return stages_is_needless(group->planned->stage) && !group->planned->is_divisible &&
+           !group->head->is_suspect;
+}
+
 bool lanes_run(struct lanes *lanes, struct group_run *group, const struct stage_run *source,
                struct node *parent) {
     struct stage_run *stage = stage_of(lanes, group);
@@ -425,7 +436,9 @@ bool lanes_run(struct lanes *lanes, struct group_run *group, const struct stage_
     lane->group = group;
     lane->stage = stage;
     if (!lane->node) {
-        lane->node = node_start(parent, MESSAGE_START_LANE, &handler, lane);
+        lane->may_be_host = has_host_to_itself(group);
+        lane->node = node_start(
+            parent, lane->may_be_host ? MESSAGE_BECOME_LANE : MESSAGE_START_LANE, &handler, lane);
     }
     if (lane->node) {
         group->has_begun = true;

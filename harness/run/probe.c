@@ -48,14 +48,15 @@ static const struct node_handler handler = {.on_message = on_message, .on_end = 
 
 /* Has the resources' steps carried out in one process. The caller frees the details. */
 static void start(struct probe *probe, const struct settings *settings,
-                  const struct resource *const *resources, size_t count) {
+                  const struct resource *const *resources, size_t count,
+                  enum message_type request) {
     *probe = (struct probe){
         .context = {resources[0]->module, settings->folder, traits_default_timeout(settings)},
         .details = details_new(),
     };
     const char *problem = NULL;
     struct node *host = hosts_node(&problem, host_kind_of(resources[0]->module));
-    probe->node = host ? node_start(host, MESSAGE_START_LANE, &handler, probe) : NULL;
+    probe->node = host ? node_start(host, request, &handler, probe) : NULL;
     if (!probe->node) {
         give_up(probe, host ? strerror(errno) : problem);
         return;
@@ -84,7 +85,7 @@ void probe_table(const struct settings *settings, struct table *table) {
     const struct resource *const resources[] = {home_of(&planner, table->module, host)->loading,
                                                 resource_for_table(&planner, table, host)};
     struct probe probe;
-    start(&probe, settings, resources, COUNT_OF(resources));
+    start(&probe, settings, resources, COUNT_OF(resources), MESSAGE_START_LANE);
     await(&probe);
     struct details *details = probe.details;
     const struct tine_finding *failure = details_first_failure(details);
@@ -156,7 +157,8 @@ static void start_listing(struct probe *probe, const struct settings *settings,
     const struct resource *const resources[] = {
         home_of(&planner, suite, host_kind_of(suite))->loading,
         resource_new(&planner, (struct resource){.name = suite->shown, .module = suite}, &step)};
-    start(probe, settings, resources, COUNT_OF(resources));
+    start(probe, settings, resources, COUNT_OF(resources),
+          suite->command ? MESSAGE_BECOME_LANE : MESSAGE_START_LANE);
 }
 
 static bool must_be_alone(const struct module *suite) {

@@ -18,9 +18,8 @@ struct stage_run *stages_find(const struct stages *stages, const struct stage *p
     return planned ? &stages->items[planned->index] : NULL;
 }
 
-/* An executable is in memory already, so its stage would only cost two forks. Without one, each of
- * its orders carries the loading, which grows with the number of its series. */
-static bool is_needless(const struct stage *planned) {
+/* Without a stage, each order carries the loading, which grows with the number of series. */
+bool stages_is_needless(const struct stage *planned) {
     const struct module *suite = planned->resource ? planned->resource->module : NULL;
     return suite && suite->command && suite->program && !suite->has_records &&
            suite->tests.count + suite->program->series.count <= MOST_WITHOUT_STAGE;
@@ -40,7 +39,7 @@ void stages_open(struct stages *stages, struct results *results) {
                                               .all = stages,
                                               .parent = stages_find(stages, planned->parent),
                                               .pending = planned->dependents,
-                                              .is_per_case = is_needless(planned),
+                                              .is_per_case = stages_is_needless(planned),
                                               .has_turn = !planned->previous_build};
     }
 }

@@ -47,6 +47,9 @@ struct access {
     const struct details *failure; /* why there will be none */
 };
 
+/* Whether it would only load a small executable, which is in its host's memory already. */
+bool stages_is_needless(const struct stage *planned);
+
 void stages_open(struct stages *stages, struct results *results);
 
 struct stage_run *stages_find(const struct stages *stages, const struct stage *planned);

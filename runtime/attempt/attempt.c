@@ -65,7 +65,7 @@ static void make_rewound_attempt(const void *context, uint32_t number) {
 static bool claim_rewound_attempt(const void *context, uint32_t finished_number) {
     return has_next(context) && coverage_set_aside() &&
            worker_claim_next(rewind_has_printed() ||
-                             (finished_number == 0 && worker_has_printed()));
+                             (finished_number == 0 && worker_batch()->flags & BATCH_ONE_PROCESS));
 }
 
 static void make_shared_attempts(const struct attempts *attempts) {
@@ -73,7 +73,7 @@ static void make_shared_attempts(const struct attempts *attempts) {
     make_attempt(attempts, attempts->first);
     while (has_next(attempts)) {
         uint32_t next = worker_next_index();
-        if (!worker_claim_next(worker_has_printed())) {
+        if (!worker_claim_next(true)) {
             return;
         }
         make_attempt(attempts, next);

@@ -4,14 +4,11 @@
 
 #include "runtime/case/batch.h"
 
-enum {
-    NO_OUTPUT_YET = -2 /* for a watch: the pipes were empty when the worker began */
-};
-
 struct worker {
     const struct batch *batch;
     bool reports_each; /* never go on to the next order unasked */
-    int output_watch;  /* ready when stdout or stderr holds something */
+    bool sees_pipes; /* it has kept the keeper's ends of stdout and stderr, only to look at them */
+    int pipes[2];
 };
 
 /* A new worker calls this once. Its forks inherit it. */
@@ -29,12 +26,9 @@ void worker_begin(uint32_t index);
 /* Leaves the completion record of the order in hand. */
 void worker_seal(void);
 
-/* Whether the pipes hold output that belongs to the order in hand. */
-bool worker_has_printed(void);
-
 /* After the seal: has the order in hand reported if it left anything to tell, and claims the next.
  * Returns false if the keeper has given that back. */
-bool worker_claim_next(bool has_printed);
+bool worker_claim_next(bool may_have_printed);
 
 _Noreturn void worker_exit(void);
 

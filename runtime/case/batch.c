@@ -18,6 +18,11 @@ bool batch_receive(struct batch *batch, int socket) {
     return batch->count > 0;
 }
 
+void batch_dispose(struct batch *batch) {
+    buffer_dispose(&batch->storage);
+    buffer_dispose(&batch->bodies);
+}
+
 void batch_read_order(struct order *out, const struct batch *batch, uint32_t index) {
     const struct wire *bodies = (const struct wire *)batch->bodies.bytes;
     struct wire in = bodies[MIN(index, batch->bodies.size / sizeof *bodies - 1)];

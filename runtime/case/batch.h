@@ -24,6 +24,7 @@ struct batch {
 
 /* Waits for the next batch. Returns false when there are no more. */
 bool batch_receive(struct batch *batch, int socket);
+void batch_dispose(struct batch *batch);
 
 /* An index past the orders gives the last: a stage's teardown goes by its setup's order. */
 struct order batch_order(const struct batch *batch, uint32_t index);

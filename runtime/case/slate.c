@@ -42,7 +42,6 @@ void slate_reset(uint32_t first, uint32_t limit) {
 void slate_clear_case(void) {
     atomic_store(&slate->flags, 0);
     atomic_store(&slate->journal_size, 0);
-    atomic_store(&slate->holds_output, false);
     atomic_store(&slate->is_ending, false);
     atomic_store(&slate->is_overdue, false);
     atomic_store(&slate->sharers, 0);

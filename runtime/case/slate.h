@@ -21,6 +21,7 @@ enum {
     JOURNAL_CAPACITY = 1 << 20,
     SUBJECT_CAPACITY = 200,
     OBSTACLE_CAPACITY = 48,
+    LARGEST_UNWANTED_OUTPUT = 32 << 10, /* of one case; a keeper keeps twice that whole */
     PARCEL_CAPACITY = 128 << 10,
     /* Of output that the case has not yet read. */
     LARGEST_RECORDING = 256 << 20
@@ -53,6 +54,15 @@ struct parcel {
     char bytes[PARCEL_CAPACITY];
 };
 
+/* In the place of a count, while the keeper reads. */
+#define BEING_READ UINT64_MAX
+
+/* Counts of the bytes in one stream, since the keeper last took its output for a report. */
+struct printed {
+    _Atomic uint64_t read;     /* by the keeper */
+    _Atomic uint64_t unwanted; /* from the worker: so many are those of cases that have passed */
+};
+
 /* A case's completion record. */
 struct slot {
     uint32_t flags;
@@ -75,11 +85,12 @@ struct slate {
     atomic_uint request;
     atomic_uint flags; /* enum report_flags, from any thread or child of the case */
     atomic_uint journal_size;
-    atomic_bool holds_output; /* the keeper has read some from the current case */
-    atomic_bool is_ending;    /* the case has failed where it could not be unwound */
+    atomic_bool is_ending; /* the case has failed where it could not be unwound */
     atomic_bool is_overdue;
     atomic_bool is_loading; /* the worker has yet to load its suite itself */
     atomic_uint sharers;    /* how many of the next orders fail with the current case, if it does */
+
+    struct printed printed[STREAM_COUNT];
 
     /* For a worker that runs a program's `main`. */
     atomic_int attempt;         /* its child that runs the current case, or 0 */

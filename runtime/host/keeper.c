@@ -51,15 +51,10 @@ static int set_up(struct keeper *keeper) {
     if (take_signals(keeper) != 0 || reaper_adopt() != 0 || slate_open() != 0) {
         return -1;
     }
-    keeper->out.pipe = -1;
-    keeper->err.pipe = -1;
     if (run_options.flags & RUN_NO_CAPTURE) {
         return 0;
     }
-    if (output_open(&keeper->out, STDOUT_FILENO) != 0) {
-        return -1;
-    }
-    return output_open(&keeper->err, STDERR_FILENO);
+    return output_open(&keeper->out) == 0 ? output_open(&keeper->err) : -1;
 }
 
 /* In the new worker: leave the case nothing of the keeper's, and a process group of its own. */
@@ -69,7 +64,8 @@ static bool prepare_worker(const void *context) {
     worker_adopt(&(struct worker){
         .batch = &keeper->batch,
         .reports_each = keeper->is_careful,
-        .output_watch = has_several ? output_watch(&keeper->out, &keeper->err) : NO_OUTPUT_YET,
+        .sees_pipes = has_several,
+        .pipes = {keeper->out.pipe, keeper->err.pipe},
     });
     process_close(keeper->signals);
     if (keeper->is_stage) {
@@ -77,7 +73,10 @@ static bool prepare_worker(const void *context) {
     } else {
         process_close(keeper->socket);
     }
-    if (keeper->out.pipe >= 0) {
+    if (keeper->host_socket >= 0) {
+        process_close(keeper->host_socket);
+    }
+    if (keeper->out.pipe >= 0 && !has_several) {
         process_close(keeper->out.pipe);
         process_close(keeper->err.pipe);
     }
@@ -136,7 +135,8 @@ static void run_batch(struct keeper *keeper) {
     if (loads) { /* what the cases of another suite have taught does not hold for this one */
         keeper->history = (struct attempt_history){.placement = keeper->history.placement};
     }
-    for (size_t workers = 0; !keeper->is_stage && keeper->reported < keeper->batch.count;
+    for (size_t workers = 0;
+         !keeper->is_stage && !keeper->is_called_off && keeper->reported < keeper->batch.count;
          workers++) {
         if (loads && workers == MOST_LOADS) {
             reporting_give_back_unstarted(keeper);
@@ -147,18 +147,54 @@ static void run_batch(struct keeper *keeper) {
     reporting_flush(keeper);
 }
 
-void keeper_main(int socket, bool is_stage) {
-    /* On the stack, since each other page that is written between two forks costs a fault. */
-    struct keeper *keeper = &(struct keeper){.socket = socket, .is_stage = is_stage};
+static struct keeper new_keeper(int socket, int host_socket, bool is_stage) {
+    return (struct keeper){.socket = socket,
+                           .host_socket = host_socket,
+                           .signals = -1,
+                           .is_stage = is_stage,
+                           .out = {.stream = STREAM_OUT, .pipe = -1},
+                           .err = {.stream = STREAM_ERR, .pipe = -1}};
+}
+
+static void serve(struct keeper *keeper) {
     if (set_up(keeper) != 0) {
-        keeper_refuse(socket, errno);
-        _exit(0);
+        keeper_refuse(keeper->socket, errno);
+        return;
     }
-    while (batch_receive(&keeper->batch, socket)) {
+    while (!keeper->is_called_off && batch_receive(&keeper->batch, keeper->socket)) {
         run_batch(keeper);
-        if (is_stage) {
+        if (keeper->is_stage) {
             break;
         }
     }
+}
+
+void keeper_main(int socket, bool is_stage) {
+    /* On the stack, since each other page that is written between two forks costs a fault. */
+    struct keeper keeper = new_keeper(socket, -1, is_stage);
+    serve(&keeper);
     _exit(0);
+}
+
+/* What was sent to the keeper must not reach the host. These calls cannot fail. */
+static void give_signals_back(const struct keeper *keeper) {
+    sigset_t all;
+    sigfillset(&all);
+    while (sigtimedwait(&all, NULL, &(struct timespec){0}) > 0) {
+    }
+    close(keeper->signals);
+    sigaction(SIGCHLD, &keeper->on_child, NULL);
+    sigprocmask(SIG_SETMASK, &keeper->mask, NULL);
+}
+
+void keeper_serve_in_host(int socket, int host_socket) {
+    struct keeper keeper = new_keeper(socket, host_socket, false);
+    serve(&keeper);
+    placement_settle(&keeper.history.placement, false);
+    give_signals_back(&keeper);
+    output_close(&keeper.out);
+    output_close(&keeper.err);
+    batch_dispose(&keeper.batch);
+    buffer_dispose(&keeper.outbox);
+    buffer_dispose(&keeper.taken_journal);
 }

@@ -14,8 +14,10 @@
 
 struct keeper {
     int socket;
+    int host_socket; /* -1, unless the host itself is the keeper */
     int signals;
     bool is_stage;
+    bool is_called_off;
     bool is_paused; /* by Ctrl-Z; it stays awake itself, to notice if the runner is killed */
     struct output out;
     struct output err;
@@ -37,7 +39,11 @@ struct keeper {
     struct sigaction on_child;
 };
 
+/* In a new process. */
 _Noreturn void keeper_main(int socket, bool is_stage);
+
+/* Has the host, which must have no thread or child, keep a lane until the runner closes that. */
+void keeper_serve_in_host(int socket, int host_socket);
 
 /* Tells the runner that the next order could not be started, and why. */
 void keeper_refuse(int socket, int cause);

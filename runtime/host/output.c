@@ -1,7 +1,6 @@
 #include "runtime/host/output.h"
 
 #include "runtime/platform/descriptors.h"
-#include "runtime/platform/wakeups.h"
 #include "runtime/support/files.h"
 
 #include <errno.h>
@@ -9,6 +8,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 enum {
@@ -19,17 +19,36 @@ enum {
     MARK_ROOM = 64
 };
 
-int output_open(struct output *output, int target) {
+static int target_of(const struct output *output) {
+    return output->stream == STREAM_OUT ? STDOUT_FILENO : STDERR_FILENO;
+}
+
+int output_open(struct output *output) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
         return -1;
     }
-    output->target = target;
     output->pipe = ends[0];
-    if (fcntl(ends[0], F_SETFL, O_NONBLOCK) != 0 || dup2(ends[1], target) < 0) {
+    if (fcntl(ends[0], F_SETFL, O_NONBLOCK) != 0 || dup2(ends[1], target_of(output)) < 0) {
         return -1;
     }
     return close(ends[1]);
+}
+
+void output_close(struct output *output) {
+    if (output->pipe >= 0) {
+        close(output->pipe);
+    }
+    buffer_dispose(&output->kept);
+}
+
+/* A worker calls nothing unwanted of which the middle could have been dropped. */
+static void forget_unwanted(struct output *output) {
+    uint64_t unwanted = atomic_load(&slate->printed[output->stream].unwanted);
+    uint64_t more = unwanted > output->forgotten ? unwanted - output->forgotten : 0;
+    size_t size = output->dropped > 0 ? 0 : MIN(more, output->kept.size);
+    buffer_consume(&output->kept, size);
+    output->forgotten += size;
 }
 
 static void drop_middle(struct output *output) {
@@ -42,43 +61,41 @@ static void drop_middle(struct output *output) {
     }
 }
 
-/* The bytes have been read into the room after those that are kept. */
-static void take_in(struct output *output, size_t size) {
-    const char *bytes = output->kept.bytes + output->kept.size;
+static void take_in(struct output *output, const char *bytes, size_t size) {
     recording_add(&output->recording, bytes, size);
     if (output->is_relayed) {
         /* Without us, the case's own write would have failed in silence. */
-        (void)file_write_all(output->target, bytes, size);
+        (void)file_write_all(target_of(output), bytes, size);
     } else {
-        output->kept.size += size;
+        buffer_add(&output->kept, bytes, size);
+        output->read += size;
+        forget_unwanted(output);
         drop_middle(output);
     }
 }
 
 size_t output_drain(struct output *output) {
+    _Atomic uint64_t *told = &slate->printed[output->stream].read;
+    atomic_store(told, BEING_READ);
+    char bytes[READ_SIZE];
     size_t total = 0;
-    while (output->pipe >= 0 && total <= LARGEST_PIPE) {
-        /* A keeper whose cases are silent never grows its heap, which keeps its forks cheap. */
-        size_t room = total > 0 || output->kept.size > 0 ? READ_SIZE : MARK_ROOM;
-        ssize_t got = read(output->pipe, buffer_reserve(&output->kept, room), room);
-        if (got <= 0) {
-            break;
-        }
-        take_in(output, (size_t)got);
+    for (ssize_t got; output->pipe >= 0 && total <= LARGEST_PIPE &&
+                      (got = read(output->pipe, bytes, sizeof bytes)) > 0;) {
+        take_in(output, bytes, (size_t)got);
         total += (size_t)got;
     }
+    atomic_store(told, output->read);
     return total;
 }
 
 /* Returns 0 or an errno. The pipe is opened for writing too, so that it never reports a hang-up. */
-static int start_recording(struct output *output, int stream, pid_t worker) {
+static int start_recording(struct output *output, pid_t worker) {
     output->recording.is_on = true;
     if (output->pipe >= 0) {
         return 0;
     }
-    output->pipe = descriptor_open_again(worker, slate->parcels[stream].relay,
+    output->pipe = descriptor_open_again(worker, slate->parcels[output->stream].relay,
                                          O_RDWR | O_NONBLOCK | O_CLOEXEC);
-    output->target = stream == STREAM_OUT ? STDOUT_FILENO : STDERR_FILENO;
     output->is_relayed = output->pipe >= 0;
     return output->is_relayed ? 0 : errno;
 }
@@ -92,16 +109,14 @@ static void stop_recording(struct output *output) {
     }
 }
 
-void output_serve(struct output *output, int stream, enum slate_request request, pid_t worker) {
-    if (output_drain(output) > 0) {
-        atomic_store(&slate->holds_output, true);
-    }
+void output_serve(struct output *output, enum slate_request request, pid_t worker) {
+    output_drain(output);
     if (request == REQUEST_START_RECORDING) {
-        slate->parcels[stream].error = start_recording(output, stream, worker);
+        slate->parcels[output->stream].error = start_recording(output, worker);
     } else if (request == REQUEST_STOP_RECORDING) {
         stop_recording(output);
     } else {
-        recording_send(&output->recording, &slate->parcels[stream]);
+        recording_send(&output->recording, &slate->parcels[output->stream]);
     }
 }
 
@@ -116,23 +131,23 @@ static void mark_cut(struct output *output) {
 
 struct tine_text output_take(struct output *output) {
     stop_recording(output);
+    forget_unwanted(output);
     if (output->dropped > 0) {
         mark_cut(output);
     }
     struct tine_text text = {output->kept.bytes, output->kept.size};
     output->kept.size = 0;
+    output->read = 0;
+    output->forgotten = 0;
     output->dropped = 0;
+    atomic_store(&slate->printed[output->stream].read, 0);
+    atomic_store(&slate->printed[output->stream].unwanted, 0);
     return text;
-}
-
-int output_watch(const struct output *out, const struct output *err) {
-    const int pipes[] = {out->pipe, err->pipe};
-    return wakeup_open_watch(pipes, COUNT_OF(pipes));
 }
 
 void output_restore(const struct output *output) {
     if (output->pipe >= 0 && !output->is_relayed) {
         /* This cannot fail on a pipe that we hold open. */
-        (void)fcntl(output->target, F_SETFL, 0);
+        (void)fcntl(target_of(output), F_SETFL, 0);
     }
 }

@@ -8,17 +8,20 @@
 #include <sys/types.h>
 
 struct output {
-    int pipe; /* -1 if nothing is captured */
-    int target;
+    int stream; /* STREAM_OUT or STREAM_ERR */
+    int pipe;   /* -1 if nothing is captured */
     struct buffer kept;
-    uint64_t dropped;
+    uint64_t read;      /* since the last was taken */
+    uint64_t forgotten; /* of that, as unwanted */
+    uint64_t dropped;   /* from the middle */
     struct recording recording;
-    bool is_relayed; /* under -s: the pipe is open only for the recording, and is copied to `target`
-                      */
+    bool is_relayed; /* under -s: the pipe is open only for the recording, and is copied to our own
+                        stream */
 };
 
-/* Points this process's descriptor `target` at a new pipe. Returns 0 or -1. */
-int output_open(struct output *output, int target);
+/* Points this process's own stream at a new pipe. Returns 0 or -1. */
+int output_open(struct output *output);
+void output_close(struct output *output);
 
 /* Reads what is waiting, but not without end. Returns how much that was. */
 size_t output_drain(struct output *output);
@@ -27,10 +30,7 @@ size_t output_drain(struct output *output);
 struct tine_text output_take(struct output *output);
 
 /* Answers one of the worker's requests about recording, for one stream. */
-void output_serve(struct output *output, int stream, enum slate_request request, pid_t worker);
-
-/* Returns a watch for wakeup_is_ready() over both pipes, or -1. */
-int output_watch(const struct output *out, const struct output *err);
+void output_serve(struct output *output, enum slate_request request, pid_t worker);
 
 /* Undoes what a worker did to the pipe itself, such as making it non-blocking. */
 void output_restore(const struct output *output);

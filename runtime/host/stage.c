@@ -6,6 +6,7 @@
 #include "runtime/checkers/checkers.h"
 #include "runtime/host/keeper.h"
 #include "runtime/platform/process.h"
+#include "runtime/platform/reaper.h"
 #include "runtime/steps/steps.h"
 
 #include <errno.h>
@@ -86,7 +87,10 @@ void stage_serve(int socket) {
     int fd = -1;
     while (await_request(&message, &fd, &storage, socket)) {
         /* A descriptor that found no room here is closed, and the runner sees that. */
-        if (fd >= 0) {
+        if (fd >= 0 && message.type == MESSAGE_BECOME_LANE && reaper_begin_adopting()) {
+            keeper_serve_in_host(fd, socket);
+            close(fd);
+        } else if (fd >= 0) {
             start_keeper(socket, fd, message.type == MESSAGE_START_STAGE);
         }
         reap_keepers(WNOHANG);

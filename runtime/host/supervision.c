@@ -77,12 +77,10 @@ static uint32_t end_leftovers(const struct keeper *keeper, int grace_ms) {
     return unadopted + reaper_end_all(grace_ms);
 }
 
-static _Noreturn void call_off(struct supervision *supervision) {
+static void call_off(struct supervision *supervision) {
     send_signal(supervision, supervision->keeper->worker, SIGKILL);
     end_leftovers(supervision->keeper, 0);
     reporting_catch_up(supervision->keeper);
-    reporting_flush(supervision->keeper);
-    _exit(0);
 }
 
 static void read_signals(struct keeper *keeper) {
@@ -119,7 +117,6 @@ static void reap(struct supervision *supervision) {
 }
 
 static void read_output(struct supervision *supervision) {
-    atomic_store(&slate->holds_output, true);
     size_t size = output_drain(&supervision->keeper->out) + output_drain(&supervision->keeper->err);
     supervision->is_gathering = size < LARGE_OUTPUT;
 }
@@ -158,7 +155,8 @@ static void await_news(struct supervision *supervision) {
         supervision->is_released = true;
         supervision->looked_at = clock_now();
     } else if (sources[0].revents) {
-        call_off(supervision);
+        supervision->keeper->is_called_off = true;
+        return;
     }
     if (sources[1].revents) {
         read_signals(supervision->keeper);
@@ -183,8 +181,8 @@ static void answer_worker(struct supervision *supervision) {
     } else if (request == REQUEST_DEBUGGER && run_options.flags & RUN_DEBUGGER) {
         reporting_ask_for_debugger(keeper, process_of_case(keeper));
     } else if (request >= REQUEST_START_RECORDING) {
-        output_serve(&keeper->out, STREAM_OUT, request, process_of_case(keeper));
-        output_serve(&keeper->err, STREAM_ERR, request, process_of_case(keeper));
+        output_serve(&keeper->out, request, process_of_case(keeper));
+        output_serve(&keeper->err, request, process_of_case(keeper));
     }
     slate_answer();
 }
@@ -301,6 +299,10 @@ void supervise_worker(struct keeper *keeper) {
                                       .looked_at = clock_now()};
     while (!supervision.has_exited) {
         await_news(&supervision);
+        if (keeper->is_called_off) {
+            call_off(&supervision);
+            return;
+        }
         if (!reporting_catch_up(keeper)) {
             supervision.flags |= REPORT_DAMAGED;
             send_signal(&supervision, keeper->worker, SIGKILL);

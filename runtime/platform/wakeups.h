@@ -15,7 +15,7 @@ void wakeup_sleepers(atomic_uint *word);
 /* Returns a descriptor that is ready while one of those blocked signals is pending, or -1. */
 int wakeup_open_signals(const sigset_t *signals);
 
-/* Returns a descriptor that can be read once that time has passed, or -1. With 0, it never can. */
+/* Returns a descriptor that can be read once that time has passed, or -1. */
 int wakeup_open_timer(uint64_t nanoseconds);
 
 struct received_signal {
@@ -26,11 +26,8 @@ struct received_signal {
 /* Takes the pending signals from such a descriptor, with no wait. Returns how many. */
 size_t wakeup_take_signals(struct received_signal *out, size_t most, int fd);
 
-/* Returns a descriptor that watches those others, of which any may be -1; or -1. Unlike they, it
- * can be handed to a process that must not read them. */
-int wakeup_open_watch(const int *fds, size_t count);
-
-/* Whether one of them can be read. If the watch is closed, it says yes. */
-bool wakeup_is_ready(int watch);
+/* How many bytes wait in each of two pipes, given their ends for reading, which may be -1. Returns
+ * false if one is no such end any more. */
+bool wakeup_count_waiting(int counts[2], const int pipes[2]);
 
 #endif

@@ -29,7 +29,7 @@ bool progress_take_order(void) {
         return false;
     }
     worker_seal();
-    if (!worker_claim_next(worker_has_printed())) {
+    if (!worker_claim_next(true)) {
         return false;
     }
     worker_begin(next);

@@ -36,6 +36,9 @@ enum message_type {
     /* To the host or a stage, with the new process's socket. Nothing follows. */
     MESSAGE_START_LANE,
     MESSAGE_START_STAGE,
+    /* The same as MESSAGE_START_LANE, but the host may spare the fork and be the lane's keeper
+     * itself. Other requests then wait until that lane is closed. */
+    MESSAGE_BECOME_LANE,
     /* To a lane or a new stage: batch_flags, how many failures end it (0: none do), orders. */
     MESSAGE_BATCH,
     /* To the runner, one for each order in turn: struct report. A stage's second is its teardown.

@@ -4,7 +4,8 @@
 
 #include <limits.h>
 #include <linux/futex.h>
-#include <sys/epoll.h>
+#include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/signalfd.h>
 #include <sys/syscall.h>
 #include <sys/timerfd.h>
@@ -43,19 +44,14 @@ size_t wakeup_take_signals(struct received_signal *out, size_t most, int fd) {
     return count;
 }
 
-int wakeup_open_watch(const int *fds, size_t count) {
-    int watch = epoll_create1(EPOLL_CLOEXEC);
-    for (size_t i = 0; watch >= 0 && i < count; i++) {
-        struct epoll_event event = {.events = EPOLLIN};
-        if (fds[i] >= 0 && epoll_ctl(watch, EPOLL_CTL_ADD, fds[i], &event) != 0) {
-            close(watch);
-            watch = -1;
-        }
+/* What may have taken a closed pipe's number, such as a file, is mostly ready for writing. */
+bool wakeup_count_waiting(int counts[2], const int pipes[2]) {
+    struct pollfd ends[] = {{pipes[0], POLLIN | POLLOUT, 0}, {pipes[1], POLLIN | POLLOUT, 0}};
+    bool is_known = poll(ends, 2, 0) >= 0;
+    for (size_t i = 0; is_known && i < 2; i++) {
+        counts[i] = 0;
+        is_known = ends[i].revents == 0 ||
+                   (ends[i].revents == POLLIN && ioctl(pipes[i], FIONREAD, &counts[i]) == 0);
     }
-    return watch;
-}
-
-bool wakeup_is_ready(int watch) {
-    struct epoll_event event;
-    return epoll_wait(watch, &event, 1, 0) != 0;
+    return is_known;
 }

@@ -1,0 +1,79 @@
+/* An executable is its own host and keeper, and its cases print into one pair of pipes. */
+#include "suites/integration/test_frameworks.h"
+
+#include <signal.h>
+
+MARK_FILE(slow);
+
+/* clang-format off */
+static const char signals_parent[] = "#include <signal.h>\n" CMOCKA_SOURCE(
+    static void holds(void **state) { (void)state; assert_true(1); }
+    static void signals(void **state) {
+        (void)state;
+        int number = atoi(getenv("SIGNAL"));
+        kill(getppid(), number);
+        while (number == SIGKILL) { pause(); }
+    }
+    int main(void) {
+        const struct CMUnitTest tests[] = {{"before", holds}, {"signals", signals}, {"after", holds}};
+        return cmocka_run_group_tests(tests, NULL, NULL);
+    });
+
+/* Each case prints its number in lines of seven bytes, and every seventh fails. */
+static const char prints[] = CMOCKA_SOURCE(
+    static int number;
+    static void prints(void **state) {
+        (void)state;
+        static const int counts[] = {0, 1, 3, 600, 5000, 12000};
+        int own = number++;
+        for (int i = 0; i < (own % 7 == 6 ? 3 : counts[own * 5 % 11 % 6]); i++) {
+            fprintf(i % 3 == 2 ? stderr : stdout, "<%04d>\n", own);
+        }
+        if (own == 40 && getenv("REOPENS")) {
+            closefrom(3);
+            for (int i = 0; i < 12; i++) { (void)fopen("/proc/self/exe", "r"); }
+        }
+        assert_int_not_equal(own % 7, 6);
+    }
+    int main(void) {
+        struct CMUnitTest tests[70];
+        for (int i = 0; i < 70; i++) { tests[i] = (struct CMUnitTest)cmocka_unit_test(prints); }
+        return cmocka_run_group_tests(tests, NULL, NULL);
+    });
+/* clang-format on */
+
+FIXTURE(struct project *, built, module) {
+    struct project *made = project_new();
+    build_executable(made, "test_signals", signals_parent, "-lcmocka");
+    build_executable(made, "test_prints", prints, "-lcmocka");
+    return made;
+}
+
+PARAMS(int, harmless, SIGSTOP, SIGTSTP, SIGTERM, SIGUSR1);
+
+TEST(test_a_signal_to_its_parent_harms_no_case, built, harmless) {
+    struct project *project = project_copy(built);
+    project_setenv(project, "SIGNAL", formatted("%d", harmless));
+    ASSERT_SUMMARY(RUNNER(project, "test_signals", "--repeat", "2"), "6 passed");
+}
+
+TEST(test_killing_its_parent_fails_that_case_alone, built) {
+    struct project *project = project_copy(built);
+    project_setenv(project, "SIGNAL", formatted("%d", SIGKILL));
+    const struct run *run = RUNNER(project, "-v", "test_signals");
+    ASSERT_VERDICT(run, "test_signals::tests::signals", "FAILED");
+    ASSERT_SUMMARY(run, "1 failed, 2 passed");
+}
+
+PARAMS(const char *, variable, "NOTHING", "REOPENS");
+
+TEST(test_a_failure_shows_its_own_output_and_no_other, built, variable) {
+    struct project *project = project_copy(built);
+    project_setenv(project, variable, "1");
+    const struct run *run = RUNNER(project, "test_prints");
+    ASSERT_SUMMARY(run, "10 failed, 60 passed");
+    for (int number = 0; number < 70; number++) {
+        ASSERT_EQ(run_count(run, formatted("<%04d>", number)), number % 7 == 6 ? 3 : 0);
+    }
+    ASSERT_EQ(run_count(run, "Running 1 test"), 10);
+}
