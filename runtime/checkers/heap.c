@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <malloc.h>
+#include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -16,9 +17,35 @@
 __attribute__((weak, visibility("default"))) void __lsan_disable(void);
 __attribute__((weak, visibility("default"))) void __lsan_ignore_object(const void *block);
 __attribute__((weak, visibility("default"))) void __asan_init(void);
+__attribute__((weak, visibility("default"))) void __sanitizer_set_death_callback(void (*)(void));
 
 static bool is_mending;
 static void (*real_free)(void *);
+static _Thread_local volatile bool is_measuring __attribute__((tls_model("initial-exec")));
+
+/* In libc's way, so that it is a crash with a backtrace. */
+static _Noreturn void refuse(const char *why) {
+    fprintf(stderr, "free(): %s\n", why);
+    abort();
+}
+
+/* Asked about an address outside its heap, the checker fails a check of its own, and exits. */
+static void refuse_before_exit(void) {
+    if (is_measuring) {
+        refuse("invalid pointer");
+    }
+}
+
+/* For an address inside a block, the checker would answer as for the block. */
+static size_t size_to_free(void *block) {
+    if ((uintptr_t)block % alignof(max_align_t) != 0 || ledger_has_inside((uintptr_t)block)) {
+        refuse("invalid pointer");
+    }
+    is_measuring = true;
+    size_t size = malloc_usable_size(block);
+    is_measuring = false;
+    return size;
+}
 
 /* What a freed block begins with. The smallest has room for it, and it is no address. */
 static uint64_t mark_of(const void *block) {
@@ -35,8 +62,7 @@ void tine_heap_add(const void *block, size_t size) {
 void tine_heap_remove(const void *block) {
     if (is_mending && block) {
         if (*(const uint64_t *)block == mark_of(block)) {
-            fputs("free(): double free detected\n", stderr);
-            abort();
+            refuse("double free detected");
         }
         *(uint64_t *)block = mark_of(block);
     }
@@ -46,7 +72,7 @@ void tine_heap_remove(const void *block) {
 /* An ignored block counts as a root, so it is wiped. Real-time code is watched at the real free().
  */
 static void tine_free(void *block) {
-    size_t size = block ? malloc_usable_size(block) : 0;
+    size_t size = block ? size_to_free(block) : 0;
     if (size == 0 || !quarantine_takes(size) || hazards_are_watched()) {
         real_free(block);
         return;
@@ -69,7 +95,7 @@ static void *tine_realloc(void *block, size_t size) {
     }
     void *moved = size > 0 ? malloc(size) : NULL;
     if (moved) {
-        memcpy(moved, block, MIN(size, malloc_usable_size(block)));
+        memcpy(moved, block, MIN(size, size_to_free(block)));
     }
     if (moved || size == 0) {
         free(block);
@@ -157,6 +183,7 @@ int heap_cover_new_objects(void) {
         }
         real_free = (void (*)(void *))object_own_symbol(checker, "free");
         trace_hide((uintptr_t)object_base(checker));
+        __sanitizer_set_death_callback(refuse_before_exit);
         is_mending = true;
     }
     int error = 0;

@@ -1,6 +1,7 @@
 /* LeakSanitizer's heap, where it stands alone, is poorer than both libc's and ASan's: it takes a
- * second free() in silence, hands a freed block out again at once, calls no hook in realloc(), and
- * cannot see past strdup(). This makes up for that. */
+ * second free() in silence, and one of a block's middle, exits at any other that is invalid, hands
+ * a freed block out again at once, calls no hook in realloc(), and cannot see past strdup(). This
+ * makes up for that. */
 #ifndef RUNTIME_CHECKERS_HEAP_H
 #define RUNTIME_CHECKERS_HEAP_H
 

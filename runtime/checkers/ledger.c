@@ -130,3 +130,9 @@ struct block *ledger_find(uintptr_t address) {
     }
     return block;
 }
+
+bool ledger_has_inside(uintptr_t address) {
+    bool is_kept = ledger && !is_given_up && !roots_may_be_in_threads();
+    const struct block *block = is_kept ? ledger_find(address) : NULL;
+    return block && block->start != address;
+}

@@ -31,4 +31,7 @@ void ledger_bounds(uintptr_t *lowest, uintptr_t *end);
 /* The block that holds the address, or NULL. */
 struct block *ledger_find(uintptr_t address);
 
+/* Whether a block is known to hold the address, and to start before it. */
+bool ledger_has_inside(uintptr_t address);
+
 #endif

@@ -79,4 +79,27 @@ TEST(test_a_dangling_pointer_hides_no_leak, project) {
     ASSERT_OUTPUT_MATCHES(run, "test_freed_holder - .* 9 byte\\(s\\) leaked");
     ASSERT_SUMMARY(run, "4 failed, 1 passed");
 }
+
+TEST(test_the_lent_allocator_judges_as_libc_does, project) {
+    skip_if_sanitized("the host has an allocator of its own");
+    project_write(project, "lib.c", "#include <stdlib.h>\n"
+        "void *make(void) { void *made = malloc(8); if (!made) { free((void *)128); } return made; }\n");
+    project_build(project, "test_a.so", SOURCE(
+        void *make(void);
+        static char outside[64];
+        static volatile size_t huge = (size_t)-1 / 2;
+        TEST(test_frees_a_middle) { free((char *)malloc(64) + 16); }
+        TEST(test_frees_no_block) { free(outside); }
+        TEST(test_resizes_no_block) { free(realloc(outside, 9)); }
+        TEST(test_asks_too_much) { ASSERT(!malloc(huge)); ASSERT(!calloc(huge, huge)); }
+        TEST(test_makes) { free(make()); }), .flags = "-w lib.c");
+    const struct run *run = RUNNER(project, "--leaks");
+    ASSERT_SUMMARY(run, "3 failed, 2 passed");
+    ASSERT_OUTPUT_MATCHES(run, "test_frees_a_middle - .*SIGABRT.*invalid pointer");
+    ASSERT_OUTPUT_MATCHES(run, "test_frees_no_block - .*SIGABRT.*invalid pointer");
+    ASSERT_OUTPUT_MATCHES(run, "test_resizes_no_block - .*SIGABRT.*invalid pointer");
+    run = RUNNER(project, "--fail-allocations", "test_a.so::test_makes");
+    ASSERT_SUMMARY(run, "1 failed");
+    ASSERT_OUTPUT(run, " make at lib.c:2");
+}
 /* clang-format on */
