@@ -135,9 +135,11 @@ void lower_pairs(struct draft *draft, size_t at) {
     }
 }
 
-/* The next choice makes up for a simpler one, as the units do for a ten. Its range may change. */
+/* The next choice makes up for a simpler one, as the units do for a ten. Its range may change.
+ * Along a long list that would creep from item to item. */
 void lower_and_borrow(struct draft *draft, size_t at) {
-    if (at + 1 == draft->count || draft->original[at].is_shape) {
+    if (at + 1 == draft->count || draft->original[at].is_shape ||
+        (draft->count > SHORT_EXAMPLE && draft_is_alike(draft, at, at + 1))) {
         return;
     }
     int64_t next = draft->original[at + 1].value;

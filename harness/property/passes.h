@@ -32,6 +32,8 @@ pass lower_pairs;
 pass lower_and_borrow;
 
 /* shuffling.c */
+pass gather_values;
+pass sort_values;
 pass swap_values;
 pass swap_items;
 pass change_at_random;

@@ -18,8 +18,9 @@ enum {
     MOST_WORK = 1 << 20
 };
 
-static pass *const quick_passes[] = {
-    cut_tail, cut_items, simplify_stretch, lower_groups, lower_one, swap_values, NULL};
+static pass *const quick_passes[] = {cut_tail,      cut_items,    simplify_stretch,
+                                     gather_values, lower_groups, lower_one,
+                                     sort_values,   swap_values,  NULL};
 
 /* For when the quick ones can do no more. */
 static pass *const thorough_passes[] = {cut_blindly,      lower_and_cut, lower_and_unwrap,
@@ -165,6 +166,24 @@ static bool begin_lap(struct shrinker *shrinker) {
     return true;
 }
 
+/* Deep in a run of equal items with the simplest values, a pass could do only what it can at the
+ * run's ends. Each offer costs the whole length, so to try there would cost its square. */
+static bool is_amid_filler(const struct draft *draft, size_t at) {
+    if (at < SHORT_EXAMPLE || at + SHORT_EXAMPLE > draft->count || draft->has_just_gained) {
+        return false;
+    }
+    size_t period = draft_next_alike(draft, at) - at;
+    for (size_t i = at - SHORT_EXAMPLE; i < at + SHORT_EXAMPLE; i++) {
+        bool is_repeated = i + period >= at + SHORT_EXAMPLE ||
+                           (draft_is_alike(draft, i, i + period) &&
+                            draft->original[i].value == draft->original[i + period].value);
+        if (!is_repeated || (!draft->original[i].is_shape && draft_can_simplify(draft, i))) {
+            return false;
+        }
+    }
+    return period < SHORT_EXAMPLE;
+}
+
 bool shrinker_advance(struct shrinker *shrinker) {
     struct cursor *cursor = &shrinker->cursor;
     if (!*cursor->pass && !begin_lap(shrinker)) {
@@ -176,8 +195,10 @@ bool shrinker_advance(struct shrinker *shrinker) {
     while (*cursor->pass && shrinker_candidate_count(shrinker) < shrinker->round_size &&
            shrinker->work < MOST_WORK) {
         if (cursor->at < shrinker->draft.count) {
-            (*cursor->pass)(&shrinker->draft, cursor->at);
-            shrinker->work += shrinker->draft.count;
+            if (!is_amid_filler(&shrinker->draft, cursor->at)) {
+                (*cursor->pass)(&shrinker->draft, cursor->at);
+                shrinker->work += shrinker->draft.count;
+            }
             shrinker->draft.has_just_gained = false;
             cursor->at++;
         } else {

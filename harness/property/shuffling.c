@@ -4,11 +4,59 @@
 #include "runtime/support/map.h"
 #include "runtime/support/random.h"
 
+#include <stdlib.h>
 #include <sys/param.h>
 
 enum {
     RANDOM_EDITS = 2000
 };
+
+static bool is_first_of_long_list(const struct draft *draft, size_t at) {
+    return draft->count > SHORT_EXAMPLE && !draft->original[at].is_shape &&
+           !draft_has_role_of(draft, 0, at, at);
+}
+
+/* Where only the sum of a list matters, its last items take all of it, and the others can go. */
+void gather_values(struct draft *draft, size_t at) {
+    if (!is_first_of_long_list(draft, at)) {
+        return;
+    }
+    __int128 sum = 0;
+    for (size_t i = at; i < draft->count; i = draft_next_alike(draft, i)) {
+        sum += (__int128)draft->original[i].value - choice_simplest(&draft->original[i]);
+    }
+    for (size_t i = draft->count; i-- > at;) {
+        const struct choice *choice = &draft->original[i];
+        if (draft_is_alike(draft, at, i)) {
+            sum += choice_simplest(choice);
+            draft->values[i] = (int64_t)MAX(choice->low, MIN(sum, choice->high));
+            sum -= draft->values[i];
+        }
+    }
+    draft->offer(draft);
+}
+
+static int compare_choices(const void *left, const void *right) {
+    return choices_compare(left, right, 1);
+}
+
+/* Where the order of a list does not matter, swaps would take the square of its length. */
+void sort_values(struct draft *draft, size_t at) {
+    if (!is_first_of_long_list(draft, at)) {
+        return;
+    }
+    struct choice *sorted = memory_new(draft->count, sizeof *sorted);
+    size_t count = 0;
+    for (size_t i = at; i < draft->count; i = draft_next_alike(draft, i)) {
+        sorted[count++] = draft->original[i];
+    }
+    qsort(sorted, count, sizeof *sorted, compare_choices);
+    for (size_t i = at, next = 0; next < count; i = draft_next_alike(draft, i)) {
+        draft->values[i] = sorted[next++].value;
+    }
+    free(sorted);
+    draft->offer(draft);
+}
 
 void swap_values(struct draft *draft, size_t at) {
     const struct choice *choices = draft->original;

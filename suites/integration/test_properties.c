@@ -249,6 +249,26 @@ TEST(test_a_bad_option_is_refused, built, bad_option) {
     ASSERT_STATUS(RUNNER(built, "test_true.so", bad_option), 4);
 }
 
+TEST(test_shrinks_long_examples, project) {
+    project_build(project, "test_long.so", HEAD SOURCE(
+        PROPERTY(test_sum) {
+            int64_t sum = 0;
+            int count = 0;
+            for (; tine_any_more("items", 800); count++) { sum += tine_any_int("item", 0, 1000); }
+            ASSERT(sum < 60000, "%d items make %d", count, (int)sum);
+        }
+        PROPERTY(test_needles) {
+            int64_t values[2000];
+            int64_t sum = 0;
+            for (int i = 0; i < 2000; i++) { sum += values[i] = tine_any_int("value", 0, 1000); }
+            ASSERT(values[700] < 500 || values[1300] < 600, "all make %d", (int)sum);
+        }));
+    const struct run *run = RUNNER(project);
+    ASSERT_SUMMARY(run, "2 failed");
+    ASSERT_OUTPUT(run, "60 items make 60000");
+    ASSERT_OUTPUT(run, "all make 1100");
+}
+
 TEST(test_shrinks_what_asan_finds, project) {
     project_build(project, "test_a.so", HEAD SOURCE(
         PROPERTY(test_empty) { size_t size; KEEP_ALIVE(*tine_any_bytes("bytes", 9, &size)); }
