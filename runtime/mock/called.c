@@ -36,9 +36,15 @@ static void fail(const struct call_pattern *patterns, size_t count, const char *
 
 void tine_called(const struct tine_clauses *clauses) {
     const struct call_pattern *pattern = read_patterns(clauses);
+    /* A loop asks for one call after another, so the search goes round from the last match. */
+    static atomic_size_t last_match;
+    size_t first = last_match;
+    size_t count = call_log_count();
     size_t calls = 0;
-    for (size_t i = 0; i < call_log_count(); i++) {
+    for (size_t step = 0; step < count; step++) {
+        size_t i = (first + step) % count;
         if (call_matches(call_log_at(i), pattern)) {
+            last_match = i;
             return;
         }
         calls += call_pattern_for(call_log_at(i), pattern, 1) != NULL;
