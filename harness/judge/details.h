@@ -3,6 +3,7 @@
 #define HARNESS_JUDGE_DETAILS_H
 
 #include "harness/collect/model.h"
+#include "runtime/protocol/phases.h"
 
 struct details {
     struct arena arena;

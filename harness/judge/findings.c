@@ -55,7 +55,7 @@ static bool take_entry(struct entry *entry, struct wire *journal) {
     }
     memcpy(header, journal->next, sizeof *header);
     if (header->size <= sizeof *header || header->size > left || header->kind > ENTRY_LISTED ||
-        header->phase > TINE_TEARDOWN || journal->next[header->size - 1] != '\0') {
+        header->phase > PHASE_AFTER_CASE || journal->next[header->size - 1] != '\0') {
         return false;
     }
     struct wire in = wire_over(journal->next + sizeof *header, header->size - sizeof *header - 1);
@@ -169,7 +169,10 @@ static struct tine_finding *find_fatal(const struct details *details, const stru
     for (size_t i = details->findings.count; i-- > 0;) {
         struct tine_finding *finding = &details->findings.items[i];
         if (finding->kind == kind) {
-            return finding->phase == TINE_BODY && report->phase == TINE_TEARDOWN ? NULL : finding;
+            bool was_outlived = report->phase == PHASE_AFTER_CASE
+                                    ? finding->phase != PHASE_AFTER_CASE
+                                    : report->phase == TINE_TEARDOWN && finding->phase == TINE_BODY;
+            return was_outlived ? NULL : finding;
         }
     }
     return NULL;

@@ -90,19 +90,6 @@ enum tine_outcome verdict_of(struct details *details, const struct traits *trait
     return traits->xfail_reason ? TINE_XPASS : TINE_PASSED;
 }
 
-enum tine_outcome verdict_after_teardown(struct details *details, enum tine_outcome before) {
-    if (tine_outcome_fails(before)) {
-        return before;
-    }
-    for (size_t i = details->findings.count; i-- > 0;) {
-        if (tine_finding_fails(details->findings.items[i].kind)) {
-            details->reason = first_line(details, &details->findings.items[i]);
-            break;
-        }
-    }
-    return TINE_ERROR;
-}
-
 static void drop_notes(struct details *details) {
     size_t kept = 0;
     for (size_t i = 0; i < details->findings.count; i++) {

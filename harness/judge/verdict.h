@@ -8,9 +8,6 @@
 /* Also sets `details->reason`. */
 enum tine_outcome verdict_of(struct details *details, const struct traits *traits);
 
-/* The outcome of a case that had `before`, once a wide fixture's teardown has added findings. */
-enum tine_outcome verdict_after_teardown(struct details *details, enum tine_outcome before);
-
 /* Readies the findings for the reports: notes are only for failures, and so are table rows. */
 void verdict_dress(struct details *details, const struct test_case *test,
                    enum tine_outcome outcome);

@@ -41,7 +41,7 @@ struct stage {
     const struct resource *resource; /* NULL for a host */
     const struct host_kind *host;    /* which kind of host it is under */
     size_t dependents;               /* jobs and stages directly under it */
-    const struct job *last_job;      /* which is told how the teardown went */
+    const struct job *last_job;      /* after whose result its teardown is reported */
     const struct job *last_user;     /* the last that needs its resource, or NULL */
 
     /* The stages that build one fixture are alive one after the other, since it may hold a port. */

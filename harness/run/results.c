@@ -3,10 +3,16 @@
 #include "harness/collect/sources.h"
 #include "harness/events/events.h"
 #include "harness/judge/findings.h"
+#include "harness/judge/teardown.h"
 #include "harness/judge/verdict.h"
 #include "harness/run/tmp.h"
 #include "runtime/support/clock.h"
 #include "runtime/support/text.h"
+
+struct teardown_error {
+    struct tine_notice notice;
+    struct teardown_error *next;
+};
 
 struct job_run *results_job(const struct results *results, const struct job *planned) {
     return &results->jobs[planned - results->plan->jobs];
@@ -42,14 +48,49 @@ size_t results_failures_left(const struct results *results) {
                : 1;
 }
 
-static void finish(struct results *results, struct job_run *job, enum tine_outcome outcome) {
-    bool had_failed = job->is_finished && tine_outcome_fails(job->outcome);
-    job->outcome = (uint8_t)outcome;
-    job->is_finished = true;
-    if (tine_outcome_fails(outcome) && !had_failed &&
-        !is_at_maxfail(results, results->failures_found++) &&
+/* For --maxfail, a job and the teardowns after it are one failure at most. */
+static bool has_failure(const struct job_run *job) {
+    return job->teardown_errors || (job->is_finished && tine_outcome_fails(job->outcome));
+}
+
+static void count_failure(struct results *results, const struct job_run *job) {
+    if (!is_at_maxfail(results, results->failures_found++) &&
         (!results->latest_failure || job > results->latest_failure)) {
         results->latest_failure = job;
+    }
+}
+
+static void finish(struct results *results, struct job_run *job, enum tine_outcome outcome) {
+    if (tine_outcome_fails(outcome) && !has_failure(job)) {
+        count_failure(results, job);
+    }
+    job->outcome = (uint8_t)outcome;
+    job->is_finished = true;
+}
+
+/* It is told after the job's result, and so in the same place at any -j. */
+static void add_teardown_error(struct results *results, struct job_run *job, const struct job *user,
+                               const struct details *details) {
+    if (!has_failure(job)) {
+        count_failure(results, job);
+    }
+    struct teardown_error **end = &job->teardown_errors;
+    while (*end) {
+        end = &(*end)->next;
+    }
+    const struct tine_case *test = &user->test->public;
+    *end = ARENA_NEW(lasting, struct teardown_error);
+    (*end)->notice =
+        (struct tine_notice){TINE_NOTICE_ERROR, test->suite,
+                             teardown_describe(details, results->settings->command, test->id)};
+    if (*details->tmp_path) {
+        tmp_keep(details->tmp_path);
+    }
+}
+
+static void tell_teardown_errors(struct job_run *job) {
+    for (; job->teardown_errors; job->teardown_errors = job->teardown_errors->next) {
+        events_notice(&job->teardown_errors->notice);
     }
 }
 
@@ -113,8 +154,15 @@ bool results_conclude(struct results *results, struct job_run *job, struct detai
     job->seconds = (float)clock_seconds((int64_t)report->timed_ns);
     job->waited = (float)clock_seconds((int64_t)report->waited_ns);
     job->elapsed = (float)clock_seconds((int64_t)report->elapsed_ns);
-    bool lacks_assertion =
-        results->settings->require_assertions && !(report->flags & REPORT_ASSERTED);
+    struct details *late = details ? teardown_split_off(details) : NULL;
+    if (late) {
+        add_teardown_error(results, job, job->planned, late);
+        details_free(late);
+    }
+    /* A teardown that ends the process takes the record of the case's assertions with it. */
+    bool lacks_assertion = results->settings->require_assertions &&
+                           !(report->flags & REPORT_ASSERTED) &&
+                           (!late || report->flags & REPORT_COMPLETED);
     enum tine_outcome outcome = TINE_PASSED;
     if (details || job->planned->traits->xfail_reason || job->planned->traits->unchecked ||
         lacks_assertion) {
@@ -146,18 +194,6 @@ void results_impose(struct results *results, struct job_run *job,
     finish(results, job, verdict_of(job->details, job->planned->traits));
 }
 
-static void notify_of_failures(const struct details *details, const struct job *user) {
-    for (size_t i = 0; i < details->findings.count; i++) {
-        const struct tine_finding *finding = &details->findings.items[i];
-        if (tine_finding_fails(finding->kind)) {
-            events_notify(
-                TINE_NOTICE_ERROR, user->test->public.suite, "in the teardown of '%s'%s%s: %s",
-                finding->subject, *finding->place.file ? " at " : "",
-                *finding->place.file ? place_text(finding->place) : "", finding->text.bytes);
-        }
-    }
-}
-
 void results_release(struct results *results, const struct stage *stage,
                      const struct details *lasting_details) {
     struct job_run *job = results_job(results, stage->last_job);
@@ -166,18 +202,11 @@ void results_release(struct results *results, const struct stage *stage,
     if (!lasting_details) {
         return;
     }
-    /* A case that had no part in the failure would pass when it is run again alone. */
-    bool is_bystander = job->planned != user && details_first_failure(lasting_details);
-    if (is_bystander || !job->is_finished || is_at_maxfail(results, results->failures_reported)) {
-        notify_of_failures(lasting_details, user);
-        return;
-    }
-    if (!job->details) {
-        job->details = details_new();
-    }
-    details_merge(job->details, lasting_details);
     if (details_first_failure(lasting_details)) {
-        finish(results, job, verdict_after_teardown(job->details, job->outcome));
+        add_teardown_error(results, job, user, lasting_details);
+    } else if (job->is_finished) {
+        job->details = job->details ? job->details : details_new();
+        details_merge(job->details, lasting_details);
     }
 }
 
@@ -217,8 +246,9 @@ static void report(struct results *results, struct job_run *job) {
     events_result(&result);
     details_free(job->details);
     job->details = NULL;
-    if (tine_outcome_fails(result.outcome) &&
-        is_at_maxfail(results, ++results->failures_reported)) {
+    bool has_failed = has_failure(job);
+    tell_teardown_errors(job);
+    if (has_failed && is_at_maxfail(results, ++results->failures_reported)) {
         events_stop(arena_format(lasting, "stopping after %zu failure%s",
                                  results->failures_reported,
                                  text_plural(results->failures_reported)),
@@ -251,5 +281,8 @@ void results_close(struct results *results) {
         if (results->jobs[results->reported].is_finished) {
             report(results, &results->jobs[results->reported]);
         }
+    }
+    for (size_t i = 0; results->failures_found > 0 && i < results->plan->job_count; i++) {
+        tell_teardown_errors(&results->jobs[i]);
     }
 }

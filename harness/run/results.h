@@ -10,7 +10,8 @@ struct job_run {
     const struct job *planned;
     struct job_run *next; /* in the queue */
     struct details *details;
-    struct drive *drive; /* while its driver is at work */
+    struct drive *drive;                    /* while its driver is at work */
+    struct teardown_error *teardown_errors; /* of what it was the last to share */
     float seconds;
     float waited;
     float elapsed;

@@ -89,9 +89,9 @@ void case_begin(const struct batch *batch, uint32_t index) {
 }
 
 void case_enter(enum tine_phase phase, const char *subject) {
-    current.phase = phase;
+    current.phase = current.is_over ? PHASE_AFTER_CASE : phase;
     current.subject = subject;
-    slate->phase = phase;
+    slate->phase = current.phase;
     size_t size = 0;
     for (; subject[size] && size < SUBJECT_CAPACITY - 1; size++) {
         slate->subject[size] = subject[size];

@@ -4,6 +4,7 @@
 
 #include "runtime/case/batch.h"
 #include "runtime/case/slate.h"
+#include "runtime/protocol/phases.h"
 
 #include <sys/types.h>
 
@@ -13,6 +14,7 @@ struct running_case {
     const char *subject;     /* the fixture or file at work, or "" */
     atomic_uint flags;       /* a private copy of what the slate is told, safe from stray writes */
     atomic_bool was_stopped; /* some of its code did not run to its end */
+    bool is_over;            /* whatever follows is in PHASE_AFTER_CASE */
     const char *tmp_path;
     atomic_size_t inputs_size; /* what the names of the files that it read take in the journal */
     int64_t began;

@@ -92,7 +92,7 @@ static bool has_ended_well(const struct report *report) {
 }
 
 static void explain(const struct report *report) {
-    current.phase = slate->phase <= TINE_TEARDOWN ? slate->phase : TINE_BODY;
+    current.phase = slate->phase <= PHASE_AFTER_CASE ? slate->phase : TINE_BODY;
     const char *advice = slate->has_ending ? slate->ending.advice : NULL;
     if (report->status == 0 && advice && trace_is_code((uintptr_t)advice)) {
         journal_add(&(struct entry){.kind = TINE_EARLY_EXIT, .subject = ""}, "%s", advice);

@@ -64,7 +64,6 @@ static bool end_set_up(void) {
 void tine_series_run_cases(void) {
     if (end_set_up()) {
         series_run_cases(progress_end_of_series());
-        case_enter(TINE_TEARDOWN, progress.series->name);
     }
 }
 
@@ -126,6 +125,6 @@ void tine_case_leave(void) {
     series_conclude_in_place();
     progress.is_in_case = false;
     progress.is_order_done = true;
-    case_enter(TINE_TEARDOWN, progress.series->name);
+    series_enter_teardown();
     slate_limit_time(run_options.default_timeout);
 }

@@ -16,7 +16,7 @@ struct progress {
     bool was_skipped;
     bool is_in_case; /* one that the framework calls */
 
-    /* An order stays in hand until the next can start, so it answers for the teardown after it. */
+    /* An order stays in hand until the next can start, so its report tells of what follows. */
     bool is_order_done;
 };
 

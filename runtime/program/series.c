@@ -47,6 +47,12 @@ static void run_case_in_place(void) {
     series_conclude_in_place();
 }
 
+/* A failure after a run of a sweep may come from the call that was failed in it. */
+void series_enter_teardown(void) {
+    current.is_over = !(current.order.flags & ORDER_IS_DRIVEN);
+    case_enter(TINE_TEARDOWN, progress.series->name);
+}
+
 void series_run_cases(uint32_t end) {
     bool is_in_place = progress.series->is_in_process && !(run_options.flags & RUN_CASES_APART);
     progress.has_begun_cases = true;
@@ -60,6 +66,7 @@ void series_run_cases(uint32_t end) {
         progress.is_order_done = true;
     } while (progress_take_order());
     apart_finish();
+    series_enter_teardown();
 
     /* The time that a framework gives a test does not bind `main` and its fixtures. */
     slate_limit_time(run_options.default_timeout);

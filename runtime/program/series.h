@@ -14,4 +14,7 @@ void series_run_cases(uint32_t end);
  * charged with those of `main`. */
 void series_conclude_in_place(void);
 
+/* The case in hand is over. What fails from here on is the suite's. */
+void series_enter_teardown(void);
+
 #endif

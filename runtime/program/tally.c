@@ -6,6 +6,7 @@
 
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 enum {
     /* Only the part that is written takes memory. */
@@ -80,8 +81,9 @@ static struct tally_entry *settle(enum tine_fate fate) {
     if (is_failure(earlier) || !atomic_compare_exchange_strong(&entry->fate, &earlier, fate)) {
         return NULL;
     }
-    entry->phase =
-        fate == TINE_FATE_PASSED || fate == TINE_FATE_RETURNED ? TINE_BODY : slate->phase;
+    entry->phase = fate == TINE_FATE_PASSED || fate == TINE_FATE_RETURNED
+                       ? TINE_BODY
+                       : MIN(slate->phase, TINE_TEARDOWN);
     return entry;
 }
 

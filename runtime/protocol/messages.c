@@ -1,5 +1,6 @@
 #include "runtime/protocol/messages.h"
 
+#include "runtime/protocol/phases.h"
 #include "runtime/support/map.h"
 
 #include <ctype.h>
@@ -51,7 +52,7 @@ bool report_get(struct report *report, struct wire *in) {
     if (in->next < in->end) {
         report->status = (int)wire_number(in);
         uint64_t phase = wire_number(in);
-        report->phase = phase <= TINE_TEARDOWN ? (enum tine_phase)phase : TINE_BODY;
+        report->phase = phase <= PHASE_AFTER_CASE ? (enum tine_phase)phase : TINE_BODY;
         report->leftovers = (uint32_t)wire_number(in);
         report->limit_ns = wire_number(in);
         report->subject = wire_string(in);

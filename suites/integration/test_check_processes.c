@@ -264,10 +264,10 @@ PARAMS(struct leak, leak, //
        {.id = "start", "5 errors", "setup of .*check_a.so::main"},
        {.id = "setup", "3 passed, 2 errors", "^ERROR .*::Wide::test_plain.1. - .* 33 byte"},
        {.id = "failed setup", "3 passed, 2 errors", "^ERROR .*::Wide::test_plain.1. - Assertion"},
-       {.id = "teardown", "4 passed, 1 error", "^ERROR .*::Wide::test_plain.1. - .* 33 byte"},
+       {.id = "teardown", "5 passed, 1 error", "^ERROR check_a.so - .*'Wide'.* 33 byte"},
        {.id = "fork", "1 failed, 4 passed", "^FAILED .*::test_forks - .* 33 byte"},
        {.id = "exit", "1 failed, 4 passed", "^FAILED .*::test_exits - .* 33 byte"},
-       {.id = "end", "4 passed, 1 error", "teardown of .*check_a.so::main"});
+       {.id = "end", "5 passed, 1 error", "teardown of .*check_a.so::main"});
 
 PARAMS(const char *, forking, "yes", "no");
 

@@ -212,16 +212,16 @@ PARAMS(struct trouble, trouble, //
        {.id = "none", 0, "3 passed", "main counted 0"},
        {.id = "crashes", 2, "1 error", "check_a.so by running its main: crashed with SIGABRT"},
        {.id = "idles", 2, "1 error", "the main of check_a.so never starts a runner"},
-       {.id = "complains", 1, "2 passed, 1 error", "main of check_a.so ended with status 1"},
+       {.id = "complains", 1, "3 passed, 1 error", "main of check_a.so ended with status 1"},
        {.id = "leaves at once", 0, "3 passed", "main counted 0"},
-       {.id = "complains at once", 1, "2 passed, 1 error", "check_a.so ended with status 4"},
+       {.id = "complains at once", 1, "3 passed, 1 error", "check_a.so ended with status 4"},
        {.id = "test leaves", 1, "1 failed, 2 passed", "ended before it finished"},
-       {.id = "crashes late", 1, "2 passed, 1 error", "SIGABRT"},
+       {.id = "crashes late", 1, "3 passed, 1 error", "SIGABRT"},
        {.id = "stops early", 1, "1 failed, 1 passed, 1 error", "ended before it came to this"},
        {.id = "setup fails", 1, "1 passed, 2 errors", "no database"},
        {.id = "setup crashes", 1, "1 passed, 2 errors", "main counted 1"},
        {.id = "setup exits", 1, "1 passed, 2 errors", "ended before it finished"},
-       {.id = "teardown fails", 1, "2 passed, 1 error", "still open"},
+       {.id = "teardown fails", 1, "3 passed, 1 error", "still open"},
        {.id = "test crashes", 1, "1 failed, 2 passed", "main counted 1"},
        {.id = "setup leaves", 1, "1 passed, 2 errors", "ended before it finished"},
        {.id = "forks", 2, "1 error", "only by the process of a suite's main"});
@@ -315,9 +315,9 @@ TEST(test_valgrind_tells_a_cases_leak_from_that_of_main, fork_wish) {
     project_setenv(project, "CK_FORK", fork_wish);
     const struct run *run = RUNNER(project, "--valgrind");
     ASSERT_OUTPUT_MATCHES(run, "^FAILED check_a.so::S::C::test_leaks - .* 77 byte");
-    ASSERT_OUTPUT_MATCHES(run, "= 1 failed[^0-9]*(1 warning )?in ");
+    ASSERT_OUTPUT_MATCHES(run, "= 1 failed(, 1 warning)?(, 1 error)? in ");
     /* In one process, the first leak ends the search. */
-    const char *of_main = strstr(run->out, "at teardown of fixture check_a.so::main");
+    const char *of_main = strstr(run->out, "in the teardown of 'check_a.so::main'");
     ASSERT_EQ(of_main != NULL, strcmp(fork_wish, "yes") == 0);
     const char *leak = strstr(run->out, " 55 byte");
     ASSERT(of_main ? leak > of_main : !leak);

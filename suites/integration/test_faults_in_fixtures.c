@@ -45,7 +45,7 @@ static const struct fault in_teardown[] = {
     FAULT_WITH(hangs_later, "ERROR", "timed out",
         static void hang(void *unused) { sleep(100); }
         MARK(hangs_later, timeout(0.2)); TEST(hangs_later) { tine_defer(hang, NULL); }),
-    FAULT_WITH(wide_teardown_hangs, "ERROR", "lingering.*timed out",
+    FAULT_WITH(wide_teardown_hangs, "PASSED", "",
         FIXTURE(int, lingering, module) { tine_defer(hang, NULL); return 0; }
         MARK(wide_teardown_hangs, timeout(0.3)); TEST(wide_teardown_hangs, lingering) {}),
 };
@@ -98,7 +98,8 @@ TEST(test_a_fixture_that_goes_wrong_is_named_and_torn_down, project, scope) {
 }
 
 TEST(test_a_teardown_that_goes_wrong_is_shown, project) {
-    check_suite(project, in_teardown, COUNT_OF(in_teardown), "-w");
+    const struct run *run = check_suite(project, in_teardown, COUNT_OF(in_teardown), "-w");
+    ASSERT_OUTPUT_MATCHES(run, "^ERROR test_a.so - in the teardown of 'lingering'.*timed out");
 }
 
 TEST(test_a_wide_fixture_and_its_server_outlive_any_case, project) {

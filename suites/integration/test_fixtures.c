@@ -282,5 +282,5 @@ TEST(test_a_wide_teardown_error_spares_bystanders_and_is_met_again, project) {
     ASSERT_OUTPUT_MATCHES(run, "^ERROR test_a.so - .*'device' at .*test_a.c:7: still busy");
     ASSERT_STATUS(RUNNER(project, "--lf"), 1);
     ASSERT_STATUS(RUNNER(project, "--changed"), 1);
-    ASSERT_VERDICT(RUNNER(project, "-v", "-k", "user"), "test_a.so::user", "ERROR");
+    ASSERT_SUMMARY(RUNNER(project, "-k", "user"), "1 passed, 1 deselected, 1 error");
 }

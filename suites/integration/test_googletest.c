@@ -74,7 +74,7 @@ TEST(test_a_sanitizer_may_end_a_death_test, project) {
 TEST(test_an_environment_has_its_say, built) {
     struct project *project = project_copy(built);
     project_setenv(project, "SPOIL", "1");
-    ASSERT_SUMMARY(RUNNER(project, "-k", "First or Leans"), "1 passed, 9 deselected, 1 error");
+    ASSERT_SUMMARY(RUNNER(project, "-k", "First or Leans"), "2 passed, 9 deselected, 1 error");
     project_setenv(project, "SPOIL", NULL);
     project_setenv(project, "NO_WORLD", "1");
     ASSERT_SUMMARY(RUNNER(project), "11 skipped");

@@ -1,7 +1,8 @@
 /* A case gets the same verdict alone, in the whole run, in any shard, in any order and at any -j.
  *
  * Projects are generated from a seed. Each conftest and fixture adds to a trail in the environment,
- * so that both which have run and their order show, and verdicts are a hash of that trail. */
+ * so that both which have run and their order show, and verdicts are a hash of that trail. So is
+ * whether the teardown of a wide fixture fails or crashes. */
 #include "runtime/support/buffer.h"
 #include "suites/integration/project.h"
 
@@ -60,10 +61,17 @@ static const char prelude[] = "#include <fcntl.h>\n#include <sys/stat.h>\n" SOUR
         for (const char *c = longer; *c; c++) { hash = hash * 31 + *c; }
         return hash;
     }
+    static void let_go(void *name) {
+        rmdir(name);
+        unsigned fate = leave("", 0) % 5;
+        if (fate < 2) { record("teardowns", name, "fails"); }
+        ASSERT(fate != 0);
+        if (fate == 1) { abort(); }
+    }
     static void hold(const char *name) {
         record("builds", name, "built");
         if (mkdir(name, 0777) != 0) { record("problems", name, "is alive twice"); }
-        tine_defer(rmdir, (char *)name);
+        tine_defer(let_go, (char *)name);
     }
     static void check(const char *id, unsigned wanted) {
         unsigned found = 0;
@@ -202,14 +210,16 @@ static struct design generate(struct project *project, int seed, bool nests) {
 
 /* A line for each verdict and each trail of the runs that `command` makes, sorted. */
 static const char *observe(const struct project *project, const char *command) {
-    const struct run *run = project_shell(
-        project,
-        ": >trails; : >builds; { %s; } | awk '/^[a-z_\\/]+.so::/ { print $1, $2 }' >verdicts; "
-        "sort verdicts trails",
-        command);
+    const struct run *run =
+        project_shell(project,
+                      ": >trails; : >builds; : >teardowns; { %s; } >said; "
+                      "awk '/^[a-z_\\/]+.so::/ { print $1, $2 }' said | sort - trails",
+                      command);
     NOTE("%s", command);
     ASSERT_STATUS(run, 0);
     ASSERT_EQ(project_read(project, "problems"), "");
+    ASSERT_EQ(project_shell(project, "grep -c '^ERROR .* - in the teardown' said")->out,
+              project_shell(project, "wc -l <teardowns")->out);
     return run->out;
 }
 
@@ -234,6 +244,7 @@ TEST(test_a_case_sees_its_own_fixtures_in_one_order_however_it_is_run, project, 
     generate(project, seed, false);
     const char *alone = observe_alone(project);
     ASSERT(strstr(alone, " PASSED") && strstr(alone, " FAILED"));
+    ASSERT_NE(project_read(project, "teardowns"), "");
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         ASSERT_EQ(observe(project, ways[i]), alone);
     }

@@ -1,4 +1,5 @@
 /* Judging: from findings and markers to an outcome. */
+#include "harness/judge/teardown.h"
 #include "harness/judge/verdict.h"
 #include "suites/unit/unit.h"
 
@@ -56,12 +57,16 @@ START_TEST(findings_decide_the_outcome) {
 }
 END_TEST
 
-START_TEST(a_failed_teardown_spoils_a_pass_and_hides_no_failure) {
+START_TEST(what_fails_after_a_case_is_not_the_cases) {
     struct details *details = details_new();
-    details_add(details, TINE_ASSERTION, TINE_TEARDOWN, "", "still busy");
-    ck_assert_int_eq(verdict_after_teardown(details, TINE_FAILED), TINE_FAILED);
-    ck_assert_int_eq(verdict_after_teardown(details, TINE_PASSED), TINE_ERROR);
-    ck_assert_str_eq(details->reason, "still busy");
+    details_add(details, TINE_ASSERTION, TINE_TEARDOWN, "", "its own");
+    ck_assert_ptr_null(teardown_split_off(details));
+    details_add(details, TINE_ASSERTION, PHASE_AFTER_CASE, "", "still busy");
+    struct details *late = teardown_split_off(details);
+    ck_assert_uint_eq(details->findings.count, 1);
+    ck_assert_str_eq(details_first_failure(late)->text.bytes, "still busy");
+    ck_assert_int_eq(details_first_failure(late)->phase, TINE_TEARDOWN);
+    details_free(late);
     details_free(details);
 }
 END_TEST
@@ -70,7 +75,7 @@ Suite *unit_suite(void) {
     Suite *suite = suite_create("verdict");
     TCase *judging = tcase_create("judging");
     tcase_add_loop_test(judging, findings_decide_the_outcome, 0, COUNT_OF(examples));
-    tcase_add_test(judging, a_failed_teardown_spoils_a_pass_and_hides_no_failure);
+    tcase_add_test(judging, what_fails_after_a_case_is_not_the_cases);
     suite_add_tcase(suite, judging);
     return suite;
 }
