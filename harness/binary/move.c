@@ -1,6 +1,7 @@
 #include "harness/binary/move.h"
 
 #include "harness/paths.h"
+#include "runtime/support/map.h"
 #include "runtime/support/text.h"
 
 #include <unistd.h>
@@ -16,8 +17,16 @@ static struct move widen(struct move move, const char *source) {
     return move;
 }
 
+/* The programs of one project ask about the same paths, above all for a library's start-up code. */
 static bool exists(const char *path) {
-    return access(path, F_OK) == 0;
+    static struct map known;
+    bool *is_there = map_get(&known, path);
+    if (!is_there) {
+        is_there = ARENA_NEW(lasting, bool);
+        *is_there = access(path, F_OK) == 0;
+        map_set(lasting, &known, path, is_there);
+    }
+    return *is_there;
 }
 
 static const char *carry(struct move move, const char *path) {

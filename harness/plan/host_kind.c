@@ -19,6 +19,10 @@ static struct host_kind gather(const struct module *suite) {
     if (kind.command || kind.flavour & FLAVOUR_WRAPS_CALLS || flavour_has_own_heap(kind.flavour)) {
         kind.preloaded.count = 0;
     }
+    /* Each worker would otherwise have to load them. */
+    for (size_t i = 0; kind.command && i < suite->stand_ins.count; i++) {
+        LIST_ADD(lasting, &kind.preloaded, suite->stand_ins.items[i].path);
+    }
     return kind;
 }
 

@@ -6,7 +6,7 @@
 
 enum {
     MOST_BLOCKS = 1 << 17,
-    MOST_CHANGES = 1 << 18
+    MOST_CHANGES = 1 << 22
 };
 
 /* A treap, ordered by address. It has a mapping of its own, where no leak checker looks. */

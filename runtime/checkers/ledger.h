@@ -20,7 +20,7 @@ void tine_ledger_add(uintptr_t start, size_t size);
 void tine_ledger_remove(uintptr_t start);
 
 /* Whether it has every block. It is given up for good once a thread has been started, or once it
- * has cost more between two of these calls than a search for leaks does. */
+ * has cost more between two of these calls than the searches for leaks would that it can spare. */
 bool ledger_is_complete(void);
 
 size_t ledger_count(void);

@@ -25,6 +25,7 @@ __attribute__((weak, visibility("default"))) void __sanitizer_set_report_path(co
 __attribute__((weak, visibility("default"))) void __lsan_disable(void);
 __attribute__((weak, visibility("default"))) void __lsan_enable(void);
 __attribute__((weak, visibility("default"))) void __tsan_init(void);
+__attribute__((weak, visibility("default"))) void __lsan_init(void);
 
 /* A sanitizer writes one report at a time, under a lock of its own. */
 static char report[LONGEST_REPORT + 1];
@@ -111,6 +112,11 @@ static int allow_for_tsan(void) {
 }
 
 int sanitizer_install(void) {
+    /* One that is preloaded would wait for the first malloc(), and refuse sigaction() until then.
+     */
+    if (__lsan_init) {
+        __lsan_init();
+    }
     /* Options such as use_globals=0 take roots away, and may stand in a file that is included. */
     const char *options = getenv("LSAN_OPTIONS");
     has_usual_roots = !options || !(strstr(options, "use_") || strstr(options, "include"));

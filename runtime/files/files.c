@@ -14,11 +14,10 @@
 #define LARGEST_FILE ((size_t)2 << 30)
 
 struct span files_keep(struct buffer *buffer) {
-    char *bytes = buffer_string(buffer);
-    struct span kept = {bytes, buffer->size};
+    size_t size = buffer->size;
+    char *bytes = buffer_release(buffer);
     tine_defer(free, bytes);
-    *buffer = (struct buffer){0};
-    return kept;
+    return (struct span){bytes, size};
 }
 
 void *tine_alloc(size_t size) {

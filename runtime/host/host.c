@@ -8,7 +8,9 @@
 #include "runtime/host/stage.h"
 #include "runtime/platform/cxx_streams.h"
 #include "runtime/platform/reaper.h"
+#include "runtime/program/program.h"
 #include "runtime/protocol/messages.h"
+#include "runtime/support/blocks.h"
 #include "runtime/support/files.h"
 
 #include <fcntl.h>
@@ -64,6 +66,10 @@ static void tell_of_start(void) {
 }
 
 int tine_host_main(void) {
+    /* Elsewhere it pays to use the heap at once, or each case would have to set it up. */
+    if (!program_is_executable() || !sanitizer_is_present()) {
+        blocks_close_reserve();
+    }
     if (configure() != 0) {
         fputs("This program is a part of Tine; start `runner` instead.\n", stderr);
         return TINE_EXIT_USAGE;

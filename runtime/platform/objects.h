@@ -20,6 +20,9 @@ const struct link_map *object_open(const char *path);
 const char *object_path(const struct link_map *object);
 void object_name_program(const char *path);
 
+/* Whether it is a library of Tine's, of the C language's or of a sanitizer's. */
+bool object_is_support(const struct link_map *object);
+
 /* What the addresses in its file count from. */
 char *object_base(const struct link_map *object);
 

@@ -28,6 +28,9 @@ static void look_for_handlers(const struct link_map *suite) {
     static const char *const sources[] = {"__cxa_atexit", "on_exit", "dlopen"};
     for (const struct link_map *object = suite; object && !may_have_handlers;
          object = object_next(object)) {
+        if (object_is_support(object)) {
+            continue;
+        }
         may_have_handlers = has_destructors(object);
         for (size_t i = 0; i < COUNT_OF(sources); i++) {
             may_have_handlers |= got_has_slot(object, sources[i]);

@@ -27,6 +27,7 @@ struct program program;
 static const struct executable *own_executable; /* NULL in the host program */
 static pthread_t main_thread;
 static int exit_status;
+static struct arena names; /* not in the scope, which a case that runs in place closes */
 
 bool program_is_executable(void) {
     return own_executable != NULL;
@@ -42,10 +43,7 @@ void program_construct(void) {
 
 static void find_main(const struct module *suite, uint64_t address, const char *path) {
     static char *arguments[2];
-    arguments[0] = strdup(path);
-    if (!arguments[0]) {
-        memory_exhausted();
-    }
+    arguments[0] = arena_string(&names, path);
     bool is_executable = program_is_executable();
     program.main = is_executable ? own_executable->main : (main_function *)(suite->base + address);
     program.argument_count = is_executable ? own_executable->argument_count : 1;
@@ -58,8 +56,6 @@ void program_open(const struct module *suite, struct wire *step) {
     program.shown = wire_string(step);
     find_main(suite, main_address, wire_string(step));
 
-    /* Not in the scope, which a case that runs in place closes. */
-    static struct arena names;
     program.subject = arena_format(&names, "%s::main", program.shown);
     if (tally_open(wire_number(step)) != 0) {
         case_misuse("no memory for the results of %s: %s", program.shown, strerror(errno));

@@ -32,7 +32,7 @@ static LIST(const struct link_map *) stand_ins;
 static const struct link_map *suite_object;
 static void (*after_own_test)(void);
 
-static bool is_stand_in(const struct link_map *object) {
+bool stand_in_is(const struct link_map *object) {
     for (size_t i = 0; i < stand_ins.count; i++) {
         if (stand_ins.items[i] == object) {
             return true;
@@ -56,7 +56,7 @@ static struct original *find_original(const char *name) {
     struct original *known = known_original(name);
     const struct link_map *object = object_next(object_first());
     for (; !known && object; object = object_next(object)) {
-        void *address = is_stand_in(object) ? NULL : object_own_symbol(object, name);
+        void *address = stand_in_is(object) ? NULL : object_own_symbol(object, name);
         if (address) {
             LIST_ADD(&memory, &originals,
                      {arena_string(&memory, name), address, .size = object_symbol_size(address)});
@@ -122,9 +122,9 @@ static void fill_slot_from(const struct got_slot *slot, void *stand_in) {
 
 /* The libraries that came in with the suite follow it. */
 static void visit_slots(const char *name, got_visitor *visitor, void *context) {
-    const struct link_map *harness = object_at((void *)visit_slots);
     for (const struct link_map *object = suite_object; object; object = object_next(object)) {
-        if (object != harness && !is_stand_in(object) && (!name || object_may_use(object, name))) {
+        if (!object_is_support(object) && !stand_in_is(object) &&
+            (!name || object_may_use(object, name))) {
             got_visit(object, name, visitor, context);
         }
     }

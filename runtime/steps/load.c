@@ -13,12 +13,14 @@
 #include "runtime/platform/loader.h"
 #include "runtime/platform/processor.h"
 #include "runtime/steps/tracing.h"
+#include "runtime/support/arena.h"
 #include "runtime/sweep/wrapping.h"
 
 #include <errno.h>
 #include <string.h>
 
 static const struct link_map *last_traced; /* NULL unless a module waits to be traced */
+static struct arena modules;
 
 static void cover_new_objects(void) {
     loader_rebind();
@@ -87,12 +89,10 @@ void load_module(uint64_t key, struct wire *step) {
     const struct link_map *latest = object_last();
     last_traced = latest;
     const struct link_map *object = open_module(path, shown, wire_number(step));
-    if (is_own_program(path)) {
-        tracing_cover_program();
-    } else if (object != object_next(latest)) {
+    if (!is_own_program(path) && object != object_next(latest)) {
         inputs_add_unknown(); /* it was there already, and may have run untraced */
     }
-    struct module *module = memory_new(1, sizeof *module);
+    struct module *module = ARENA_NEW(&modules, struct module);
     *module = (struct module){.key = key, .object = object, .base = object_base(object)};
     module->moved_from = wire_string(step);
     module->moved_to = wire_string(step);

@@ -13,6 +13,7 @@
 #include "runtime/steps/builtins.h"
 #include "runtime/steps/load.h"
 #include "runtime/steps/tables.h"
+#include "runtime/steps/tracing.h"
 
 #include <tine.h>
 
@@ -132,6 +133,7 @@ static void dispatch(void *context) {
         stand_in_install(module_by_key(key), &step->body);
         break;
     case STEP_CONSTRUCTORS:
+        tracing_cover_program();
         program_construct();
         break;
     case STEP_COMMAND:

@@ -2,6 +2,7 @@
 
 #include "runtime/case/inputs.h"
 #include "runtime/platform/got.h"
+#include "runtime/program/stand_in.h"
 #include "runtime/support/text.h"
 
 #include <dlfcn.h>
@@ -91,11 +92,6 @@ static const char *const untraced[] = {
     "mq_open", "catopen",     "environ",   "getpw",       "canonicalize_file_name",
 };
 
-/* The beginnings of file names: Tine tells what it reads, and these read nothing for a test. */
-static const char *const spared[] = {"libtine",    "libm.so",    "libgcc_s.so", "libubsan.so",
-                                     "libc.so",    "ld-linux",   "linux-vdso",  "libasan.so",
-                                     "liblsan.so", "libtsan.so", "libclang_rt."};
-
 /* These use the untraced functions for their own ends, such as `syscall` for a futex. */
 static const char *const language_libraries[] = {"libstdc++.so", "libc++", "libunwind.so"};
 
@@ -164,9 +160,9 @@ static void cover_slot(const struct got_slot *slot, void *context) {
     }
 }
 
+/* Tine tells what it reads, and the others read nothing for a test. */
 static bool is_spared(const struct link_map *object) {
-    return object != object_first() &&
-           starts_with_any(basename(object_path(object)), spared, COUNT_OF(spared));
+    return object_is_support(object) || stand_in_is(object);
 }
 
 void tracing_cover(const struct link_map *module) {

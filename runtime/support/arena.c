@@ -1,5 +1,7 @@
 #include "runtime/support/arena.h"
 
+#include "runtime/support/blocks.h"
+
 #include <stdalign.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -10,6 +12,7 @@
 #include <sys/param.h>
 
 enum {
+    USUAL_LINE = 256,
     SMALLEST_BLOCK = 512,
     LARGEST_SMALL_BLOCK = 256 << 10,
     HUGE_PAGE = 2 << 20
@@ -17,6 +20,7 @@ enum {
 
 struct arena_block {
     struct arena_block *older;
+    size_t whole_size;
     alignas(max_align_t) char bytes[];
 };
 
@@ -40,9 +44,9 @@ static void add_block(struct arena *arena, size_t needed) {
     }
     bool is_huge = whole > LARGEST_SMALL_BLOCK;
     whole = is_huge ? roundup(whole, HUGE_PAGE) : whole;
-    struct arena_block *block = is_huge ? new_huge_block(whole) : memory_new(1, whole);
+    struct arena_block *block = is_huge ? new_huge_block(whole) : block_grow(NULL, 0, whole);
     size_t size = whole - sizeof *block;
-    block->older = arena->newest;
+    *block = (struct arena_block){.older = arena->newest, .whole_size = whole};
     arena->newest = block;
     arena->next = block->bytes;
     arena->room = size;
@@ -77,14 +81,21 @@ char *arena_string(struct arena *arena, const char *text) {
 }
 
 char *arena_vformat(struct arena *arena, const char *format, va_list arguments) {
-    char *text = NULL;
-    int size = vasprintf(&text, format, arguments);
+    char line[USUAL_LINE];
+    va_list again;
+    va_copy(again, arguments);
+    int size = vsnprintf(line, sizeof line, format, arguments);
     if (size < 0) {
         memory_exhausted();
     }
-    char *copy = arena_copy(arena, text, (size_t)size);
-    free(text);
-    return copy;
+    char *text = arena_alloc(arena, (size_t)size + 1);
+    if (size < USUAL_LINE) {
+        memcpy(text, line, (size_t)size);
+    } else {
+        (void)vsnprintf(text, (size_t)size + 1, format, again);
+    }
+    va_end(again);
+    return text;
 }
 
 char *arena_format(struct arena *arena, const char *format, ...) {
@@ -100,7 +111,7 @@ void arena_dispose(struct arena *arena) {
     *arena = (struct arena){0};
     while (block) {
         struct arena_block *older = block->older;
-        free(block);
+        block_free(block, block->whole_size);
         block = older;
     }
 }

@@ -1,7 +1,8 @@
 #include "runtime/support/buffer.h"
 
+#include "runtime/support/blocks.h"
+
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -10,8 +11,9 @@ enum {
 
 void buffer_grow(struct buffer *buffer, size_t size) {
     size_t needed = buffer->size + size + 1;
-    buffer->capacity = needed + needed / 2 + USUAL_LINE;
-    buffer->bytes = memory_resize(buffer->bytes, buffer->capacity, 1);
+    size_t capacity = needed + needed / 2 + USUAL_LINE;
+    buffer->bytes = block_grow(buffer->bytes, buffer->capacity, capacity);
+    buffer->capacity = capacity;
 }
 
 void buffer_add_string(struct buffer *buffer, const char *text) {
@@ -61,7 +63,14 @@ char *buffer_string(struct buffer *buffer) {
     return buffer->bytes;
 }
 
+char *buffer_release(struct buffer *buffer) {
+    buffer_string(buffer);
+    char *bytes = block_for_free(buffer->bytes, buffer->capacity);
+    *buffer = (struct buffer){0};
+    return bytes;
+}
+
 void buffer_dispose(struct buffer *buffer) {
-    free(buffer->bytes);
+    block_free(buffer->bytes, buffer->capacity);
     *buffer = (struct buffer){0};
 }

@@ -41,6 +41,9 @@ void buffer_consume(struct buffer *buffer, size_t size);
 /* The contents with a NUL after them, valid until the buffer next changes. */
 char *buffer_string(struct buffer *buffer);
 
+/* Empties the buffer, and returns that string for free(). `bytes` itself is not for free(). */
+char *buffer_release(struct buffer *buffer);
+
 void buffer_dispose(struct buffer *buffer);
 
 #endif

@@ -69,7 +69,7 @@ int call_read(struct tine_audio **loaded, struct sound *sound) {
         audio.frames += (size_t)chunk.frames;
     }
     chunk_dispose(&chunk);
-    audio.samples = (void *)samples.bytes;
+    audio.samples = (void *)buffer_release(&samples);
     *loaded = audio_keep(audio);
     return status;
 }

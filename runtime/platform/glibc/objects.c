@@ -1,5 +1,7 @@
 #include "runtime/platform/objects.h"
 
+#include "runtime/support/text.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
@@ -51,6 +53,11 @@ const struct link_map *object_last(void) {
 }
 
 const struct link_map *object_open(const char *path) {
+    for (const struct link_map *known = object_first(); known; known = object_next(known)) {
+        if (text_equal(known->l_name, path)) {
+            return known;
+        }
+    }
     void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     struct link_map *object = NULL;
     return handle && dlinfo(handle, RTLD_DI_LINKMAP, &object) == 0 ? object : NULL;
@@ -62,6 +69,19 @@ const char *object_path(const struct link_map *object) {
 
 void object_name_program(const char *path) {
     program_path = path;
+}
+
+bool object_is_support(const struct link_map *object) {
+    static const char *const starts[] = {"libtine.so",  "libtine-",   "libm.so",    "libgcc_s.so",
+                                         "libubsan.so", "libc.so",    "ld-linux",   "linux-vdso",
+                                         "libasan.so",  "liblsan.so", "libtsan.so", "libclang_rt."};
+    const char *name = basename(object->l_name);
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        if (text_starts_with(name, starts[i])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 char *object_base(const struct link_map *object) {
@@ -123,18 +143,32 @@ const void *object_address(const struct link_map *object, int64_t tag) {
     return (const void *)(value != 0 && value < object->l_addr ? object->l_addr + value : value);
 }
 
-/* The GNU hash table starts with a Bloom filter, in which each name sets two bits of one word. */
-bool object_may_define(const struct link_map *object, const char *name) {
-    const struct gnu_hash_table *table = object_address(object, DT_GNU_HASH);
-    if (!table) {
-        return true;
-    }
+/* The table has a Bloom filter, in which each name sets two bits of one word. Then come the
+ * buckets, and each symbol's hash, whose lowest bit marks the end of a bucket. */
+static const Elf64_Sym *find_export(const struct link_map *object,
+                                    const struct gnu_hash_table *table, const char *name) {
     uint32_t hash = 5381;
-    for (; *name; name++) {
-        hash = hash * 33 + (unsigned char)*name;
+    for (const char *next = name; *next; next++) {
+        hash = hash * 33 + (unsigned char)*next;
     }
     uint64_t word = table->filter[hash / 64 % table->filter_size];
-    return word >> hash % 64 & word >> (hash >> table->filter_shift) % 64 & 1;
+    if (!(word >> hash % 64 & word >> (hash >> table->filter_shift) % 64 & 1)) {
+        return NULL;
+    }
+    const uint32_t *buckets = (const uint32_t *)(table->filter + table->filter_size);
+    const uint32_t *hashes = buckets + table->bucket_count;
+    const Elf64_Sym *symbols = object_address(object, DT_SYMTAB);
+    const char *names = object_address(object, DT_STRTAB);
+    uint32_t index = buckets[hash % table->bucket_count];
+    while (index > 0 && !text_equal(names + symbols[index].st_name, name)) {
+        index = hashes[index - table->first_symbol] & 1 ? 0 : index + 1;
+    }
+    return index > 0 ? &symbols[index] : NULL;
+}
+
+bool object_may_define(const struct link_map *object, const char *name) {
+    const struct gnu_hash_table *table = object_address(object, DT_GNU_HASH);
+    return !table || find_export(object, table, name);
 }
 
 bool object_may_use(const struct link_map *object, const char *name) {
@@ -143,16 +177,25 @@ bool object_may_use(const struct link_map *object, const char *name) {
 }
 
 /* A library that came in as a dependency is no handle for dlsym() until it is opened by name. */
-void *object_own_symbol(const struct link_map *object, const char *name) {
-    if (!object_may_define(object, name)) {
-        return NULL;
-    }
+static void *ask_linker(const struct link_map *object, const char *name) {
     void *handle = dlopen(*object->l_name ? object->l_name : NULL, RTLD_LAZY | RTLD_NOLOAD);
     void *address = handle ? dlsym(handle, name) : NULL;
     if (!address) {
         (void)dlerror(); /* users' code would find the message */
     }
     return object_at(address) == object ? address : NULL;
+}
+
+/* The dynamic linker allocates, so it is asked only what is not plain to see. */
+void *object_own_symbol(const struct link_map *object, const char *name) {
+    const struct gnu_hash_table *table = object_address(object, DT_GNU_HASH);
+    const Elf64_Sym *symbol = table ? find_export(object, table, name) : NULL;
+    if (table && !symbol) {
+        return NULL;
+    }
+    bool is_plain = symbol && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC &&
+                    symbol->st_shndx != SHN_UNDEF && !find_entry(object, DT_VERDEF);
+    return is_plain ? object_base(object) + symbol->st_value : ask_linker(object, name);
 }
 
 bool object_binds_to_itself(const struct link_map *object, const void *address) {
