@@ -302,34 +302,51 @@ string_list elf_file_dynamic_strings(const struct elf_file *file, int64_t tag) {
     return strings;
 }
 
-void elf_file_sections(const struct elf_file *file, const char *name, elf_section_visitor *visit,
-                       void *context) {
+/* Those whose names start with `size` bytes of `name`. */
+static void visit_sections(const struct elf_file *file, const char *name, size_t size,
+                           elf_section_visitor *visit, void *context) {
+    size_t index = 0;
+    struct tine_text names = elf_getshdrstrndx(file->elf, &index) == 0 ? string_table(file, index)
+                                                                       : (struct tine_text){0};
     for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
-        GElf_Shdr about;
-        if (!gelf_getshdr(section, &about) || !text_equal(section_name(file, &about), name)) {
+        const Elf64_Shdr *about = elf64_getshdr(section);
+        if (!about || about->sh_name >= names.size ||
+            strncmp(names.bytes + about->sh_name, name, size) != 0) {
             continue;
         }
         const Elf_Data *data = elf_rawdata(section, NULL);
         if (data && data->d_buf) {
-            visit(&(struct elf_section){data->d_buf, data->d_size, about.sh_addr}, context);
+            visit(&(struct elf_section){data->d_buf, data->d_size, about->sh_addr}, context);
         }
     }
 }
 
+void elf_file_sections(const struct elf_file *file, const char *name, elf_section_visitor *visit,
+                       void *context) {
+    visit_sections(file, name, strlen(name) + 1, visit, context);
+}
+
 struct text_search {
     const char *text;
+    size_t size;
     bool found;
 };
 
 static void match_text(const struct elf_section *section, void *context) {
     struct text_search *search = context;
-    search->found |=
-        memmem(section->bytes, section->size, search->text, strlen(search->text)) != NULL;
+    search->found |= memmem(section->bytes, section->size, search->text, search->size) != NULL;
 }
 
 bool elf_file_section_has(const struct elf_file *file, const char *name, const char *text) {
-    struct text_search search = {.text = text};
+    struct text_search search = {.text = text, .size = strlen(text)};
     elf_file_sections(file, name, match_text, &search);
+    return search.found;
+}
+
+/* mold keeps strings in sections of their own. */
+bool elf_file_has_string(const struct elf_file *file, const char *text) {
+    struct text_search search = {.text = text, .size = strlen(text) + 1};
+    visit_sections(file, ".rodata", strlen(".rodata"), match_text, &search);
     return search.found;
 }
 

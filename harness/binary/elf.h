@@ -76,6 +76,9 @@ void elf_file_sections(const struct elf_file *file, const char *name, elf_sectio
 /* Whether a string in a section of this name holds the text. */
 bool elf_file_section_has(const struct elf_file *file, const char *name, const char *text);
 
+/* Whether one of its constant strings ends in the text. */
+bool elf_file_has_string(const struct elf_file *file, const char *text);
+
 /* As gcc's nested functions do, and assembly that does not say otherwise. */
 bool elf_file_needs_executable_stack(const struct elf_file *file);
 

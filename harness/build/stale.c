@@ -1,7 +1,7 @@
 #include "harness/build/stale.h"
 
 #include "harness/cache/folder.h"
-#include "harness/collect/includes.h"
+#include "harness/collect/directives.h"
 #include "harness/collect/ingredients.h"
 #include "harness/collect/linkage.h"
 #include "harness/events/events.h"
@@ -51,24 +51,12 @@ static bool came_along(const char *source, const struct ingredients *ingredients
            times.modified < binary.changed + COPYING_A_PROJECT;
 }
 
-/* Most sources are headers that every suite has. */
-static int64_t modified_at(const char *source) {
-    static struct map known;
-    int64_t *time = map_get(&known, source);
-    if (!time) {
-        time = ARENA_NEW(lasting, int64_t);
-        *time = file_times_of(source).modified;
-        map_set(lasting, &known, source, time);
-    }
-    return *time;
-}
-
 const char *stale_source(const struct settings *settings, const char *binary) {
     struct file_times built = file_times_of(binary);
     struct ingredients ingredients = ingredients_of(settings, binary);
     for (size_t i = 0; i < ingredients.paths.count; i++) {
         const char *source = ingredients.paths.items[i];
-        if (modified_at(source) > built.modified && !came_along(source, &ingredients, built)) {
+        if (ingredient_time(source) > built.modified && !came_along(source, &ingredients, built)) {
             return source;
         }
     }

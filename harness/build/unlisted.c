@@ -1,6 +1,6 @@
 #include "harness/build/unlisted.h"
 
-#include "harness/collect/includes.h"
+#include "harness/collect/directives.h"
 #include "harness/paths.h"
 #include "runtime/support/files.h"
 #include "runtime/support/map.h"

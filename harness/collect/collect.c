@@ -151,6 +151,9 @@ static size_t keep_requested(struct found_file *file, const struct tine_case **c
 static void prepare_suite(struct collecting *collecting, const struct candidate *candidate) {
     struct module *suite = candidate->module;
     require_tests(candidate);
+    if (suite->commands.count > 0 && !suite->has_framework) {
+        module_read_whole_program(collecting->settings, suite);
+    }
     if (!has_tests(suite) || !is_sound(suite)) {
         return;
     }

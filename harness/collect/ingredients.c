@@ -1,7 +1,10 @@
 #include "harness/collect/ingredients.h"
 
-#include "harness/collect/includes.h"
+#include "harness/collect/directives.h"
+#include "harness/collect/routines.h"
+#include "harness/collect/symbol_names.h"
 #include "harness/paths.h"
+#include "runtime/platform/file_times.h"
 #include "runtime/support/files.h"
 #include "runtime/support/map.h"
 #include "runtime/support/text.h"
@@ -12,7 +15,8 @@
 #include <unistd.h>
 
 enum {
-    MOST_FOLDERS = 10000
+    MOST_FOLDERS = 10000,
+    MOST_INCLUDED = 2000
 };
 
 struct survey {
@@ -23,12 +27,25 @@ struct survey {
     struct arena scratch;
     struct map paths;
     struct map names; /* of all files whose folder is known, under the root or not */
+    struct map exports;
 };
 
 static struct map known; /* of struct ingredients, by binary */
 
 static bool exists(const char *path) {
     return access(path, F_OK) == 0;
+}
+
+/* Most sources are headers that every suite has. */
+int64_t ingredient_time(const char *source) {
+    static struct map times;
+    int64_t *time = map_get(&times, source);
+    if (!time) {
+        time = ARENA_NEW(lasting, int64_t);
+        *time = file_times_of(source).modified;
+        map_set(lasting, &times, source, time);
+    }
+    return *time;
 }
 
 /* The compiler may have reached the root through a link. */
@@ -95,7 +112,14 @@ static void add_records(struct survey *survey, record_list records) {
     }
 }
 
-static void list_folder(struct map *sources, string_list *folders, const char *folder) {
+struct index {
+    string_list sources;
+    string_list headers;
+    struct map by_name; /* of string_list, for headers too */
+    string_list folders;
+};
+
+static void list_folder(struct index *index, const char *folder) {
     DIR *listing = opendir(folder);
     if (!listing) {
         return;
@@ -103,27 +127,33 @@ static void list_folder(struct map *sources, string_list *folders, const char *f
     for (const struct dirent *entry; (entry = readdir(listing));) {
         if (path_is_source(entry->d_name) || text_ends_with(entry->d_name, ".h")) {
             const char *path = path_absolute(folder, entry->d_name);
-            void **slot = map_slot(lasting, sources, path_name(path), strlen(entry->d_name));
+            void **slot =
+                map_slot(lasting, &index->by_name, path_name(path), strlen(entry->d_name));
             *slot = *slot ? *slot : ARENA_NEW(lasting, string_list);
             LIST_ADD(lasting, (string_list *)*slot, path);
+            string_list *kind = path_is_source(path) ? &index->sources : &index->headers;
+            LIST_ADD(lasting, kind, path);
         } else if (entry->d_name[0] != '.' &&
                    (entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN)) {
-            LIST_ADD(lasting, folders, path_absolute(folder, entry->d_name));
+            LIST_ADD(lasting, &index->folders, path_absolute(folder, entry->d_name));
         }
     }
     closedir(listing);
 }
 
-static string_list sources_named(const char *root, const char *name) {
-    static struct map sources;
-    static string_list folders;
-    if (folders.count == 0) {
-        LIST_ADD(lasting, &folders, root);
-        for (size_t i = 0; i < folders.count && i < MOST_FOLDERS; i++) {
-            list_folder(&sources, &folders, folders.items[i]);
+static const struct index *index_of(const char *root) {
+    static struct index index;
+    if (index.folders.count == 0) {
+        LIST_ADD(lasting, &index.folders, root);
+        for (size_t i = 0; i < index.folders.count && i < MOST_FOLDERS; i++) {
+            list_folder(&index, index.folders.items[i]);
         }
     }
-    const string_list *paths = map_get(&sources, name);
+    return &index;
+}
+
+static string_list sources_named(const char *root, const char *name) {
+    const string_list *paths = map_get(&index_of(root)->by_name, name);
     return paths ? *paths : (string_list){0};
 }
 
@@ -154,8 +184,6 @@ static bool mentions_a_function(const struct survey *survey, const char *source)
     return mention.is_found;
 }
 
-/* A name alone is enough if one source has it, unless the project compiles with debug info: then
- * a unit without any may well come from an installed archive. */
 /* Each build of a project generates its own copy of some sources. */
 static bool is_of_other_build(const struct survey *survey, const char *source) {
     for (const char *folder = path_parent(source); !path_is_within(survey->binary, folder);
@@ -169,6 +197,8 @@ static bool is_of_other_build(const struct survey *survey, const char *source) {
     return false;
 }
 
+/* A name alone is enough if one source has it, unless the project compiles with debug info: then
+ * a unit without any may well come from an installed archive. */
 static void add_bare_name(struct survey *survey, const char *name, bool has_debug_info) {
     if (map_get(&survey->names, name) || text_equal(name, STARTUP_UNIT) || !path_is_source(name)) {
         return;
@@ -181,6 +211,56 @@ static void add_bare_name(struct survey *survey, const char *name, bool has_debu
         if ((namesakes.count == 1 && !has_debug_info) ||
             mentions_a_function(survey, namesakes.items[i])) {
             add(survey, namesakes.items[i]);
+        }
+    }
+}
+
+static void note_export(const struct elf_symbol *symbol, void *context) {
+    struct survey *survey = context;
+    struct function_name name;
+    if (symbol->is_defined && symbol->is_function && !symbol->is_weak &&
+        function_name_read(&name, &survey->scratch, symbol->name) &&
+        !text_equal(name.own, "main")) {
+        map_set(&survey->scratch, &survey->exports, name.own, survey);
+    }
+}
+
+/* Some may be hidden. A test file that fakes one of them has more of its own. */
+static bool is_mostly_exported(const struct survey *survey, const char *source) {
+    const struct routines *routines = routines_of(source);
+    size_t exported = 0;
+    size_t others = 0;
+    for (size_t i = 0; i < routines->all.count; i++) {
+        const struct routine *routine = routines->all.items[i];
+        if (!routine->is_static && !routine->is_macro) {
+            bool is_exported = map_get(&survey->exports, routine->name);
+            exported += is_exported;
+            others += !is_exported && !routine->is_conditional;
+        }
+    }
+    return exported > others;
+}
+
+/* A stripped file tells its sources only by the functions that it exports. Of all under the root,
+ * those are read that could make it stale or hold its checks. */
+static void add_definers(struct survey *survey) {
+    elf_file_symbols(survey->file, SHT_DYNSYM, note_export, survey);
+    if (survey->exports.count == 0) {
+        return;
+    }
+    int64_t built = file_times_of(survey->binary).modified;
+    const struct index *index = index_of(survey->settings->root);
+    bool has_newer_header = false;
+    for (size_t i = 0; i < index->headers.count && !has_newer_header; i++) {
+        has_newer_header = ingredient_time(index->headers.items[i]) > built;
+    }
+    for (size_t i = 0; i < index->sources.count; i++) {
+        const char *source = index->sources.items[i];
+        bool may_matter = has_newer_header || ingredient_time(source) > built ||
+                          routines_is_named_for_checks(path_name(source));
+        if (may_matter && is_mostly_exported(survey, source) &&
+            !is_of_other_build(survey, source)) {
+            add(survey, source);
         }
     }
 }
@@ -201,25 +281,53 @@ static void add_units(struct survey *survey, struct Dwarf *debug_info, const rec
     for (size_t i = 0; i < units.count; i++) {
         add_bare_name(survey, path_name(units.items[i]), has_debug_info);
     }
+    if (units.count == 0 && !has_debug_info &&
+        path_is_within(survey->binary, survey->settings->root)) {
+        add_definers(survey);
+    }
+}
+
+/* NULL if it is not to be found, or several headers have that name. */
+static const char *find_header(const char *root, const char *includer, const char *name) {
+    const char *beside = path_absolute(path_parent(includer), name);
+    if (exists(beside)) {
+        return beside;
+    }
+    string_list namesakes = sources_named(root, path_name(name));
+    return namesakes.count == 1 ? namesakes.items[0] : NULL;
 }
 
 /* Debug info leaves out a header that holds only macros. */
 static void add_headers(struct survey *survey) {
-    const char *root = survey->settings->root;
     for (size_t i = 0; i < survey->found.paths.count; i++) {
         const char *path = survey->found.paths.items[i];
-        string_list names = includes_of(path);
-        for (size_t j = 0; j < names.count; j++) {
-            const char *name = names.items[j];
-            if (map_get(&survey->names, path_name(name))) {
-                continue;
+        const struct directives *directives = directives_of(path);
+        survey->found.defines_ndebug |= directives->defines_ndebug;
+        for (size_t j = 0; j < directives->includes.count; j++) {
+            const char *name = directives->includes.items[j];
+            const char *header = map_get(&survey->names, path_name(name))
+                                     ? NULL
+                                     : find_header(survey->settings->root, path, name);
+            if (header) {
+                add(survey, header);
             }
-            const char *beside = path_absolute(path_parent(path), name);
-            string_list namesakes =
-                exists(beside) ? (string_list){&beside, 1} : sources_named(root, path_name(name));
-            if (namesakes.count == 1) {
-                add(survey, namesakes.items[0]);
-            }
+        }
+    }
+}
+
+void ingredients_add_included(string_list *paths, const struct settings *settings,
+                              const char *source) {
+    for (size_t i = 0; i < paths->count; i++) {
+        if (text_equal(paths->items[i], source)) {
+            return;
+        }
+    }
+    LIST_ADD(lasting, paths, source);
+    string_list names = directives_of(source)->includes;
+    for (size_t i = 0; i < names.count && paths->count < MOST_INCLUDED; i++) {
+        const char *header = find_header(settings->root, source, names.items[i]);
+        if (header) {
+            ingredients_add_included(paths, settings, header);
         }
     }
 }

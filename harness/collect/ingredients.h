@@ -1,5 +1,5 @@
 /* The files that an ELF file was compiled from, as far as it tells: by its debug info, by Tine's
- * records, and by the bare names in its symbol table. */
+ * records, and by the bare names in its symbol table or, if it is stripped, by what it exports. */
 #ifndef HARNESS_COLLECT_INGREDIENTS_H
 #define HARNESS_COLLECT_INGREDIENTS_H
 
@@ -10,9 +10,10 @@
 #define STARTUP_UNIT "crtstuff.c"
 
 struct ingredients {
-    string_list paths; /* absolute, under the root */
-    bool is_placed;    /* it tells where it was compiled */
-    struct move move;  /* from there to here */
+    string_list paths;   /* absolute, under the root */
+    bool is_placed;      /* it tells where it was compiled */
+    struct move move;    /* from there to here */
+    bool defines_ndebug; /* one of them does */
 };
 
 /* A file that cannot be read has none. */
@@ -22,5 +23,12 @@ struct ingredients ingredients_of(const struct settings *settings, const char *b
 void ingredients_note(const struct settings *settings, const char *binary,
                       const struct elf_file *file, struct Dwarf *debug_info,
                       const record_list *records);
+
+/* When it was last modified. */
+int64_t ingredient_time(const char *source);
+
+/* Adds the source and the headers that it includes with quotes, but none that is there already. */
+void ingredients_add_included(string_list *paths, const struct settings *settings,
+                              const char *source);
 
 #endif

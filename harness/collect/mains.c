@@ -82,7 +82,7 @@ static void place_test(const struct debug_function *test, void *context) {
          text_equal(path_name(main->unit), path_name(main->place.file)));
 }
 
-static bool is_named_for_tests(const char *file) {
+bool mains_is_named_for_tests(const char *file) {
     static const char *const patterns[] = {"test[_s.]*", "*[_-]test.*", "*[_-]tests.*"};
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
         if (fnmatch(patterns[i], path_name(file), FNM_CASEFOLD) == 0) {
@@ -100,7 +100,7 @@ static bool is_source_of_driver(struct survey *survey, const char *file) {
         names_test |= map_get(&survey->reading->functions_by_name, name) &&
                       is_plain_test(survey->reading, name);
     }
-    return names_test || is_named_for_tests(file);
+    return names_test || mains_is_named_for_tests(file);
 }
 
 static bool holds_tests(const struct module *module, const char *name) {
@@ -154,7 +154,7 @@ static bool main_is_test(struct survey *survey) {
         return !has_harmless_source(survey);
     }
     const char *source = path_with_ending(path_name(main->place.file), ".so");
-    return is_named_for_tests(main->place.file) ||
+    return mains_is_named_for_tests(main->place.file) ||
            text_equal(source, path_name(survey->reading->module->path));
 }
 

@@ -12,4 +12,7 @@ bool mains_read(struct reading *reading);
  * set-up and its verdict, so it is neither run nor dropped in silence. */
 void mains_refuse_uncalled(struct reading *reading);
 
+/* As test_ring.c and ring_test.c are. */
+bool mains_is_named_for_tests(const char *file);
+
 #endif

@@ -1,24 +1,16 @@
 #include "harness/collect/omissions.h"
 
+#include "harness/collect/asserts.h"
+#include "harness/collect/ingredients.h"
+#include "harness/collect/mains.h"
 #include "harness/collect/outline.h"
 #include "harness/collect/plain.h"
+#include "harness/collect/routines.h"
+#include "harness/paths.h"
 #include "runtime/support/text.h"
 
-#define LIBC_ASSERT "__assert_fail"
-
-/* What the file's symbols say of how it can fail. */
-struct failing {
-    bool is_possible;
-    bool has_libc_assert;
-};
-
-struct source {
-    const char *file;
-    const char *text;
-};
-
 struct sources {
-    LIST(struct source) found;
+    source_list found;
     struct map is_tried;
 };
 
@@ -58,17 +50,46 @@ static bool is_way_to_fail(const struct elf_symbol *symbol) {
 }
 
 static void note_symbol(const struct elf_symbol *symbol, void *context) {
-    struct failing *failing = context;
-    failing->is_possible = failing->is_possible || is_way_to_fail(symbol);
-    failing->has_libc_assert |= !symbol->is_defined && text_equal(symbol->name, LIBC_ASSERT);
+    bool *can_fail = context;
+    *can_fail = *can_fail || is_way_to_fail(symbol);
 }
 
 static void add_source(struct sources *sources, struct reading *reading, const char *file) {
     if (!map_get(&sources->is_tried, file)) {
         map_set(&reading->scratch, &sources->is_tried, file, sources);
-        const char *text = outline_source_text(reading, file);
-        if (text) {
-            LIST_ADD(&reading->scratch, &sources->found, {file, text});
+        struct source_text source = outline_read(reading, file);
+        if (source.text) {
+            LIST_ADD(&reading->scratch, &sources->found, source);
+        }
+    }
+}
+
+/* Whether it defines a plain test, or is named as the sources of tests are. */
+static bool holds_tests(struct reading *reading, const struct source_text *source) {
+    if (mains_is_named_for_tests(source->path)) {
+        return true;
+    }
+    const struct routines *routines =
+        strstr(source->text, PLAIN_PREFIX) ? routines_of(source->path) : NULL;
+    for (size_t i = 0; routines && i < routines->all.count; i++) {
+        const struct routine *routine = routines->all.items[i];
+        if (text_starts_with(routine->name, PLAIN_PREFIX) && !routine->has_parameters &&
+            !plain_is_helper(reading->settings, routine->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* For tests that have no place: those without debug info, and whole programs. */
+static void add_units(struct sources *sources, struct reading *reading) {
+    source_list units = outline_read_units(reading);
+    for (size_t i = 0; i < units.count; i++) {
+        const struct source_text *unit = &units.items[i];
+        bool is_own = text_equal(path_with_ending(path_name(unit->path), ".so"),
+                                 path_name(reading->module->path));
+        if (!map_get(&sources->is_tried, unit->file) && (is_own || holds_tests(reading, unit))) {
+            LIST_ADD(&reading->scratch, &sources->found, *unit);
         }
     }
 }
@@ -88,10 +109,7 @@ static struct sources read_sources(struct reading *reading) {
         add_source(&sources, reading, reading->statics.items[i].origin.place.file);
     }
     if (map_get(&sources.is_tried, "")) {
-        string_list units = elf_file_units(&reading->file);
-        for (size_t i = 0; i < units.count; i++) {
-            add_source(&sources, reading, units.items[i]);
-        }
+        add_units(&sources, reading);
     }
     return sources;
 }
@@ -128,37 +146,99 @@ static void refuse_statics(struct reading *reading, const struct outline *outlin
     }
 }
 
-/* An assert that the compiler can prove leaves no call. gcc still names the variable that it
- * would have passed; clang leaves nothing by which to tell that from NDEBUG. */
-static bool shows_no_assert(const struct reading *reading) {
-    const struct elf_file *file = &reading->file;
-    return !reading->untyped_test && !elf_file_section_has(file, ".debug_str", ".dwo") &&
-           !elf_file_section_has(file, ".comment", "clang") &&
-           !elf_file_section_has(file, ".debug_str", "__PRETTY_FUNCTION__") &&
-           !elf_file_section_has(file, ".debug_str", "__func__");
+static void refuse_unused_statics(struct reading *reading, const source_list *sources) {
+    bool is_suspect = reading->statics.count > 0;
+    for (size_t i = 0; i < sources->count && !is_suspect; i++) {
+        is_suspect = outline_may_find_static(sources->items[i].text);
+    }
+    struct outline outline = {0};
+    for (size_t i = 0; i < sources->count && is_suspect; i++) {
+        outline_add(&outline, &reading->scratch, sources->items[i].file, sources->items[i].text);
+    }
+    refuse_statics(reading, &outline);
 }
 
-static void refuse_lost_checks(struct reading *reading, const struct outline *outline,
-                               struct failing failing) {
+/* Returns whether the sources have any. */
+static bool require_asserts(struct reading *reading, const source_list *sources, bool can_fail) {
+    bool has_asserts = false;
+    for (size_t i = 0; i < sources->count; i++) {
+        has_asserts |=
+            asserts_require(reading, (struct test_source){sources->items[i].path, can_fail});
+    }
+    return has_asserts;
+}
+
+/* The compiler may have proved that it never comes to such a call. */
+static bool may_end_process(const string_list *files, const char *macro) {
+    static const char *const endings[] = {"abort", "exit", "_Exit", "trap", "raise", "throw"};
+    for (size_t i = 0; i < files->count; i++) {
+        const char *text = routines_text(files->items[i]);
+        for (size_t j = 0; j < COUNT_OF(endings) && routine_find(files->items[i], macro); j++) {
+            if (strstr(text, endings[j])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool is_idle_check(const string_list *files, const struct call *call) {
+    if (call->is_conditional || text_equal(call->name, "assert") ||
+        !routines_is_named_for_checks(call->name) || may_end_process(files, call->name)) {
+        return false;
+    }
+    bool is_macro =
+        text_starts_with(call->name, "ASSERT") || text_starts_with(call->name, "EXPECT");
+    for (size_t i = 0; i < files->count && !is_macro; i++) {
+        const struct routine *routine = routine_find(files->items[i], call->name);
+        is_macro = routine && routine->is_macro;
+    }
+    return is_macro;
+}
+
+/* In a file that cannot fail, such a macro does nothing, or counts for a `main` that is not there.
+ */
+static bool refuse_idle_check(struct reading *reading, const struct source_text *source) {
+    string_list files = {0};
+    ingredients_add_included(&files, reading->settings, source->path);
+    const struct routines *routines = routines_of(source->path);
+    for (size_t i = 0; i < routines->all.count; i++) {
+        const struct routine *routine = routines->all.items[i];
+        for (size_t j = 0; j < routine->calls.count && reading_find_test(reading, routine->name);
+             j++) {
+            const struct call *call = &routine->calls.items[j];
+            if (is_idle_check(&files, call)) {
+                module_error(reading->module, (struct tine_place){source->file, call->place.line},
+                             "this macro cannot fail a test, since nothing in %s aborts, exits or "
+                             "asserts; use the one of <tine.h>, and include that after the other "
+                             "headers",
+                             reading->module->shown);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void refuse_unfailing(struct reading *reading, const source_list *sources) {
     struct module *module = reading->module;
-    /* Otherwise `assert` may be the project's own. */
-    bool is_libcs = outline->includes_assert || !failing.is_possible;
-    if (outline->libc_assert.line > 0 && is_libcs && !failing.has_libc_assert &&
-        shows_no_assert(reading)) {
-        module_error(module, outline->libc_assert,
-                     "NDEBUG has turned `assert` off, so this checks nothing; include <tine.h> "
-                     "after the other headers, or compile this file with -UNDEBUG");
-    } else if (outline->other_assert.line > 0 && !failing.is_possible) {
-        module_error(module, outline->other_assert,
-                     "this macro cannot fail a test, since nothing in %s aborts, exits or asserts; "
-                     "use the one of <tine.h>, and include that after the other headers",
-                     module->shown);
-    } else if (reading->untyped_test && !failing.is_possible) {
+    for (size_t i = 0; i < sources->count; i++) {
+        if (refuse_idle_check(reading, &sources->items[i])) {
+            return;
+        }
+    }
+    if (reading->untyped_test) {
         module_error(module, NOWHERE,
                      "nothing in %s asserts, aborts, exits or throws, and no readable debug info "
                      "shows that '%s' returns nothing; assert in it, without NDEBUG, or compile "
                      "with -g and no -gz=zstd; " NOT_TESTS_HINT,
                      module->shown, reading->untyped_test);
+    } else if (sources->count == 0 && !asserts_are_described(reading)) {
+        module_error(module, NOWHERE,
+                     "nothing in %s asserts, aborts, exits or throws, and its source is not at "
+                     "hand to show that NDEBUG has removed no `assert`; compile it with -UNDEBUG "
+                     "and -O0, or use ASSERT of <tine.h>",
+                     module->shown);
     }
 }
 
@@ -167,24 +247,21 @@ void omissions_refuse(struct reading *reading) {
         return;
     }
     bool has_plain_tests = reading->plain_tests_by_name.count > 0;
-    struct failing failing = {0};
+    bool can_fail = !has_plain_tests;
     if (has_plain_tests) {
-        elf_file_symbols(&reading->file, SHT_DYNSYM, note_symbol, &failing);
+        elf_file_symbols(&reading->file, SHT_DYNSYM, note_symbol, &can_fail);
     }
     struct sources sources = read_sources(reading);
-    bool is_suspect = reading->statics.count > 0 || (has_plain_tests && !failing.is_possible);
-    for (size_t i = 0; i < sources.found.count && !is_suspect; i++) {
-        const char *text = sources.found.items[i].text;
-        is_suspect = outline_may_find_static(text) ||
-                     (has_plain_tests && !failing.has_libc_assert && strstr(text, "assert"));
+    refuse_unused_statics(reading, &sources.found);
+    bool has_asserts = (has_plain_tests || asserts_may_be_off(reading)) &&
+                       require_asserts(reading, &sources.found, can_fail);
+    if (!can_fail && !has_asserts) {
+        refuse_unfailing(reading, &sources.found);
     }
-    struct outline outline = {0};
-    for (size_t i = 0; i < sources.found.count && is_suspect; i++) {
-        const struct source *source = &sources.found.items[i];
-        outline_add(&outline, &reading->scratch, source->file, source->text);
-    }
-    refuse_statics(reading, &outline);
-    if (has_plain_tests) {
-        refuse_lost_checks(reading, &outline, failing);
-    }
+}
+
+void omissions_refuse_in_program(struct reading *reading) {
+    struct sources sources = {0};
+    add_units(&sources, reading);
+    require_asserts(reading, &sources.found, true);
 }

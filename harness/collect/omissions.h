@@ -7,4 +7,7 @@
 /* Follows the reading of all tests. */
 void omissions_refuse(struct reading *reading);
 
+/* The same for a program that runs as one case, and has no framework to fail its tests. */
+void omissions_refuse_in_program(struct reading *reading);
+
 #endif

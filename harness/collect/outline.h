@@ -18,14 +18,21 @@ struct outline {
     LIST(struct mention *) mentions;
     struct map mentions_by_name;
     bool defines_main;
-    bool includes_assert;
-    bool pastes_names;              /* so any of them may be used */
-    struct tine_place libc_assert;  /* the first that is under no #if; its line is 0 without one */
-    struct tine_place other_assert; /* likewise for ASSERT, EXPECT and their kin */
+    bool pastes_names; /* so any of them may be used */
 };
 
-/* The text of a source, named as the compiler was given it; NULL if it is not to be found. */
-const char *outline_source_text(struct reading *reading, const char *file);
+struct source_text {
+    const char *file; /* as the compiler was given it */
+    const char *path; /* absolute */
+    const char *text; /* NULL if it is not to be found; it lasts for the reading */
+};
+
+typedef LIST(struct source_text) source_list;
+
+struct source_text outline_read(struct reading *reading, const char *file);
+
+/* All that were compiled into the file, and are to be found. It needs no debug info. */
+source_list outline_read_units(struct reading *reading);
 
 /* A quick look, which spares most texts the outline. */
 bool outline_may_find_static(const char *text);

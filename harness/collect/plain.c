@@ -1,7 +1,9 @@
 #include "harness/collect/plain.h"
 
 #include "harness/binary/debug_info.h"
+#include "harness/collect/ingredients.h"
 #include "harness/collect/outline.h"
+#include "harness/collect/routines.h"
 #include "harness/paths.h"
 #include "runtime/support/text.h"
 
@@ -12,6 +14,7 @@ struct candidate {
     struct function_name name;
     bool has_debug_info;
     struct debug_function debug;
+    bool is_unfit;              /* its type, by debug info or by its source, is not a test's */
     struct candidate *namesake; /* statics may share a name */
 };
 
@@ -22,6 +25,8 @@ struct survey {
     struct map spellings;   /* of source paths, by what debug info calls them */
     struct outline outline; /* see find_mention() */
     struct map outlined;
+    bool has_sought_sources;
+    string_list sources; /* with their headers */
 };
 
 bool plain_is_helper(const struct settings *settings, const char *name) {
@@ -116,8 +121,40 @@ static struct origin origin_of(struct survey *survey, const struct candidate *ca
 }
 
 static bool may_be_test(const struct candidate *candidate) {
-    return !candidate->name.has_parameters &&
-           (!candidate->has_debug_info || candidate->debug.is_void_of_void);
+    return !candidate->name.has_parameters && !candidate->is_unfit;
+}
+
+/* Of several definitions under #if, any may be the one that was compiled. */
+static bool is_unfit_by_source(struct survey *survey, const char *name) {
+    if (!survey->has_sought_sources) {
+        survey->has_sought_sources = true;
+        source_list units = outline_read_units(survey->reading);
+        for (size_t i = 0; i < units.count; i++) {
+            ingredients_add_included(&survey->sources, survey->reading->settings,
+                                     units.items[i].path);
+        }
+    }
+    bool is_found = false;
+    for (size_t i = 0; i < survey->sources.count; i++) {
+        const struct routine *routine = routine_find(survey->sources.items[i], name);
+        for (; routine; routine = routine->namesake) {
+            if (routine->is_static || routine->is_macro) {
+                continue;
+            }
+            if (!routine->returns_value && !routine->has_parameters) {
+                return false;
+            }
+            is_found = true;
+        }
+    }
+    return is_found;
+}
+
+static bool is_unfit(struct survey *survey, const struct candidate *candidate) {
+    if (candidate->debug.has_types) {
+        return !candidate->debug.is_void_of_void;
+    }
+    return !candidate->symbol.is_local && is_unfit_by_source(survey, candidate->name.own);
 }
 
 static void judge_local(struct survey *survey, const struct candidate *candidate) {
@@ -174,7 +211,7 @@ static void outline_unit(struct survey *survey, const char *unit) {
     struct reading *reading = survey->reading;
     if (!map_get(&survey->outlined, unit)) {
         map_set(&reading->scratch, &survey->outlined, unit, survey);
-        const char *text = outline_source_text(reading, unit);
+        const char *text = outline_read(reading, unit).text;
         outline_add(&survey->outline, &reading->scratch, unit, text ? text : "");
     }
 }
@@ -228,10 +265,11 @@ void plain_tests_read(struct reading *reading) {
     }
     debug_info_functions(reading->debug_info, PLAIN_PREFIX, add_debug_info, &survey);
     for (size_t i = 0; i < survey.candidates.count; i++) {
-        const struct candidate *candidate = survey.candidates.items[i];
+        struct candidate *candidate = survey.candidates.items[i];
         if (is_member(candidate)) {
             continue;
         }
+        candidate->is_unfit = is_unfit(&survey, candidate);
         if (reading->is_driven) {
             judge_in_program(&survey, candidate);
         } else {

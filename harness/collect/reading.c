@@ -237,9 +237,9 @@ static void read_contents(struct reading *reading) {
     }
     reading->debug_info = debug_info_open(&reading->file);
     find_source_folders(reading);
-    read_tests(reading);
     ingredients_note(reading->settings, module->path, &reading->file, reading->debug_info,
                      &reading->records);
+    read_tests(reading);
     debug_info_close(reading->debug_info);
 }
 
@@ -253,13 +253,31 @@ static struct module *new_module(const struct settings *settings, const char *pa
     return module;
 }
 
-static void read_and_close(struct reading *reading) {
-    read_contents(reading);
+static void close_reading(struct reading *reading) {
     for (size_t i = 0; i < reading->source_texts.count; i++) {
         buffer_dispose(&reading->source_texts.items[i]);
     }
     arena_dispose(&reading->scratch);
     elf_file_close(&reading->file);
+}
+
+static void read_and_close(struct reading *reading) {
+    read_contents(reading);
+    close_reading(reading);
+}
+
+void module_read_whole_program(const struct settings *settings, struct module *module) {
+    struct reading reading = {.settings = settings, .module = module};
+    if (elf_file_open(&reading.file, module->path)) {
+        return;
+    }
+    if (module->source_folders.count == 0) {
+        reading.debug_info = debug_info_open(&reading.file);
+        find_source_folders(&reading);
+        debug_info_close(reading.debug_info);
+    }
+    omissions_refuse_in_program(&reading);
+    close_reading(&reading);
 }
 
 struct module *module_read(const struct settings *settings, const char *path) {

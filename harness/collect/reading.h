@@ -50,6 +50,9 @@ struct module *module_read_as(const struct settings *settings, const char *path,
 struct module *module_read_executable(const struct settings *settings, const char *name,
                                       const struct command *command, bool may_be_split);
 
+/* Looks further into a file that has turned out to run as one case. */
+void module_read_whole_program(const struct settings *settings, struct module *module);
+
 /* Visits what it imports, its functions but for TESTs, and its static and hidden symbols. */
 void reading_visit_symbols(struct reading *reading, elf_symbol_visitor *visit, void *context);
 

@@ -27,6 +27,7 @@ struct recipe {
 PARAMS(struct recipe, recipe,
        {.id = "no_debug_info", CC "test_ring.c src/ring.c -o build/test_ring.so" TINE},
        {.id = "debug_info", CC "-g -O2 test_ring.c src/ring.c -o build/test_ring.so" TINE},
+       {.id = "stripped", CC "test_ring.c src/ring.c -o build/test_ring.so" TINE " -s"},
        {.id = "prefix_map",
         "top=$PWD; cd build; " CC "-g -ffile-prefix-map=$top=. -I../include "
         "$top/test_ring.c $top/src/ring.c -o test_ring.so" TINE},

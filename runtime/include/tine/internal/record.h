@@ -20,6 +20,9 @@
 /* After a GROUP, this follows the name, and then the record's line, "_" and its sequence. */
 #define TINE_TEST_SUFFIX "_tine_"
 
+/* In `.comment`, if a file has included Tine's headers under NDEBUG. */
+#define TINE_NDEBUG_MARK "Tine: NDEBUG"
+
 enum tine_record_kind {
     TINE_RECORD_TEST = 1,    /* name and arguments */
     TINE_RECORD_FIXTURE,     /* name; type; scope and arguments */

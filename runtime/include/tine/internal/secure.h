@@ -4,6 +4,7 @@
 #define TINE_INTERNAL_SECURE_H
 
 #include <tine/assert.h>
+#include <tine/internal/record.h>
 
 /* Stands before each test and fixture. */
 #define TINE_SECURE_CHECKS TINE_RESTORE_ASSERT TINE_REQUIRE_OWN_NAMES
@@ -13,6 +14,9 @@
  * Every #include <assert.h> turns it off again, so a working one waits on the macro's stack. */
 #ifdef NDEBUG
 #include <assert.h>
+
+/* The runner then looks for an `assert` that these lines cannot keep on. */
+__asm__(".ident \"" TINE_NDEBUG_MARK "\"");
 
 #ifdef __cplusplus
 #define TINE_ASSERT_NEVER_THROWS noexcept

@@ -1,0 +1,221 @@
+#include "harness/collect/asserts.h"
+
+#include "harness/collect/directives.h"
+#include "harness/collect/ingredients.h"
+#include "harness/collect/plain.h"
+#include "harness/collect/routines.h"
+#include "harness/paths.h"
+#include "runtime/platform/subprocess.h"
+#include "runtime/support/text.h"
+
+#include <tine/internal/record.h>
+
+enum {
+    DEEPEST_CALL = 64
+};
+
+struct assertion {
+    const struct call *call; /* of `assert` */
+    const struct call *site; /* where that is expanded, if it stands in a macro; else the same */
+};
+
+struct search {
+    struct reading *reading;
+    struct test_source source;
+    string_list included;         /* the source, and its own headers */
+    struct directives directives; /* of all those */
+    bool trusts_order;            /* of the includes, which a late #define NDEBUG upsets */
+    struct map visited;
+    LIST(struct assertion) exposed; /* to NDEBUG */
+    bool has_asserts;
+};
+
+static bool is_marked_ndebug(const struct reading *reading) {
+    return elf_file_section_has(&reading->file, ".comment", TINE_NDEBUG_MARK);
+}
+
+bool asserts_may_be_off(const struct reading *reading) {
+    return ingredients_of(reading->settings, reading->module->path).defines_ndebug ||
+           is_marked_ndebug(reading);
+}
+
+static void note_libc_assert(const struct elf_symbol *symbol, void *is_found) {
+    *(bool *)is_found |= text_equal(symbol->name, LIBC_ASSERT);
+}
+
+static bool may_call_libc_assert(const struct reading *reading) {
+    bool is_found = reading->module->libraries.count == 0 && reading->module->command;
+    elf_file_symbols(&reading->file, SHT_DYNSYM, note_libc_assert, &is_found);
+    return is_found;
+}
+
+/* gcc still names the variable that a proved assert would have passed. */
+bool asserts_are_described(const struct reading *reading) {
+    return !may_call_libc_assert(reading) &&
+           elf_file_section_has(&reading->file, ".debug_str", "__PRETTY_FUNCTION__");
+}
+
+/* The code under test keeps the NDEBUG that it was given. */
+static bool belongs_to_tests(const struct search *search, const struct routine *routine) {
+    const char *file = routine->place.file;
+    return !search->source.can_fail || text_equal(file, search->source.path) ||
+           routines_is_named_for_checks(path_name(file)) || routine->only_asserts ||
+           (!routine->returns_value && routines_is_named_for_checks(routine->name));
+}
+
+static const struct routine *find_routine(const struct search *search, const char *name) {
+    const struct routine *found = NULL;
+    for (size_t i = 0; i < search->included.count && !found; i++) {
+        found = routine_find(search->included.items[i], name);
+    }
+    const struct reading *reading = search->reading;
+    string_list others = ingredients_of(reading->settings, reading->module->path).paths;
+    bool may_be_helper = !search->source.can_fail || routines_is_named_for_checks(name);
+    for (size_t i = 0; i < others.count && !found; i++) {
+        if (may_be_helper || routines_is_named_for_checks(path_name(others.items[i]))) {
+            found = routine_find(others.items[i], name);
+            found = found && found->is_static && path_is_source(others.items[i]) ? NULL : found;
+        }
+    }
+    return found;
+}
+
+static void follow(struct search *search, const struct routine *routine, const struct call *site,
+                   int depth);
+
+static void follow_call(struct search *search, struct assertion use, int depth) {
+    const struct routine *callee = find_routine(search, use.call->name);
+    if (text_equal(use.call->name, "assert") && (!callee || callee->is_conditional)) {
+        search->has_asserts = true;
+        if (!use.site->is_secured || !search->trusts_order) {
+            LIST_ADD(&search->reading->scratch, &search->exposed, use);
+        }
+    } else if (callee && !callee->namesake && belongs_to_tests(search, callee)) {
+        follow(search, callee, callee->is_macro ? use.site : NULL, depth + 1);
+    }
+}
+
+/* `site` is NULL for a function. A macro counts once where `assert` is secured, and once where not.
+ */
+static void follow(struct search *search, const struct routine *routine, const struct call *site,
+                   int depth) {
+    const uintptr_t key[] = {(uintptr_t)routine, site && site->is_secured};
+    if (depth > DEEPEST_CALL || map_find(&search->visited, key, sizeof key)) {
+        return;
+    }
+    map_add(&search->reading->scratch, &search->visited, key, sizeof key, search);
+    for (size_t i = 0; i < routine->calls.count; i++) {
+        const struct call *call = &routine->calls.items[i];
+        if (!call->is_conditional) {
+            follow_call(search, (struct assertion){call, site ? site : call}, depth);
+        }
+    }
+}
+
+/* Under an #if, only the binary can tell whether a function was compiled. */
+static bool is_compiled(const struct reading *reading, const struct routine *routine) {
+    return !routine->is_macro &&
+           (!routine->is_conditional ||
+            (!routine->namesake && (text_equal(routine->name, "main")
+                                        ? reading->module->main != 0
+                                        : reading_find_test(reading, routine->name) != NULL)));
+}
+
+static void find_uses(struct search *search) {
+    for (size_t i = 0; i < search->included.count; i++) {
+        const char *path = search->included.items[i];
+        if (i > 0 && !strstr(routines_text(path), PLAIN_PREFIX)) {
+            continue;
+        }
+        const struct routines *routines = routines_of(path);
+        for (size_t j = 0; j < routines->all.count; j++) {
+            const struct routine *routine = routines->all.items[j];
+            if (is_compiled(search->reading, routine) &&
+                (i == 0 || reading_find_test(search->reading, routine->name))) {
+                follow(search, routine, NULL, 0);
+            }
+        }
+    }
+}
+
+/* What a macro passes on to `assert` is spelled as its caller had it. */
+static bool has_trace(const struct reading *reading, struct assertion use) {
+    const struct elf_file *file = &reading->file;
+    return elf_file_has_string(file, path_name(use.site->place.file)) &&
+           (use.site != use.call || elf_file_has_string(file, call_arguments(use.call)));
+}
+
+static bool has_any_trace(const struct search *search) {
+    if (!may_call_libc_assert(search->reading)) {
+        return asserts_are_described(search->reading) &&
+               !strstr(routines_text(search->source.path), "__PRETTY_FUNCTION__");
+    }
+    for (size_t i = 0; i < search->exposed.count; i++) {
+        if (has_trace(search->reading, search->exposed.items[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_proved_by(const struct search *search, const char *compiler, const char *source) {
+    const char *start[] = {
+        compiler, "-O2", "-S", "-o-", "-w", "-UNDEBUG", "-I", harness_installed("include"), source};
+    string_list words = {0};
+    struct arena *scratch = &search->reading->scratch;
+    for (size_t i = 0; i < COUNT_OF(start); i++) {
+        LIST_ADD(scratch, &words, start[i]);
+    }
+    for (size_t i = 0; i < search->included.count; i++) {
+        LIST_ADD(scratch, &words, "-iquote");
+        LIST_ADD(scratch, &words, path_parent(search->included.items[i]));
+    }
+    LIST_ADD(scratch, &words, NULL);
+    struct buffer code = {0};
+    bool is_proved =
+        subprocess_ask(&code, words.items) && !strstr(buffer_string(&code), LIBC_ASSERT);
+    buffer_dispose(&code);
+    return is_proved;
+}
+
+/* Asserts that the compiler has proved leave the very binary that NDEBUG leaves. If it proves them
+ * again with NDEBUG unset, they hold either way. That shows nothing where flags shape the code. */
+static bool are_all_proved(const struct search *search) {
+    const char *unit = search->exposed.items[0].site->place.file;
+    const char *source = path_is_source(unit) ? unit : search->source.path;
+    return !search->directives.heeds_flags && !search->directives.defines_ndebug &&
+           (is_proved_by(search, "cc", source) || is_proved_by(search, "clang", source));
+}
+
+static void read_directives(struct search *search) {
+    ingredients_add_included(&search->included, search->reading->settings, search->source.path);
+    for (size_t i = 0; i < search->included.count; i++) {
+        const struct directives *own = directives_of(search->included.items[i]);
+        search->directives.includes_tine |= own->includes_tine;
+        search->directives.defines_ndebug |= own->defines_ndebug;
+        search->directives.heeds_flags |= own->heeds_flags;
+    }
+    search->trusts_order = !search->directives.defines_ndebug || is_marked_ndebug(search->reading);
+}
+
+bool asserts_require(struct reading *reading, struct test_source source) {
+    struct search search = {.reading = reading, .source = source};
+    read_directives(&search);
+    bool is_known_on = search.directives.includes_tine && !search.directives.defines_ndebug &&
+                       !is_marked_ndebug(reading);
+    if ((is_known_on && source.can_fail) || plain_is_helper(reading->settings, "assert")) {
+        return false;
+    }
+    find_uses(&search);
+    if (search.exposed.count > 0 && !is_known_on && !has_any_trace(&search) &&
+        !are_all_proved(&search)) {
+        struct tine_place place = search.exposed.items[0].site->place;
+        place.file = path_relative(reading->settings->folder, place.file);
+        module_error(reading->module, place,
+                     "NDEBUG seems to have turned `assert` off, since %s has no trace of it; "
+                     "compile this file with -UNDEBUG and -O0, or use ASSERT of <tine.h>; if the "
+                     "tests do not rely on it, add `assert` to not_tests in tine.ini",
+                     reading->module->shown);
+    }
+    return search.has_asserts;
+}

@@ -1,0 +1,96 @@
+#include "harness/collect/directives.h"
+
+#include "harness/collect/tokens.h"
+#include "harness/paths.h"
+#include "runtime/support/files.h"
+#include "runtime/support/map.h"
+#include "runtime/support/text.h"
+
+static const char *skip_blanks(const char *text) {
+    return text + strspn(text, " \t");
+}
+
+static bool starts_line(const char *text, const char *at) {
+    while (at > text && (at[-1] == ' ' || at[-1] == '\t')) {
+        at--;
+    }
+    return at == text || at[-1] == '\n';
+}
+
+/* The word of the first directive from `at` on, or NULL. */
+static const char *next_directive(const char *text, const char *at) {
+    while ((at = strchr(at, '#')) && !starts_line(text, at)) {
+        at++;
+    }
+    return at ? skip_blanks(at + 1) : NULL;
+}
+
+bool directive_is_guard(const char *path, const char *text, const char *word) {
+    if (path_is_source(path) || !text_starts_with(word, "ifndef")) {
+        return false;
+    }
+    text += text_byte_order_mark(text);
+    const char *first = next_directive(text, text);
+    while (first && !text_starts_with(first, "if")) {
+        first = next_directive(text, first);
+    }
+    return word == first;
+}
+
+/* A guard that gives its name a value other than 1 is a default, which a flag overrides. */
+static bool heeds_flags(const char *word, bool is_guard) {
+    struct cursor cursor = cursor_at(word);
+    cursor_take(&cursor);
+    struct span name = cursor_take(&cursor);
+    if (!is_guard) {
+        return !span_is(name, "__cplusplus") && !span_is(name, "0");
+    }
+    cursor_take(&cursor);
+    bool is_defined = span_is(cursor_take(&cursor), "define");
+    cursor_take(&cursor);
+    struct span value = cursor_take(&cursor);
+    return !is_defined || !(cursor.is_at_line_start || span_is(value, "1"));
+}
+
+static void note_include(struct directives *found, const char *name, bool is_conditional) {
+    found->includes_tine |=
+        *name && (text_starts_with(name + 1, "tine.h") || text_starts_with(name + 1, "tine/"));
+    if (*name == '"' && !is_conditional) {
+        LIST_ADD(lasting, &found->includes,
+                 arena_copy(lasting, name + 1, strcspn(name + 1, "\"\n")));
+    }
+}
+
+static void scan(struct directives *found, const char *path, const char *text) {
+    int conditions = 0;
+    text += text_byte_order_mark(text);
+    for (const char *word = text; (word = next_directive(text, word));) {
+        if (text_starts_with(word, "if")) {
+            bool is_guard = directive_is_guard(path, text, word);
+            conditions += !is_guard;
+            found->heeds_flags = found->heeds_flags || heeds_flags(word, is_guard);
+        } else if (text_starts_with(word, "endif")) {
+            conditions--;
+        } else if (text_starts_with(word, "include")) {
+            note_include(found, skip_blanks(word + strlen("include")), conditions > 0);
+        } else if (text_starts_with(word, "define")) {
+            found->defines_ndebug |=
+                text_starts_with(skip_blanks(word + strlen("define")), "NDEBUG");
+        }
+    }
+}
+
+const struct directives *directives_of(const char *path) {
+    static struct map known;
+    struct directives *found = map_get(&known, path);
+    if (!found) {
+        found = ARENA_NEW(lasting, struct directives);
+        map_set(lasting, &known, path, found);
+        struct buffer text = {0};
+        if (file_read(&text, path, LARGEST_SOURCE) == 0) {
+            scan(found, path, buffer_string(&text));
+        }
+        buffer_dispose(&text);
+    }
+    return found;
+}

@@ -1,0 +1,24 @@
+/* What a source tells the preprocessor, read without one. */
+#ifndef HARNESS_COLLECT_DIRECTIVES_H
+#define HARNESS_COLLECT_DIRECTIVES_H
+
+#include "harness/harness.h"
+
+enum {
+    LARGEST_SOURCE = 256 << 20
+};
+
+struct directives {
+    string_list includes; /* with quotes, under no condition but its include guard */
+    bool includes_tine;
+    bool defines_ndebug;
+    bool heeds_flags; /* it has a condition that a -D might turn */
+};
+
+/* The file is read once in a run. */
+const struct directives *directives_of(const char *path);
+
+/* Whether the directive whose word is at `word`, in the file's text, is its include guard. */
+bool directive_is_guard(const char *path, const char *text, const char *word);
+
+#endif

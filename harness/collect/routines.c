@@ -1,0 +1,273 @@
+#include "harness/collect/routines.h"
+
+#include "harness/collect/directives.h"
+#include "harness/collect/tokens.h"
+#include "harness/paths.h"
+#include "runtime/support/files.h"
+#include "runtime/support/text.h"
+
+struct source {
+    struct buffer text;
+    struct routines *routines; /* NULL until it is parsed */
+};
+
+/* What stands between two top-level statements. */
+struct head {
+    struct span name; /* the last that a parenthesis follows */
+    struct routine routine;
+    bool is_void;
+    bool is_initialiser;
+};
+
+struct body {
+    struct routine *routine; /* NULL between them */
+    bool is_void;
+    int conditions; /* that were open at its start */
+    int braces;
+    int parentheses;
+};
+
+struct parser {
+    struct routines *routines;
+    const char *path;
+    struct cursor cursor;
+    struct span previous;
+    struct head head;
+    struct body body;
+    int conditions;
+    bool has_undefined_ndebug;
+    bool has_tine;
+    bool is_secured;
+};
+
+static bool is_any(struct span token, const char *const *words) {
+    while (*words && !span_is(token, *words)) {
+        words++;
+    }
+    return *words != NULL;
+}
+
+#define IS_ANY(token, ...) is_any(token, (const char *const[]){__VA_ARGS__, NULL})
+
+static struct span take(struct parser *parser) {
+    return cursor_take(&parser->cursor);
+}
+
+static bool is_before(const struct parser *parser, const char *token) {
+    return cursor_is_before(parser->cursor, token);
+}
+
+static bool is_at_line_end(const struct parser *parser) {
+    struct cursor ahead = parser->cursor;
+    return cursor_take(&ahead).size == 0 || ahead.is_at_line_start;
+}
+
+static struct body open_body(struct parser *parser, struct span name, struct routine model) {
+    struct routine *routine = ARENA_NEW(lasting, struct routine);
+    *routine = model;
+    routine->name = arena_copy(lasting, name.start, name.size);
+    routine->is_conditional = parser->conditions > 0;
+    routine->only_asserts = true;
+    void **slot = map_slot(lasting, &parser->routines->by_name, routine->name, name.size);
+    routine->namesake = *slot;
+    *slot = routine;
+    LIST_ADD(lasting, &parser->routines->all, routine);
+    return (struct body){.routine = routine, .conditions = parser->conditions};
+}
+
+static bool is_call(const struct parser *parser, struct span token) {
+    return token_is_name(token) && is_before(parser, "(") && !span_is(parser->previous, ".") &&
+           !(span_is(parser->previous, ">") && parser->previous.start[-1] == '-') &&
+           !IS_ANY(token, "if", "for", "while", "switch", "return", "sizeof");
+}
+
+static void read_in_body(struct parser *parser, struct body *body, struct span token) {
+    struct routine *routine = body->routine;
+    if (is_call(parser, token)) {
+        LIST_ADD(lasting, &routine->calls,
+                 {.name = arena_copy(lasting, token.start, token.size),
+                  .place = {parser->path, parser->cursor.line},
+                  .arguments = parser->cursor.next,
+                  .is_conditional = parser->conditions > body->conditions,
+                  .is_secured = parser->is_secured});
+    }
+    if (body->parentheses == 0) {
+        routine->only_asserts &=
+            span_is(token, "(")
+                ? IS_ANY(parser->previous, "assert", "if", "for", "while")
+                : IS_ANY(token, "assert", "if", "for", "while", "do", "{", "}", ";");
+    }
+    routine->returns_value |= !body->is_void && span_is(token, "return") && !is_before(parser, ";");
+    body->parentheses += span_is(token, "(") - span_is(token, ")");
+    body->braces += span_is(token, "{") - span_is(token, "}");
+    parser->previous = token;
+}
+
+/* The cursor stands before the opening parenthesis. */
+static void skip_parentheses(struct cursor *cursor) {
+    int depth = 0;
+    for (struct span token; (token = cursor_take(cursor)).size > 0;) {
+        depth += span_is(token, "(") - span_is(token, ")");
+        if (depth <= 0) {
+            return;
+        }
+    }
+}
+
+static void read_macro(struct parser *parser) {
+    struct span name = take(parser);
+    struct routine model = {.place = {parser->path, parser->cursor.line}, .is_macro = true};
+    if (span_is(name, "NDEBUG")) {
+        parser->has_undefined_ndebug = false;
+    } else if (*parser->cursor.next == '(') {
+        skip_parentheses(&parser->cursor);
+        struct body body = open_body(parser, name, model);
+        while (!is_at_line_end(parser)) {
+            read_in_body(parser, &body, take(parser));
+        }
+    }
+}
+
+/* Any header may include <assert.h> again, and that decides anew. */
+static void read_include(struct parser *parser) {
+    const char *name = take(parser).start + 1;
+    bool is_tine = text_starts_with(name, "tine.h") || text_starts_with(name, "tine/");
+    bool is_assert = text_starts_with(name, "assert.h") || text_starts_with(name, "cassert");
+    if (parser->has_undefined_ndebug) {
+        parser->is_secured |= is_assert;
+    } else if (is_tine) {
+        parser->is_secured |= !parser->has_tine && path_is_source(parser->path);
+    } else {
+        parser->is_secured = false;
+    }
+    parser->has_tine |= is_tine;
+}
+
+static void read_directive(struct parser *parser) {
+    struct span word = is_at_line_end(parser) ? span_of("") : take(parser);
+    if (text_starts_with(word.start, "if")) {
+        parser->conditions +=
+            !directive_is_guard(parser->path, routines_text(parser->path), word.start);
+    } else if (span_is(word, "endif") && parser->conditions > 0) {
+        parser->conditions--;
+    } else if (span_is(word, "define")) {
+        read_macro(parser);
+    } else if (span_is(word, "undef")) {
+        parser->has_undefined_ndebug |= is_before(parser, "NDEBUG");
+    } else if (span_is(word, "include")) {
+        read_include(parser);
+    }
+    while (!is_at_line_end(parser)) {
+        take(parser);
+    }
+}
+
+static void read_name_in_head(struct parser *parser, struct span name) {
+    struct head *head = &parser->head;
+    struct cursor inside = parser->cursor;
+    cursor_take(&inside);
+    if (cursor_is_before(inside, "void")) {
+        cursor_take(&inside);
+    }
+    if (!IS_ANY(name, "__attribute__", "noexcept", "throw")) {
+        head->name = name;
+        head->routine.place = (struct tine_place){parser->path, parser->cursor.line};
+        head->routine.has_parameters = !cursor_is_before(inside, ")");
+    }
+    skip_parentheses(&parser->cursor);
+}
+
+/* The braces of a namespace or a struct hold further heads. */
+static void read_in_head(struct parser *parser, struct span token) {
+    struct head *head = &parser->head;
+    if (span_is(token, "{") && head->name.size > 0 && !head->is_initialiser) {
+        parser->body = open_body(parser, head->name, head->routine);
+        parser->body.is_void = head->is_void;
+        parser->body.braces = 1;
+        parser->is_secured |= parser->has_tine && IS_ANY(head->name, "TEST", "FIXTURE", "PROPERTY");
+    }
+    if (IS_ANY(token, "{", "}", ";")) {
+        *head = (struct head){0};
+    } else if (token_is_name(token) && is_before(parser, "(")) {
+        read_name_in_head(parser, token);
+    } else {
+        head->routine.is_static |= IS_ANY(token, "static", "inline");
+        head->is_void = span_is(token, "void") || (head->is_void && !span_is(token, "*"));
+        head->is_initialiser |= span_is(token, "=");
+    }
+}
+
+static struct routines *parse(const char *path, const char *text) {
+    struct parser parser = {.routines = ARENA_NEW(lasting, struct routines),
+                            .path = path,
+                            .cursor = cursor_at(text),
+                            .previous = span_of("")};
+    for (struct span token; (token = take(&parser)).size > 0;) {
+        if (span_is(token, "#") && parser.cursor.is_at_line_start) {
+            read_directive(&parser);
+        } else if (parser.body.braces > 0) {
+            read_in_body(&parser, &parser.body, token);
+        } else {
+            read_in_head(&parser, token);
+        }
+    }
+    return parser.routines;
+}
+
+static struct source *source_at(const char *path) {
+    static struct map known;
+    struct source *source = map_get(&known, path);
+    if (!source) {
+        source = ARENA_NEW(lasting, struct source);
+        map_set(lasting, &known, path, source);
+        if (file_read(&source->text, path, LARGEST_SOURCE) != 0) {
+            source->text.size = 0;
+        }
+    }
+    return source;
+}
+
+const char *routines_text(const char *path) {
+    return buffer_string(&source_at(path)->text);
+}
+
+const struct routines *routines_of(const char *path) {
+    struct source *source = source_at(path);
+    if (!source->routines) {
+        source->routines = parse(path, buffer_string(&source->text));
+    }
+    return source->routines;
+}
+
+const struct routine *routine_find(const char *path, const char *name) {
+    bool may_have_it = source_at(path)->routines || strstr(routines_text(path), name);
+    return may_have_it ? map_get(&routines_of(path)->by_name, name) : NULL;
+}
+
+bool routines_is_named_for_checks(const char *name) {
+    static const char *const words[] = {"assert",  "check", "expect", "verify",
+                                        "require", "test",  "helper"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcasestr(name, words[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *call_arguments(const struct call *call) {
+    struct cursor end = cursor_at(call->arguments);
+    struct cursor cursor = end;
+    skip_parentheses(&end);
+    cursor_take(&cursor);
+    struct buffer text = {0};
+    const char *last = cursor.next;
+    for (struct span token; token = cursor_take(&cursor), cursor.next < end.next;) {
+        buffer_add_string(&text, text.size > 0 && token.start > last ? " " : "");
+        buffer_add(&text, token.start, token.size);
+        last = cursor.next;
+    }
+    const char *kept = arena_string(lasting, buffer_string(&text));
+    buffer_dispose(&text);
+    return kept;
+}

@@ -1,0 +1,74 @@
+#include "harness/collect/tokens.h"
+
+#include "runtime/support/text.h"
+
+#include <ctype.h>
+
+static bool is_name_letter(char letter) {
+    return isalnum((unsigned char)letter) || letter == '_';
+}
+
+static void advance_to(struct cursor *cursor, const char *end) {
+    for (; cursor->next < end; cursor->next++) {
+        cursor->line += *cursor->next == '\n';
+    }
+}
+
+static const char *end_of_blank(const char *text) {
+    if (text[0] == '/' && text[1] == '/') {
+        return strchrnul(text, '\n');
+    }
+    if (text[0] == '/' && text[1] == '*') {
+        const char *close = strstr(text + 2, "*/");
+        return close ? close + 2 : strchr(text, '\0');
+    }
+    if (text[0] == '\\') {
+        const char *end = text + 1 + strspn(text + 1, " \t\r");
+        return end + (*end == '\n');
+    }
+    return text + (isspace((unsigned char)*text) != 0);
+}
+
+/* A stray quote, as in the text of an #error, ends with its line. */
+static const char *end_of_literal(const char *text) {
+    const char *end = text + 1;
+    while (*end && *end != *text && *end != '\n') {
+        end += end[0] == '\\' && end[1] ? 2 : 1;
+    }
+    return end + (*end == *text);
+}
+
+static const char *end_of_token(const char *text) {
+    if (*text == '"' || *text == '\'') {
+        return end_of_literal(text);
+    }
+    const char *end = text;
+    while (is_name_letter(*end)) {
+        end++;
+    }
+    return end > text || !*text ? end : text + 1;
+}
+
+struct cursor cursor_at(const char *text) {
+    return (struct cursor){.next = text + text_byte_order_mark(text)};
+}
+
+struct span cursor_take(struct cursor *cursor) {
+    cursor->is_at_line_start = cursor->line == 0;
+    cursor->line += cursor->is_at_line_start;
+    for (const char *end = NULL; (end = end_of_blank(cursor->next)) > cursor->next;) {
+        cursor->is_at_line_start |= *cursor->next == '\n';
+        advance_to(cursor, end);
+    }
+    const char *start = cursor->next;
+    advance_to(cursor, end_of_token(start));
+    return (struct span){start, (size_t)(cursor->next - start)};
+}
+
+bool cursor_is_before(struct cursor cursor, const char *token) {
+    return span_is(cursor_take(&cursor), token);
+}
+
+bool token_is_name(struct span token) {
+    return is_name_letter(*token.start) && !isdigit((unsigned char)*token.start);
+}

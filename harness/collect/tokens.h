@@ -1,0 +1,22 @@
+/* The words and signs of a C or C++ source as it stands, with no preprocessing. */
+#ifndef HARNESS_COLLECT_TOKENS_H
+#define HARNESS_COLLECT_TOKENS_H
+
+#include "runtime/support/ctext.h"
+
+struct cursor {
+    const char *next;
+    int line;
+    bool is_at_line_start; /* the latest token is the first of its line, continuations aside */
+};
+
+struct cursor cursor_at(const char *text);
+
+/* A name, a number, a literal or one other character; empty at the end. */
+struct span cursor_take(struct cursor *cursor);
+
+bool cursor_is_before(struct cursor cursor, const char *token);
+
+bool token_is_name(struct span token);
+
+#endif

@@ -1,0 +1,152 @@
+/* An `assert` that NDEBUG has removed, or a result that nothing reads, does not pass for a check.
+ */
+#include "suites/integration/project.h"
+
+MARK_FILE(integration, slow);
+
+#define TINE "#include <tine.h>\n"
+#define LIBC "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
+#define OTHER "#include \"other.h\"\n"
+#define NDEBUG_HERE "#define NDEBUG\n"
+#define FALSE "getenv(\"UNSET\")"
+#define MAY_ABORT "if (getenv(\"NEVER\")) abort();"
+#define PLAIN(body) "void test_a(void) { " MAY_ABORT body " }\n"
+#define ASSERTING PLAIN("assert(" FALSE ");")
+#define CHECK_FUNCTION "void same(const char *text) { assert(text); }\n"
+
+struct toolchain {
+    const char *id;
+    const char *compiler;
+    const char *flags;
+};
+
+PARAMS(struct toolchain, toolchain, {.id = "gcc", "gcc", "-g0"},
+       {.id = "gcc-O2-g", "gcc", "-O2 -g"}, {.id = "clang-g", "clang", "-g"},
+       {.id = "clang-O2-stripped", "clang", "-O2 -g0 -s"});
+
+struct sample {
+    const char *id;
+    const char *source;
+    const char *other; /* other.h, and helpers.c, which only the flags bring in */
+    const char *flags;
+    const char *expected;
+};
+
+static const struct run *run_sample(struct project *project, struct sample sample,
+                                    struct toolchain toolchain) {
+    project_write(project, "other.h", sample.other);
+    project_write(project, "helpers.c", sample.other);
+    project_build(project, "test_a.so", sample.source, .compiler = toolchain.compiler,
+                  .flags = formatted("%s %s", toolchain.flags, sample.flags));
+    return RUNNER(project);
+}
+
+/* clang-format off */
+PARAMS(struct sample, lost,
+    {.id = "alone", LIBC "void test_a(void) { assert(" FALSE "); }\n", "", "-DNDEBUG",
+     "test_a.c:4: NDEBUG"},
+    {.id = "constant", LIBC PLAIN("puts(__func__); assert(1 == 2);"), "", "-DNDEBUG",
+     "test_a.c:4: NDEBUG"},
+    {.id = "defined here", NDEBUG_HERE LIBC PLAIN("assert(1 == 2);"), "", "", "test_a.c:5: NDEBUG"},
+    {.id = "false by a flag", LIBC "#ifndef N\n#define N 1\n#endif\n" PLAIN("assert(N == 1);"), "",
+     "-DNDEBUG -DN=2", "test_a.c:7: NDEBUG"},
+    {.id = "under a condition", LIBC "#ifdef __linux__\n" ASSERTING "#endif\n", "", "-DNDEBUG",
+     "test_a.c:5: NDEBUG"},
+    {.id = "beside live ones", NDEBUG_HERE LIBC ASSERTING, LIBC CHECK_FUNCTION, "helpers.c",
+     "test_a.c:5: NDEBUG"},
+    {.id = "macro of a header", OTHER PLAIN("OK(" FALSE ");"), LIBC "#define OK(x) \\\n assert(x)\n",
+     "-DNDEBUG", "test_a.c:2: NDEBUG"},
+    {.id = "function of a header", TINE OTHER "TEST(a) { same(" FALSE "); }\n",
+     "#ifndef H\n#define H\n" LIBC "static inline " CHECK_FUNCTION "#endif\n", "-DNDEBUG",
+     "other.h:6: NDEBUG"},
+    {.id = "function of a helper", LIBC "void same(const char *);\n" PLAIN("same(" FALSE ");"),
+     LIBC CHECK_FUNCTION, "helpers.c -DNDEBUG", "helpers.c:4: NDEBUG"},
+    {.id = "above a TEST", TINE LIBC CHECK_FUNCTION "TEST(a) { same(" FALSE "); }\n", "", "-DNDEBUG",
+     "test_a.c:5: NDEBUG"},
+    {.id = "defined after tine.h", TINE OTHER LIBC "TEST(a) { assert(" FALSE "); }\n", NDEBUG_HERE, "",
+     "test_a.c:6: NDEBUG"},
+    {.id = "in a main", LIBC "int main(void) { assert(" FALSE "); }\n", "", "-DNDEBUG",
+     "test_a.c:4: NDEBUG"},
+    {.id = "a result", LIBC ASSERTING "int test_x(void) { return 1; }\n", "", "",
+     "'test_x' is not `void test_x(void)`"},
+    {.id = "a parameter", LIBC OTHER ASSERTING, "void test_x(int n) {}\n", "",
+     "'test_x' is not `void test_x(void)`"},
+    {.id = "counted for no main",
+     "int failures;\n#define CHECK(x) failures += !(x)\nvoid test_a(void) { CHECK(1 == 2); }\n", "",
+     "", "test_a.c:3: this macro cannot fail"});
+
+PARAMS(struct sample, sound,
+    {.id = "fails", LIBC ASSERTING, "", "", "1 failed"},
+    {.id = "spelled oddly", LIBC PLAIN("assert( !getenv(\"A \\\" B\") /* so */ &&\n  1 );"), "", "",
+     "1 passed"},
+    {.id = "proved", LIBC OTHER "void test_a(void) { assert(add(1, 2) == 3); }\n",
+     "#ifndef H\n#define H\nstatic int add(int a, int b) { return a + b; }\n#endif\n", "", "1 passed"},
+    {.id = "constant", LIBC "void test_a(void) { assert(1 + 1 == 2); }\n", "", "", "1 passed"},
+    {.id = "undefined here", "#undef NDEBUG\n" LIBC ASSERTING, "", "-DNDEBUG", "1 failed"},
+    {.id = "macro of a header", OTHER PLAIN("OK(" FALSE ");"), LIBC "#define OK(x) assert(x)\n", "",
+     "1 failed"},
+    {.id = "macro in a TEST", TINE OTHER "TEST(a) { OK(" FALSE "); }\n",
+     LIBC "#define OK(x) assert(x)\n", "-DNDEBUG", "1 failed"},
+    {.id = "of the code under test", OTHER PLAIN("if (first(\"a\") != 'a') abort();"),
+     LIBC "static inline int first(const char *text) { assert(text); return *text; }\n", "-DNDEBUG",
+     "1 passed"},
+    {.id = "left out", LIBC PLAIN("\n#ifndef NDEBUG\nassert(" FALSE ");\n#endif\n"), "", "-DNDEBUG",
+     "1 passed"},
+    {.id = "its own", "#include <stdlib.h>\n#define assert(x) if (!(x)) exit(1)\n" ASSERTING, "",
+     "-DNDEBUG", "1 failed"},
+    {.id = "void by another name", LIBC "typedef void none;\n"
+     "none test_a() { if (" FALSE ") return; assert(!" FALSE "); }\n", "", "", "1 passed"});
+/* clang-format on */
+
+TEST(test_is_refused, project, lost, toolchain) {
+    const struct run *run = run_sample(project, lost, toolchain);
+    ASSERT_STATUS(run, 2);
+    ASSERT_OUTPUT(run, lost.expected);
+}
+
+TEST(test_is_run, project, sound, toolchain) {
+    ASSERT_SUMMARY(run_sample(project, sound, toolchain), sound.expected);
+}
+
+PARAMS(const char *, cxx, "g++", "clang++");
+
+TEST(test_cassert, project, cxx) {
+    static const char source[] = "#include <cassert>\n#include <string>\n"
+                                 "void test_a() { assert(std::to_string(1) == \"2\"); }\n";
+    project_build(project, "test_a.so", source, .compiler = cxx, .flags = "-DNDEBUG");
+    ASSERT_OUTPUT(RUNNER(project), ":3: NDEBUG");
+    project_build(project, "test_a.so", source, .compiler = cxx);
+    ASSERT_SUMMARY(RUNNER(project), "1 failed");
+}
+
+TEST(test_without_its_source_a_suite_must_be_able_to_fail, project) {
+    static const char source[] = LIBC "void test_a(void) { assert(!" FALSE "); }\n";
+    project_build(project, "test_a.so", source, .compiler = "clang");
+    project_build(project, "test_b.so", source, .compiler = "clang", .flags = "-DNDEBUG");
+    const struct run *run =
+        project_shell(project, "rm *.c; runner --continue-on-collection-errors");
+    ASSERT_SUMMARY(run, "1 passed, 1 error");
+    ASSERT_OUTPUT(run, "nothing in test_b.so asserts");
+}
+
+PARAMS(const char *, linking, "", "-static", "-fuse-ld=gold -O2");
+
+TEST(test_a_program_whose_asserts_are_on_runs, project, linking) {
+    project_write(project, "test_a.c", LIBC "int main(void) { assert(!" FALSE "); }\n");
+    ASSERT_SUMMARY(project_shell(project, "cc %s test_a.c -o a && runner a", linking), "1 passed");
+}
+
+MARK(test_a_release_build_of_cmake, requires_program("cmake"));
+TEST(test_a_release_build_of_cmake, project) {
+    project_write(project, "tests/ring.c", LIBC ASSERTING "int main(void) { test_a(); }\n");
+    project_write(project, "CMakeLists.txt",
+                  "cmake_minimum_required(VERSION 3.18)\nproject(a C)\nenable_testing()\n"
+                  "add_executable(ring tests/ring.c)\nadd_test(ring ring)\n");
+    const struct run *run = project_shell(
+        project, "cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build && "
+                 "runner --from-build build");
+    ASSERT_STATUS(run, 2);
+    ASSERT_OUTPUT(run, "tests/ring.c:4: NDEBUG");
+    project_write(project, "tine.ini", "[tine]\nnot_tests = assert\n");
+    ASSERT_SUMMARY(RUNNER(project, "--from-build", "build"), "1 passed");
+}
