@@ -15,6 +15,14 @@ const char *command_variable(const struct command *command, const char *name) {
     return getenv(name);
 }
 
+bool command_is_judged_by_status(const struct command *command) {
+    bool is_plain = !command->xfail_reason && !command->skip_reason;
+    for (size_t i = 0; i < PATTERN_COUNT; i++) {
+        is_plain &= !command->patterns[i];
+    }
+    return is_plain;
+}
+
 static uint64_t hash_strings(uint64_t hash, const string_list *strings) {
     for (size_t i = 0; i < strings->count; i++) {
         hash = hash_string(hash, strings->items[i]);

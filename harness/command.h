@@ -4,6 +4,7 @@
 
 #include "harness/harness.h"
 #include "runtime/protocol/messages.h"
+#include "runtime/protocol/tap.h"
 
 struct command {
     const char *name;      /* of its case, if it is one */
@@ -20,11 +21,15 @@ struct command {
     const char *xfail_match;             /* or NULL */
     int skip_status;                     /* -1 for none */
     const char *patterns[PATTERN_COUNT]; /* each may be NULL */
-    bool speaks_tap;
+    enum tap_kind tap;
+    bool is_indirect; /* it starts another program than the one that its id names */
 };
 
 /* The value that the command, or else our own environment, gives a variable; or NULL. */
 const char *command_variable(const struct command *command, const char *name);
+
+/* Whether it is to run, and passes just if it ends with status 0. */
+bool command_is_judged_by_status(const struct command *command);
 
 /* Changes with all that may bear on a verdict. */
 uint64_t command_digest(const struct command *command);

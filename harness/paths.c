@@ -101,6 +101,10 @@ const char *path_source_beside(const char *path) {
     return path_with_ending(path, ".c");
 }
 
+bool folder_has(const char *folder, const char *name) {
+    return access(path_absolute(folder, name), F_OK) == 0;
+}
+
 const char *path_pattern(const char *folder, const char *pattern) {
     char *escaped = arena_alloc(lasting, 2 * strlen(folder) + 1);
     for (char *out = escaped; *folder; *out++ = *folder++) {

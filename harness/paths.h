@@ -32,6 +32,8 @@ bool path_is_cxx(const char *path);
 /* The source of the same name in the same folder. If none is there, the name of the C file. */
 const char *path_source_beside(const char *path);
 
+bool folder_has(const char *folder, const char *name);
+
 /* Whether `path` is `folder` or lies below it; both are absolute. */
 bool path_is_within(const char *path, const char *folder);
 

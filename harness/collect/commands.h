@@ -10,9 +10,11 @@ bool path_is_executable(const char *path);
 /* Whether it starts with "#!". */
 bool path_is_script(const char *path);
 
-/* The command for a file, as its build system would give it, with status 77 for a skip. If the file
- * is libtool's wrapper, the command is that of the program behind it. */
+/* The command that starts a file with no arguments, with status 77 for a skip. */
 struct command *command_new(const char *path);
+
+/* If it starts libtool's wrapper, has it start the program behind that. */
+void command_look_behind_wrapper(struct command *command);
 
 /* Adds a case that runs the command, or the module's `main` if that is NULL. */
 void command_add_case(struct module *module, const struct command *command);

@@ -16,10 +16,10 @@ struct found_file {
     bool is_named; /* given by name, not met in a folder */
     bool is_whole; /* else only the cases that `ids` name are wanted */
     bool is_executable;
-    bool is_listed;                        /* under `programs` */
-    bool is_declared;                      /* by a build system */
-    LIST(const struct command *) commands; /* as a build system has declared them */
-    const char *problem;                   /* with those, or NULL */
+    bool is_listed;                  /* under `programs` */
+    bool is_declared;                /* by a build system */
+    LIST(struct command *) commands; /* as a build system has declared them */
+    const char *problem;             /* with those, or NULL */
     LIST(struct id_request) ids;
 };
 

@@ -2,6 +2,7 @@
 
 #include "harness/collect/commands.h"
 #include "harness/collect/flavour.h"
+#include "harness/collect/own_build.h"
 #include "harness/collect/rows.h"
 #include "harness/collect/shelf.h"
 #include "harness/collect/stand_ins.h"
@@ -81,13 +82,8 @@ bool executable_is_hosted(struct reading *reading) {
 /* A program that is started several times, or judged by what it prints, cannot be split up. */
 static bool may_be_split(const struct found_file *file) {
     const struct command *command = file->commands.items[0];
-    bool is_own = text_equal(file->path, command->words.items[0]) || !file->is_declared;
-    bool is_plain =
-        is_own && file->commands.count == 1 && !command->xfail_reason && !command->skip_reason;
-    for (size_t i = 0; i < PATTERN_COUNT; i++) {
-        is_plain &= !command->patterns[i];
-    }
-    return is_plain;
+    return file->commands.count == 1 && !command->is_indirect &&
+           command_is_judged_by_status(command);
 }
 
 /* Meson lets tests share a name. */
@@ -103,18 +99,43 @@ static void add_cases(struct module *module, const struct found_file *file) {
     }
 }
 
-static bool has_framework(const struct settings *settings, const char *path) {
-    return module_read_executable(settings, path, command_new(path), true)->has_framework;
+static const struct module *read_alone(const struct settings *settings, const char *path) {
+    return module_read_executable(settings, path, command_new(path), true);
+}
+
+static bool is_asked_for(const struct found_file *file) {
+    return file->is_named || file->is_listed || file->is_declared;
+}
+
+/* One that is asked for runs all the same. */
+static void tell_of_problem(struct module *module, const struct found_file *file) {
+    if (is_asked_for(file)) {
+        module_warn(module, NOWHERE, "%s does not run as it is declared: %s", module->shown,
+                    file->problem);
+    } else {
+        module_error(module, NOWHERE,
+                     "%s cannot run as it is declared: %s; to run it by itself, name it or list it "
+                     "under `programs`",
+                     module->shown, file->problem);
+    }
 }
 
 static struct module *read_executable(const struct settings *settings, struct found_file *file) {
-    if (file->commands.count == 0) {
-        LIST_ADD(lasting, &file->commands, command_new(file->path));
+    if (!file->is_declared) {
+        own_build_consult(settings, file);
     }
+    const struct command *command = file->commands.items[0];
     struct module *module =
-        module_read_executable(settings, file->path, file->commands.items[0], may_be_split(file));
-    const char *relinked = file->commands.items[0]->relinked;
-    if (relinked && has_framework(settings, relinked)) {
+        module_read_executable(settings, file->path, command, may_be_split(file));
+    if (file->problem && !file->is_declared) {
+        tell_of_problem(module, file);
+    }
+    if (!may_be_split(file) && !is_asked_for(file)) {
+        const struct module *alone = read_alone(settings, command->words.items[0]);
+        module->has_framework = alone->has_framework;
+        module->identity = alone->identity;
+    }
+    if (command->relinked && read_alone(settings, command->relinked)->has_framework) {
         module->has_framework = true;
         module_warn(module, NOWHERE,
                     "%s runs as one case, since libtool links it anew when it starts; link it "
@@ -147,8 +168,7 @@ found_files executables_read(const struct settings *settings, found_files files)
         if (module) {
             shelf_put(file->path, module);
         }
-        if (!module || module->has_framework || file->is_named || file->is_listed ||
-            file->is_declared) {
+        if (!module || module->has_framework || is_asked_for(file)) {
             LIST_ADD(lasting, &kept, file);
         } else if (module->identity != 0) {
             LIST_ADD(lasting, &unstarted, module->shown); /* scripts are too many to tell of */

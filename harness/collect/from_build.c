@@ -1,7 +1,7 @@
 #include "harness/collect/from_build.h"
 
+#include "harness/collect/commands.h"
 #include "harness/collect/labels.h"
-#include "harness/declared/declared.h"
 #include "harness/events/events.h"
 #include "harness/paths.h"
 #include "runtime/support/text.h"
@@ -68,36 +68,55 @@ static const char *path_of(const struct gathering *gathering, const struct comma
     return is_projects ? program : gathering->build_file;
 }
 
-static void add_test(struct gathering *gathering, struct declared_test *test) {
-    const struct settings *settings = gathering->settings;
-    struct command *command = &test->command;
-    const char *suite = command->words.count > 0 ? own_suite_of(gathering, command) : NULL;
-    struct found_file *file = file_at(gathering, suite ? suite : path_of(gathering, command));
+void from_build_add_problem(struct found_file *file, const struct declared_test *test) {
     if (test->problem) {
         file->problem =
             arena_format(lasting, "%s%sthe test '%s' %s", file->problem ? file->problem : "",
-                         file->problem ? "\n" : "", command->name, test->problem);
-    } else if (!suite) {
-        if (command->words.count == 0) {
-            LIST_ADD(lasting, &command->words, file->path);
-        }
-        for (size_t i = 0; i < test->labels.count; i++) {
-            labels_add(&command->labels, settings, test->labels.items[i]);
-        }
-        file->is_executable = true;
-        LIST_ADD(lasting, &file->commands, command);
+                         file->problem ? "\n" : "", test->command.name, test->problem);
     }
 }
 
-found_files from_build(const struct settings *settings, const char *typed_folder) {
+void from_build_add_command(const struct settings *settings, struct found_file *file,
+                            struct declared_test *test) {
+    struct command *command = &test->command;
+    if (command->words.count == 0) {
+        LIST_ADD(lasting, &command->words, file->path);
+    }
+    for (size_t i = 0; i < test->labels.count; i++) {
+        labels_add(&command->labels, settings, test->labels.items[i]);
+    }
+    command->is_indirect = !text_equal(command->words.items[0], file->path);
+    if (test->path && !command->is_indirect) {
+        command_look_behind_wrapper(command);
+    }
+    file->is_executable = true;
+    LIST_ADD(lasting, &file->commands, command);
+}
+
+static void add_test(struct gathering *gathering, struct declared_test *test) {
+    const struct command *command = &test->command;
+    const char *suite = command->words.count > 0 ? own_suite_of(gathering, command) : NULL;
+    const char *path = test->path ? test->path : path_of(gathering, command);
+    struct found_file *file = file_at(gathering, suite ? suite : path);
+    from_build_add_problem(file, test);
+    if (!test->problem && !suite) {
+        from_build_add_command(gathering->settings, file, test);
+    }
+}
+
+struct declared_tests from_build_read(const char *folder, bool is_asked) {
     void *library = dlopen(harness_installed(DECLARED_LIBRARY), RTLD_NOW | RTLD_LOCAL);
     declared_reader *read =
         library ? (declared_reader *)dlsym(library, "tine_read_declared") : NULL;
     if (!read) {
-        harness_exit(TINE_EXIT_INTERNAL, "--from-build: %s", dlerror());
+        harness_exit(TINE_EXIT_INTERNAL, "cannot read what %s declares: %s", folder, dlerror());
     }
+    return read(folder, is_asked);
+}
+
+found_files from_build(const struct settings *settings, const char *typed_folder) {
     struct gathering gathering = {settings, .folder = path_typed(settings->folder, typed_folder)};
-    struct declared_tests declared = read(gathering.folder);
+    struct declared_tests declared = from_build_read(gathering.folder, true);
     if (declared.problem) {
         events_notify(TINE_NOTICE_COLLECTION_ERROR, typed_folder, "--from-build %s: %s",
                       typed_folder, declared.problem);

@@ -1,22 +1,37 @@
+#include "harness/declared/ctest.h"
+
 #include "harness/declared/listing.h"
 #include "harness/paths.h"
 #include "runtime/support/text.h"
 
+#include <stdlib.h>
+#include <strings.h>
 #include <unistd.h>
 
-typedef void property_reader(struct declared_test *test, const json_t *value);
+typedef void property_reader(struct declared_test *test, string_list values);
 
-static void read_folder(struct declared_test *test, const json_t *value) {
-    if (json_is_string(value)) {
-        test->command.folder = path_absolute(test->command.folder, json_string_value(value));
-    }
+static const char *first_of(string_list values) {
+    return values.count > 0 ? values.items[0] : "";
 }
 
-static void read_variables(struct declared_test *test, const json_t *value) {
-    string_list variables = listing_strings(value);
-    for (size_t i = 0; i < variables.count; i++) {
-        if (strchr(variables.items[i], '=')) {
-            LIST_ADD(lasting, &test->command.variables, variables.items[i]);
+static bool is_true(string_list values) {
+    static const char *const truths[] = {"1", "on", "true", "y", "yes"};
+    for (size_t i = 0; i < COUNT_OF(truths); i++) {
+        if (strcasecmp(first_of(values), truths[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void read_folder(struct declared_test *test, string_list values) {
+    test->command.folder = path_absolute(test->command.folder, first_of(values));
+}
+
+static void read_variables(struct declared_test *test, string_list values) {
+    for (size_t i = 0; i < values.count; i++) {
+        if (strchr(values.items[i], '=')) {
+            LIST_ADD(lasting, &test->command.variables, values.items[i]);
         }
     }
 }
@@ -60,48 +75,47 @@ static void refuse(struct declared_test *test, const char *property) {
         lasting, "has the property %s, which Tine does not honour; leave it to ctest", property);
 }
 
-static void read_modifications(struct declared_test *test, const json_t *value) {
-    string_list changes = listing_strings(value);
-    for (size_t i = 0; i < changes.count; i++) {
-        if (!modify_variable(&test->command, changes.items[i])) {
-            refuse(test, arena_format(lasting, "ENVIRONMENT_MODIFICATION %s", changes.items[i]));
+static void read_modifications(struct declared_test *test, string_list values) {
+    for (size_t i = 0; i < values.count; i++) {
+        if (!modify_variable(&test->command, values.items[i])) {
+            refuse(test, arena_format(lasting, "ENVIRONMENT_MODIFICATION %s", values.items[i]));
         }
     }
 }
 
-static void read_labels(struct declared_test *test, const json_t *value) {
-    test->labels = listing_strings(value);
+static void read_labels(struct declared_test *test, string_list values) {
+    test->labels = values;
 }
 
-static void read_timeout(struct declared_test *test, const json_t *value) {
-    test->command.timeout = json_number_value(value);
+static void read_timeout(struct declared_test *test, string_list values) {
+    test->command.timeout = strtod(first_of(values), NULL);
 }
 
-static void read_locks(struct declared_test *test, const json_t *value) {
-    test->command.locks = listing_strings(value);
+static void read_locks(struct declared_test *test, string_list values) {
+    test->command.locks = values;
 }
 
-static void read_serial(struct declared_test *test, const json_t *value) {
-    test->command.is_serial = json_is_true(value);
+static void read_serial(struct declared_test *test, string_list values) {
+    test->command.is_serial = is_true(values);
 }
 
-static void read_will_fail(struct declared_test *test, const json_t *value) {
-    test->command.xfail_reason = json_is_true(value) ? "WILL_FAIL" : NULL;
+static void read_will_fail(struct declared_test *test, string_list values) {
+    test->command.xfail_reason = is_true(values) ? "WILL_FAIL" : NULL;
 }
 
-static void read_disabled(struct declared_test *test, const json_t *value) {
-    test->command.skip_reason = json_is_true(value) ? "DISABLED" : NULL;
+static void read_disabled(struct declared_test *test, string_list values) {
+    test->command.skip_reason = is_true(values) ? "DISABLED" : NULL;
 }
 
-static void read_skip_status(struct declared_test *test, const json_t *value) {
-    test->command.skip_status = (int)json_integer_value(value);
+static void read_skip_status(struct declared_test *test, string_list values) {
+    test->command.skip_status = (int)strtol(first_of(values), NULL, 10);
 }
 
-static void read_required_files(struct declared_test *test, const json_t *value) {
-    string_list files = listing_strings(value);
-    for (size_t i = 0; i < files.count; i++) {
-        if (access(path_absolute(test->command.folder, files.items[i]), F_OK) != 0) {
-            test->problem = arena_format(lasting, "lacks %s of its REQUIRED_FILES", files.items[i]);
+static void read_required_files(struct declared_test *test, string_list values) {
+    for (size_t i = 0; i < values.count; i++) {
+        if (access(path_absolute(test->command.folder, values.items[i]), F_OK) != 0) {
+            test->problem =
+                arena_format(lasting, "lacks %s of its REQUIRED_FILES", values.items[i]);
         }
     }
 }
@@ -125,28 +139,27 @@ static void add_expression(struct buffer *out, const char *next) {
     }
 }
 
-static const char *read_pattern(const json_t *value) {
-    string_list expressions = listing_strings(value);
+static const char *read_pattern(string_list values) {
     struct buffer pattern = {0};
-    for (size_t i = 0; i < expressions.count; i++) {
+    for (size_t i = 0; i < values.count; i++) {
         buffer_add_string(&pattern, i > 0 ? "|" : "");
-        add_expression(&pattern, expressions.items[i]);
+        add_expression(&pattern, values.items[i]);
     }
     const char *text = pattern.size > 0 ? arena_string(lasting, buffer_string(&pattern)) : NULL;
     buffer_dispose(&pattern);
     return text;
 }
 
-static void read_pass_pattern(struct declared_test *test, const json_t *value) {
-    test->command.patterns[PATTERN_PASS] = read_pattern(value);
+static void read_pass_pattern(struct declared_test *test, string_list values) {
+    test->command.patterns[PATTERN_PASS] = read_pattern(values);
 }
 
-static void read_fail_pattern(struct declared_test *test, const json_t *value) {
-    test->command.patterns[PATTERN_FAIL] = read_pattern(value);
+static void read_fail_pattern(struct declared_test *test, string_list values) {
+    test->command.patterns[PATTERN_FAIL] = read_pattern(values);
 }
 
-static void read_skip_pattern(struct declared_test *test, const json_t *value) {
-    test->command.patterns[PATTERN_SKIP] = read_pattern(value);
+static void read_skip_pattern(struct declared_test *test, string_list values) {
+    test->command.patterns[PATTERN_SKIP] = read_pattern(values);
 }
 
 /* In the order of reading. Those without a reader bear on no verdict; any other is refused. */
@@ -177,39 +190,99 @@ static const struct {
     {"PROCESSOR_AFFINITY", NULL},
 };
 
-static const char *name_of(const json_t *property) {
-    const char *name = json_string_value(json_object_get(property, "name"));
-    return name ? name : "";
+/* CTest passes over a name that is no test's, and projects often give that of a target. */
+static bool is_idle(const struct ctest_entries *entries, const struct ctest_property *property) {
+    bool has_no_effect = text_equal(property->name, "DEPENDS");
+    for (size_t i = 0; i < property->values.count; i++) {
+        has_no_effect = has_no_effect && !map_get(&entries->by_name, property->values.items[i]);
+    }
+    return has_no_effect;
 }
 
-static void read_properties(struct declared_test *test, json_t *given) {
+static void read_properties(struct declared_test *test, struct ctest_entry *entry) {
     for (size_t known = 0; known < COUNT_OF(properties); known++) {
-        for (size_t i = json_array_size(given); i-- > 0;) {
-            const json_t *property = json_array_get(given, i);
-            if (!text_equal(name_of(property), properties[known].name)) {
+        for (size_t i = 0; i < entry->properties.count; i++) {
+            struct ctest_property *given = &entry->properties.items[i];
+            if (!given->name || !text_equal(given->name, properties[known].name)) {
                 continue;
             }
             if (properties[known].read) {
-                properties[known].read(test, json_object_get(property, "value"));
+                properties[known].read(test, given->values);
             }
-            json_array_remove(given, i);
+            given->name = NULL;
         }
-    }
-    if (json_array_size(given) > 0) {
-        refuse(test, name_of(json_array_get(given, 0)));
     }
 }
 
-void ctest_read(struct declared_tests *out, const char *folder) {
+static void read_entry(struct declared_tests *out, const struct ctest_entries *entries,
+                       struct ctest_entry *entry) {
+    struct declared_test *test = listing_add(out, entry->name, entry->words, entry->folder);
+    read_properties(test, entry);
+    for (size_t i = 0; i < entry->properties.count; i++) {
+        const struct ctest_property *property = &entry->properties.items[i];
+        if (property->name && !is_idle(entries, property)) {
+            refuse(test, property->name);
+        }
+    }
+    const char *program = first_of(entry->words);
+    if (*program && !strchr(program, '/') &&
+        access(path_absolute(test->command.folder, program), X_OK) == 0) {
+        test->command.words.items[0] = path_absolute(test->command.folder, program);
+    }
+    listing_find_program(test);
+}
+
+struct ctest_entry *ctest_add(struct ctest_entries *entries, struct ctest_entry entry) {
+    struct ctest_entry *kept = ARENA_NEW(lasting, struct ctest_entry);
+    *kept = entry;
+    LIST_ADD(lasting, &entries->all, kept);
+    map_set(lasting, &entries->by_name, kept->name, kept);
+    return kept;
+}
+
+static const char *name_of(const json_t *object) {
+    const char *name = listing_string(json_object_get(object, "name"));
+    return name ? name : "";
+}
+
+static string_list values_of(const json_t *value) {
+    string_list values = listing_strings(value);
+    if (json_is_true(value)) {
+        LIST_ADD(lasting, &values, "ON");
+    } else if (json_is_number(value)) {
+        LIST_ADD(lasting, &values, arena_format(lasting, "%f", json_number_value(value)));
+    }
+    return values;
+}
+
+static void ask_ctest(struct declared_tests *out, struct ctest_entries *entries,
+                      const char *folder) {
     json_t *listing = listing_ask(
         out, (const char *const[]){"ctest", "--show-only=json-v1", "--test-dir", folder, NULL});
     const json_t *tests = json_object_get(listing, "tests");
     for (size_t i = 0; i < json_array_size(tests); i++) {
-        const json_t *entry = json_array_get(tests, i);
-        struct declared_test *test = listing_add(out, json_object_get(entry, "name"),
-                                                 json_object_get(entry, "command"), folder);
-        read_properties(test, json_object_get(entry, "properties"));
-        listing_find_program(test);
+        const json_t *test = json_array_get(tests, i);
+        string_list words = listing_strings(json_object_get(test, "command"));
+        struct ctest_entry *entry =
+            ctest_add(entries, (struct ctest_entry){name_of(test), words, .folder = folder});
+        const json_t *given = json_object_get(test, "properties");
+        for (size_t j = 0; j < json_array_size(given); j++) {
+            const json_t *property = json_array_get(given, j);
+            LIST_ADD(lasting, &entry->properties,
+                     {name_of(property), values_of(json_object_get(property, "value"))});
+        }
     }
     json_decref(listing);
+}
+
+void ctest_read(struct declared_tests *out, const char *folder, bool is_asked) {
+    struct ctest_entries entries = {0};
+    if (is_asked) {
+        ask_ctest(out, &entries, folder);
+    } else {
+        ctest_read_files(&entries, folder);
+    }
+    for (size_t i = 0; i < entries.all.count; i++) {
+        read_entry(out, &entries, entries.all.items[i]);
+    }
 }

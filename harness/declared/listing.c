@@ -1,9 +1,10 @@
 #include "harness/declared/listing.h"
 
+#include "harness/declared/ctest.h"
 #include "harness/paths.h"
 #include "runtime/platform/subprocess.h"
 
-#include <unistd.h>
+#define MESON_FILE "meson-info/intro-tests.json"
 
 json_t *listing_ask(struct declared_tests *out, const char *const *words) {
     struct buffer answer = {0};
@@ -34,16 +35,21 @@ string_list listing_strings(const json_t *values) {
     return strings;
 }
 
-struct declared_test *listing_add(struct declared_tests *out, const json_t *name,
-                                  const json_t *words, const char *folder) {
+struct declared_test *listing_add(struct declared_tests *out, const char *name, string_list words,
+                                  const char *folder) {
     struct declared_test *test = ARENA_NEW(lasting, struct declared_test);
-    test->command = (struct command){.name = json_is_string(name) ? listing_string(name) : "",
-                                     .words = listing_strings(words),
+    test->command = (struct command){.name = name ? name : "",
+                                     .words = words,
                                      .folder = folder,
                                      .timeout = -1,
                                      .skip_status = -1};
     LIST_ADD(lasting, &out->tests, test);
     return test;
+}
+
+void listing_expect_failure(struct declared_test *test, const char *reason) {
+    test->command.xfail_reason = reason;
+    test->command.xfail_match = "^crashed|^TAP|status ([0-8]?[0-9]|9[0-8]|[0-9]{3})$";
 }
 
 void listing_find_program(struct declared_test *test) {
@@ -62,18 +68,17 @@ void listing_find_program(struct declared_test *test) {
     }
 }
 
-struct declared_tests tine_read_declared(const char *folder) {
-    struct declared_tests found = {.file = path_absolute(folder, "meson-info/intro-tests.json")};
-    if (access(found.file, F_OK) == 0) {
+struct declared_tests tine_read_declared(const char *folder, bool is_asked) {
+    struct declared_tests found = {0};
+    if (folder_has(folder, MESON_FILE)) {
+        found.file = path_absolute(folder, MESON_FILE);
         meson_read(&found, folder);
-        return found;
-    }
-    found.file = path_absolute(folder, "CTestTestfile.cmake");
-    if (access(found.file, F_OK) == 0) {
-        ctest_read(&found, folder);
-    } else {
-        found.problem =
-            "it is no build folder of Meson's, nor one of CMake's with enable_testing()";
+    } else if (folder_has(folder, is_asked ? CTEST_FILE : "CMakeCache.txt")) {
+        found.file = path_absolute(folder, CTEST_FILE);
+        ctest_read(&found, folder, is_asked);
+    } else if (!automake_read(&found, folder, is_asked)) {
+        found.problem = "it is no build folder of Meson's or Automake's, nor one of CMake's with "
+                        "enable_testing()";
     }
     return found;
 }

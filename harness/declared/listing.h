@@ -1,4 +1,4 @@
-/* What the readers of the two build systems share. */
+/* What the readers of the build systems share. */
 #ifndef HARNESS_DECLARED_LISTING_H
 #define HARNESS_DECLARED_LISTING_H
 
@@ -6,8 +6,11 @@
 
 #include <jansson.h>
 
-void ctest_read(struct declared_tests *out, const char *folder);
+void ctest_read(struct declared_tests *out, const char *folder, bool is_asked);
 void meson_read(struct declared_tests *out, const char *folder);
+
+/* Returns false if the folder has no Makefile of Automake's. */
+bool automake_read(struct declared_tests *out, const char *folder, bool with_folders_below);
 
 /* What the command prints, as JSON. After NULL, `out` has the problem. */
 json_t *listing_ask(struct declared_tests *out, const char *const *words);
@@ -17,8 +20,11 @@ const char *listing_string(const json_t *value);
 string_list listing_strings(const json_t *values);
 
 /* Adds a test with no properties yet. */
-struct declared_test *listing_add(struct declared_tests *out, const json_t *name,
-                                  const json_t *words, const char *folder);
+struct declared_test *listing_add(struct declared_tests *out, const char *name, string_list words,
+                                  const char *folder);
+
+/* It must fail, but not with status 99, which is a hard error to Meson and Automake. */
+void listing_expect_failure(struct declared_test *test, const char *reason);
 
 /* Finds the test's program, once its folder and variables are known. */
 void listing_find_program(struct declared_test *test);

@@ -3,19 +3,30 @@
 #include "runtime/support/files.h"
 #include "runtime/support/text.h"
 
-/* Status 99 is a hard error, which no test is expected to have. */
-#define EXPECTED_FAILURES "^crashed|^TAP|status ([0-8]?[0-9]|9[0-8]|[0-9]{3})$"
+#include <sys/param.h>
 
 /* Meson's listing leaves these out, so Meson's own Python reads them from its private files. */
 static const char *const unlisted_words[] = {"should_fail", "expected_fail", "expected_exitcode",
                                              "is_default"};
 static const char unlisted_script[] =
-    "import json, pickle, sys\n"
-    "from mesonbuild import build\n"
-    "tests = pickle.load(open(sys.argv[1] + '/meson-private/meson_test_setup.dat', 'rb'))\n"
-    "print(json.dumps({'setup': build.load(sys.argv[1]).test_setup_default_name, 'tests': [\n"
+    "def main():\n"
+    "  import json, os, pickle, sys\n"
+    "  from mesonbuild import build\n"
+    "  tests = pickle.load(open(sys.argv[1] + '/meson-private/meson_test_setup.dat', 'rb'))\n"
+    "  built = build.load(sys.argv[1])\n"
+    "  setup = built.test_setups.get(built.test_setup_default_name)\n"
+    "  def under_setup(test):\n"
+    "    from mesonbuild.mtest import TestHarness\n"
+    "    env = setup.env.get_env(os.environ.copy())\n"
+    "    env.update(test.env.get_env(env))\n"
+    "    return {'env': {k: v for k, v in env.items() if v != os.environ.get(k)},\n"
+    "            'wrapper': setup.exe_wrapper, 'multiplier': setup.timeout_multiplier,\n"
+    "            'excluded': TestHarness.test_in_suites(test, setup.exclude_suites)}\n"
+    "  print(json.dumps([\n"
     "    {'fails': getattr(t, 'should_fail', False) or getattr(t, 'expected_fail', False),\n"
-    "     'status': getattr(t, 'expected_exitcode', 0)} for t in tests]}))\n";
+    "     'status': getattr(t, 'expected_exitcode', 0), 'setup': setup and under_setup(t)}\n"
+    "    for t in tests]))\n"
+    "main()\n";
 
 static bool may_mention_unlisted(const char *path) {
     struct buffer text = {0};
@@ -38,30 +49,6 @@ static bool may_have_unlisted(const char *folder) {
         is_possible = may_mention_unlisted(files.items[i]);
     }
     return is_possible;
-}
-
-static void read_unlisted(struct declared_tests *out, const char *folder) {
-    json_t *listing = listing_ask(
-        out, (const char *const[]){"meson", "runpython", "-c", unlisted_script, folder, NULL});
-    const json_t *tests = json_object_get(listing, "tests");
-    const char *setup = json_string_value(json_object_get(listing, "setup"));
-    if (setup) {
-        out->problem = arena_format(
-            lasting, "its test setup '%s' has is_default, which Tine does not honour", setup);
-    } else if (listing && json_array_size(tests) != out->tests.count) {
-        out->problem = "Meson's files disagree; run `meson setup --reconfigure`";
-    }
-    for (size_t i = 0; !out->problem && i < out->tests.count; i++) {
-        struct declared_test *test = out->tests.items[i];
-        if (json_is_true(json_object_get(json_array_get(tests, i), "fails"))) {
-            test->command.xfail_reason = "should_fail";
-            test->command.xfail_match = EXPECTED_FAILURES;
-        }
-        if (json_integer_value(json_object_get(json_array_get(tests, i), "status")) != 0) {
-            test->problem = "has an expected_exitcode, which Tine does not honour";
-        }
-    }
-    json_decref(listing);
 }
 
 /* Meson has malloc() fill its memory, with a byte that it picks at random. */
@@ -89,8 +76,8 @@ static void read_suites(struct declared_test *test, const json_t *suites) {
 }
 
 static void read_protocol(struct declared_test *test, const char *protocol) {
-    test->command.speaks_tap = protocol && text_equal(protocol, "tap");
-    if (protocol && !test->command.speaks_tap && !text_equal(protocol, "exitcode") &&
+    test->command.tap = protocol && text_equal(protocol, "tap") ? TAP_ANY : TAP_NONE;
+    if (protocol && test->command.tap == TAP_NONE && !text_equal(protocol, "exitcode") &&
         !text_equal(protocol, "gtest")) {
         test->problem =
             arena_format(lasting, "has the protocol %s, which Tine does not honour", protocol);
@@ -99,9 +86,9 @@ static void read_protocol(struct declared_test *test, const char *protocol) {
 
 static void read_test(struct declared_tests *out, const json_t *entry, const char *folder) {
     const char *own_folder = listing_string(json_object_get(entry, "workdir"));
-    struct declared_test *test =
-        listing_add(out, json_object_get(entry, "name"), json_object_get(entry, "cmd"),
-                    own_folder ? own_folder : folder);
+    struct declared_test *test = listing_add(out, listing_string(json_object_get(entry, "name")),
+                                             listing_strings(json_object_get(entry, "cmd")),
+                                             own_folder ? own_folder : folder);
     double timeout = json_number_value(json_object_get(entry, "timeout"));
     test->command.timeout = timeout > 0 ? timeout : 0;
     test->command.is_serial = json_is_false(json_object_get(entry, "is_parallel"));
@@ -109,7 +96,43 @@ static void read_test(struct declared_tests *out, const json_t *entry, const cha
     read_variables(&test->command, json_object_get(entry, "env"));
     read_suites(test, json_object_get(entry, "suite"));
     read_protocol(test, json_string_value(json_object_get(entry, "protocol")));
-    listing_find_program(test);
+}
+
+static void read_setup(struct declared_test *test, const json_t *setup) {
+    struct command *command = &test->command;
+    read_variables(command, json_object_get(setup, "env"));
+    const json_t *multiplier = json_object_get(setup, "multiplier");
+    if (json_is_number(multiplier)) {
+        command->timeout *= MAX(json_number_value(multiplier), 0);
+    }
+    if (json_is_true(json_object_get(setup, "excluded"))) {
+        command->skip_reason = "the default test setup excludes its suite";
+    }
+    string_list words = listing_strings(json_object_get(setup, "wrapper"));
+    for (size_t i = 0; i < command->words.count; i++) {
+        LIST_ADD(lasting, &words, command->words.items[i]);
+    }
+    command->words = words;
+}
+
+static void read_unlisted(struct declared_tests *out, const char *folder) {
+    json_t *tests = listing_ask(
+        out, (const char *const[]){"meson", "runpython", "-c", unlisted_script, folder, NULL});
+    if (tests && json_array_size(tests) != out->tests.count) {
+        out->problem = "Meson's files disagree; run `meson setup --reconfigure`";
+    }
+    for (size_t i = 0; !out->problem && i < out->tests.count; i++) {
+        struct declared_test *test = out->tests.items[i];
+        const json_t *entry = json_array_get(tests, i);
+        read_setup(test, json_object_get(entry, "setup"));
+        if (json_is_true(json_object_get(entry, "fails"))) {
+            listing_expect_failure(test, "should_fail");
+        }
+        if (json_integer_value(json_object_get(entry, "status")) != 0) {
+            test->problem = "has an expected_exitcode, which Tine does not honour";
+        }
+    }
+    json_decref(tests);
 }
 
 void meson_read(struct declared_tests *out, const char *folder) {
@@ -125,5 +148,8 @@ void meson_read(struct declared_tests *out, const char *folder) {
     json_decref(tests);
     if (may_have_unlisted(folder)) {
         read_unlisted(out, folder);
+    }
+    for (size_t i = 0; i < out->tests.count; i++) {
+        listing_find_program(out->tests.items[i]);
     }
 }

@@ -51,7 +51,7 @@ static void put_command(struct buffer *out, const struct module *module,
     for (size_t i = 0; i < PATTERN_COUNT; i++) {
         wire_put_string(out, command->patterns[i] ? command->patterns[i] : "");
     }
-    wire_put_number(out, command->speaks_tap);
+    wire_put_number(out, command->tap);
     put_strings(out, &command->words);
     put_strings(out, &command->variables);
     wire_end(out, begun);

@@ -23,7 +23,7 @@ static const struct option_spec built_in[] = {
      INTO(keyword_expression, store_text), .may_be_empty = true, .rerun = RERUN_IF_IN_ADDOPTS},
     {"deselect", "ID", "drop a case, test, group, suite or folder", INTO(deselected, store_item)},
     {"ignore", "PATH", "do not collect this file or folder", INTO(ignored, store_item)},
-    {"from-build", "DIR", "run the tests that this CMake or Meson build declares",
+    {"from-build", "DIR", "run the tests that a CMake, Meson or Automake build declares",
      .rerun = RERUN_ALWAYS},
     {"level", "N", "keep levels up to N", INTO(level, store_int), .least = 1, .most = HIGHEST_LEVEL,
      .rerun = RERUN_IF_IN_ADDOPTS},

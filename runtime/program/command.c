@@ -28,7 +28,7 @@ struct command {
     const char *folder;  /* or "" */
     int skip_status;
     const char *patterns[PATTERN_COUNT]; /* each "" if there is none */
-    bool speaks_tap;
+    enum tap_kind tap;
     char **words;
     char **variables;
     int output; /* a file that gathers what it prints, if that counts */
@@ -95,7 +95,7 @@ static int start_executable(pid_t *pid, const struct command *command) {
         .environment = environment_with(command->variables),
         .folder = *command->folder ? command->folder : NULL,
         .streams = {SUBPROCESS_OURS, command->output,
-                    command->speaks_tap ? SUBPROCESS_OURS : command->output},
+                    command->tap != TAP_NONE ? SUBPROCESS_OURS : command->output},
         .closes_the_rest = true,
     };
     return subprocess_start(pid, &subprocess);
@@ -152,8 +152,8 @@ static void judge(const struct command *command) {
         journal_add(&failure, "printed nothing that matches \"%s\"", patterns[PATTERN_PASS]);
     } else if (!*patterns[PATTERN_PASS] && status != 0) {
         journal_add(&failure, "ended with status %d", status);
-    } else if (command->speaks_tap) {
-        tap_stream_judge(output.bytes);
+    } else if (command->tap != TAP_NONE) {
+        tap_stream_judge(output.bytes, command->tap);
     }
 }
 
@@ -198,10 +198,10 @@ void command_run(uint64_t key, struct wire *step) {
         command.patterns[i] = wire_string(step);
         has_patterns |= *command.patterns[i] != '\0';
     }
-    command.speaks_tap = wire_number(step);
+    command.tap = (enum tap_kind)wire_number(step);
     command.words = read_strings(step);
     command.variables = read_strings(step);
-    if ((has_patterns || command.speaks_tap) &&
+    if ((has_patterns || command.tap != TAP_NONE) &&
         (command.output = descriptor_open_memory("output")) < 0) {
         case_misuse("cannot gather what it prints: %s", strerror(errno));
     }

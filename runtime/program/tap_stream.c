@@ -37,13 +37,15 @@ static void read_line(struct counts *counts, const char *line) {
     }
 }
 
-void tap_stream_judge(const char *output) {
+void tap_stream_judge(const char *output, enum tap_kind kind) {
     struct counts counts = {.planned = -1};
     char *rest = scope_format("%s", output);
     for (const char *line; (line = strsep(&rest, "\n"));) {
         read_line(&counts, line);
     }
-    if (counts.planned >= 0 && counts.planned != counts.results) {
+    if (counts.planned < 0 && kind == TAP_WITH_PLAN) {
+        journal_add(&(struct entry){.kind = TINE_ASSERTION}, "TAP: it printed no plan");
+    } else if (counts.planned >= 0 && counts.planned != counts.results) {
         journal_add(&(struct entry){.kind = TINE_ASSERTION},
                     "TAP: %ld tests were planned, and %ld ran", counts.planned, counts.results);
     } else if (counts.skipped == counts.results) {

@@ -2,7 +2,9 @@
 #ifndef RUNTIME_PROGRAM_TAP_STREAM_H
 #define RUNTIME_PROGRAM_TAP_STREAM_H
 
+#include "runtime/protocol/tap.h"
+
 /* Fails or skips the case as the output says. */
-void tap_stream_judge(const char *output);
+void tap_stream_judge(const char *output, enum tap_kind kind);
 
 #endif

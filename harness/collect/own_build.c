@@ -1,0 +1,199 @@
+#include "harness/collect/own_build.h"
+
+#include "harness/collect/commands.h"
+#include "harness/collect/from_build.h"
+#include "harness/paths.h"
+#include "runtime/support/text.h"
+
+#include <ctype.h>
+#include <sys/stat.h>
+
+#define FILTER_FLAG "--gtest_filter="
+#define DISABLED_FLAG "--gtest_also_run_disabled_tests"
+
+typedef LIST(struct declared_test *) declared_list;
+
+struct build {
+    struct declared_tests declared;
+    struct map by_program; /* lists of tests, by device and inode: a build may have other paths */
+};
+
+static declared_list *tests_of(struct build *build, const char *program) {
+    struct stat status = {0};
+    (void)stat(program, &status);
+    const uint64_t identity[] = {status.st_dev, status.st_ino};
+    declared_list *tests = map_find(&build->by_program, identity, sizeof identity);
+    if (!tests) {
+        tests = ARENA_NEW(lasting, declared_list);
+        map_add(lasting, &build->by_program, identity, sizeof identity, tests);
+    }
+    return tests;
+}
+
+static struct build *read_build(const char *folder) {
+    struct build *build = ARENA_NEW(lasting, struct build);
+    build->declared = from_build_read(folder, false);
+    for (size_t i = 0; i < build->declared.tests.count; i++) {
+        struct declared_test *test = build->declared.tests.items[i];
+        if (test->command.words.count > 0) {
+            declared_list *tests = tests_of(build, test->command.words.items[0]);
+            LIST_ADD(lasting, tests, test);
+        }
+    }
+    return build;
+}
+
+/* Automake has a Makefile in each folder that declares tests; the others, one mark at the top. */
+static struct build *build_around(const char *folder) {
+    static struct map known;
+    static struct build none;
+    struct build *build = map_get(&known, folder);
+    if (build) {
+        return build;
+    }
+    if (folder_has(folder, "CMakeCache.txt") || folder_has(folder, "meson-info") ||
+        folder_has(folder, "Makefile")) {
+        build = read_build(folder);
+    }
+    if (!build || !build->declared.file) {
+        build = text_equal(folder, "/") ? &none : build_around(path_parent(folder));
+    }
+    map_set(lasting, &known, folder, build);
+    return build;
+}
+
+/* It may stand anywhere in the word, as in -DPROGRAM=/b/test_a. */
+static bool names_program(const char *word, const char *folder, const char *path) {
+    const char *name = strstr(word, path_name(path));
+    const char *found = name ? strstr(word, path) : NULL;
+    if (found) {
+        const char *after = found + strlen(path);
+        return !isalnum((unsigned char)*after) && strspn(after, "/._-") == 0;
+    }
+    return name && text_equal(path_absolute(folder, word), path);
+}
+
+/* A test that has some other program run this one, or NULL. */
+static struct declared_test *find_indirect(const struct build *build, const char *path) {
+    for (size_t i = 0; i < build->declared.tests.count; i++) {
+        struct declared_test *test = build->declared.tests.items[i];
+        bool is_of_it = test->path && text_equal(test->path, path);
+        for (size_t j = 1; !test->path && j < test->command.words.count; j++) {
+            is_of_it |= names_program(test->command.words.items[j], test->command.folder, path);
+        }
+        if (is_of_it) {
+            return test;
+        }
+    }
+    return NULL;
+}
+
+/* CMake's GoogleTest module declares each test of a program apart, and skips by what it prints.
+ * Returns false unless the command is just that. Otherwise it is left as the whole program's. */
+static bool widen_googletest(struct command *command) {
+    const char *filter = NULL;
+    string_list words = {0};
+    for (size_t i = 0; i < command->words.count; i++) {
+        const char *word = command->words.items[i];
+        if (text_starts_with(word, FILTER_FLAG)) {
+            filter = word + strlen(FILTER_FLAG);
+        } else if (!text_equal(word, DISABLED_FLAG)) {
+            LIST_ADD(lasting, &words, word);
+        }
+    }
+    if (!filter || !strchr(filter, '.') || strpbrk(filter, "-:") || text_ends_with(filter, ".*")) {
+        return false;
+    }
+    command->words = words;
+    command->patterns[PATTERN_SKIP] = NULL;
+    command->skip_reason = strstr(filter, "DISABLED_") ? NULL : command->skip_reason;
+    return command_is_judged_by_status(command);
+}
+
+/* The one command that does the work of them all, or NULL. */
+static struct command *join_googletests(const struct found_file *file) {
+    struct command *whole = ARENA_NEW(lasting, struct command);
+    uint64_t digest = 0;
+    for (size_t i = 0; i < file->commands.count; i++) {
+        *whole = *file->commands.items[i];
+        if (!widen_googletest(whole) || (i > 0 && command_digest(whole) != digest)) {
+            return NULL;
+        }
+        digest = command_digest(whole);
+    }
+    return whole;
+}
+
+/* What holds for any program that is given to the runner still holds. The test is copied, since the
+ * program may be met again through a link. */
+static void adopt(const struct settings *settings, struct found_file *file,
+                  const struct declared_test *declared, size_t word_count) {
+    struct declared_test *test = ARENA_NEW(lasting, struct declared_test);
+    *test = *declared;
+    struct command *command = &test->command;
+    command->words = (string_list){0};
+    for (size_t i = 0; i < word_count; i++) {
+        LIST_ADD(lasting, &command->words, i == 0 ? file->path : declared->command.words.items[i]);
+    }
+    command->skip_status = command->skip_status < 0 ? SKIP_STATUS : command->skip_status;
+    command->timeout = settings->forced_timeout > 0 ? -1 : command->timeout;
+    from_build_add_command(settings, file, test);
+    from_build_add_problem(file, test);
+}
+
+/* What it prints and how it ends may have been meant of the other program. */
+static void adopt_indirect(const struct settings *settings, struct found_file *file,
+                           const struct declared_test *declared) {
+    const struct command *its = &declared->command;
+    struct declared_test bare = {.path = declared->path,
+                                 .command = {"main", .variables = its->variables,
+                                             .folder = its->folder, .timeout = -1,
+                                             .skip_status = SKIP_STATUS}};
+    adopt(settings, file, &bare, 1);
+    from_build_add_problem(file, declared);
+    if (!file->problem) {
+        const char *starter =
+            declared->path ? "LOG_COMPILER, LOG_DRIVER or TESTS_ENVIRONMENT" : its->words.items[0];
+        file->problem = arena_format(
+            lasting, "its build runs it through %s, which only --from-build starts", starter);
+    }
+}
+
+/* It starts as a declared test most likely would. */
+static void adopt_undeclared(const struct build *build, struct found_file *file) {
+    struct command *command = command_new(file->path);
+    const char *folder = path_parent(file->path);
+    command->folder =
+        folder_has(folder, "CTestTestfile.cmake") ? folder : build->declared.usual.folder;
+    for (size_t i = 0; i < build->declared.usual.variables.count; i++) {
+        LIST_ADD(lasting, &command->variables, build->declared.usual.variables.items[i]);
+    }
+    command_look_behind_wrapper(command);
+    LIST_ADD(lasting, &file->commands, command);
+}
+
+void own_build_consult(const struct settings *settings, struct found_file *file) {
+    struct build *build = build_around(path_parent(file->path));
+    declared_list none = {0};
+    const declared_list *tests =
+        build->declared.tests.count > 0 ? tests_of(build, file->path) : &none;
+    for (size_t i = 0; i < tests->count; i++) {
+        adopt(settings, file, tests->items[i], tests->items[i]->command.words.count);
+    }
+    const struct declared_test *indirect =
+        tests->count > 0 ? NULL : find_indirect(build, file->path);
+    if (indirect) {
+        adopt_indirect(settings, file, indirect);
+    } else if (tests->count == 0) {
+        adopt_undeclared(build, file);
+    }
+    struct command *whole = join_googletests(file);
+    if (whole) {
+        file->commands.items[0] = whole;
+        file->commands.count = 1;
+    }
+    if (file->commands.count == 1) {
+        file->commands.items[0]->name = "main";
+    }
+    file->problem = build->declared.problem ? build->declared.problem : file->problem;
+}

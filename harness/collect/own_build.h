@@ -1,0 +1,12 @@
+/* Without --from-build, a program is still started and judged as the build that it lies in
+ * declares, since any other way could give another verdict. */
+#ifndef HARNESS_COLLECT_OWN_BUILD_H
+#define HARNESS_COLLECT_OWN_BUILD_H
+
+#include "harness/collect/discover.h"
+
+/* Gives the file its commands, at least one, and the problem if they are not all as declared. Each
+ * starts the file itself. */
+void own_build_consult(const struct settings *settings, struct found_file *file);
+
+#endif
