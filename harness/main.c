@@ -116,10 +116,11 @@ int main(int argc, char **argv) {
     struct tine_run *run = events_open(settings, built_in_plugins);
     hosts_configure(settings, run);
     if (settings->action == ACTION_RUN) {
-        hosts_warm_up();
+        hosts_warm_up(host_kind_of(NULL));
     }
 
-    found_files files = build_sources(settings, executables_read(settings, discover(settings)));
+    found_files files =
+        build_sources(settings, executables_read(settings, discover(settings), probe_prepare));
     struct collection collection = collect(settings, files, probe_table, probe_programs);
     stale_check(settings, files, &collection);
     interrupts_check();

@@ -14,7 +14,9 @@ static size_t drop_last_part(const char *path, size_t size) {
 }
 
 const char *path_absolute(const char *folder, const char *path) {
-    char *joined = arena_format(lasting, "%s/%s", path[0] == '/' ? "" : folder, path);
+    const char *start = path[0] == '/' ? "" : folder;
+    char *joined = arena_alloc(lasting, strlen(start) + sizeof "/" + strlen(path));
+    stpcpy(stpcpy(stpcpy(joined, start), "/"), path);
     size_t size = 0;
     for (const char *part = joined; *part;) {
         part += strspn(part, "/");

@@ -159,7 +159,8 @@ static void tell_of_unstarted(const string_list *unstarted) {
     }
 }
 
-found_files executables_read(const struct settings *settings, found_files files) {
+found_files executables_read(const struct settings *settings, found_files files,
+                             program_preparer *prepare) {
     found_files kept = {0};
     string_list unstarted = {0};
     for (size_t i = 0; i < files.count; i++) {
@@ -167,6 +168,9 @@ found_files executables_read(const struct settings *settings, found_files files)
         struct module *module = file->is_executable ? read_executable(settings, file) : NULL;
         if (module) {
             shelf_put(file->path, module);
+        }
+        if (module && module->program && !module->is_broken) {
+            prepare(settings, module);
         }
         if (!module || module->has_framework || is_asked_for(file)) {
             LIST_ADD(lasting, &kept, file);

@@ -15,6 +15,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -23,7 +24,8 @@
 
 enum {
     /* So many executables are kept from their listing to their run; the others start twice. */
-    MOST_IDLE_EXECUTABLES = 64
+    MOST_IDLE_EXECUTABLES = 64,
+    WARM_FOR_EACH_JOB = 4
 };
 
 struct host {
@@ -214,8 +216,11 @@ static struct host *host_of(const struct host_kind *kind) {
     return host;
 }
 
-void hosts_warm_up(void) {
-    host_of(host_kind_of(NULL));
+void hosts_warm_up(const struct host_kind *kind) {
+    if (executables_in_use <
+        MIN(WARM_FOR_EACH_JOB * (size_t)settings->jobs, MOST_IDLE_EXECUTABLES)) {
+        host_of(kind);
+    }
 }
 
 struct node *hosts_node(const char **problem, const struct host_kind *kind) {

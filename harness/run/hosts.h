@@ -8,8 +8,8 @@
 
 void hosts_configure(const struct settings *settings, const struct tine_run *run);
 
-/* Starts the plain host, so that it loads while the runner collects. */
-void hosts_warm_up(void);
+/* Starts a host, so that it loads while the runner collects; but only a few executables. */
+void hosts_warm_up(const struct host_kind *kind);
 
 /* Returns NULL, with `problem` set, if that host cannot be started or has died. */
 struct node *hosts_node(const char **problem, const struct host_kind *kind);

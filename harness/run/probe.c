@@ -3,6 +3,7 @@
 #include "harness/collect/commands.h"
 #include "harness/collect/listing.h"
 #include "harness/collect/rows.h"
+#include "harness/collect/sweeps.h"
 #include "harness/events/events.h"
 #include "harness/judge/findings.h"
 #include "harness/plan/resources.h"
@@ -163,6 +164,14 @@ static void start_listing(struct probe *probe, const struct settings *settings,
 
 static bool must_be_alone(const struct module *suite) {
     return suite->command && (suite->command->is_serial || suite->command->locks.count > 0);
+}
+
+/* Tine's own tests and the sweeps have yet to decide what kind of host is needed. */
+void probe_prepare(const struct settings *settings, const struct module *suite) {
+    if (settings->jobs > 1 && !must_be_alone(suite) && !suite->has_records &&
+        !sweeps_need_wrappers(settings, suite)) {
+        hosts_warm_up(host_kind_of(suite));
+    }
 }
 
 /* As many are on their way as there are jobs. They are read in order, so that a run repeats. */
