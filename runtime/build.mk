@@ -19,9 +19,8 @@ UNINSTRUMENTED := $(call objects,runtime/platform/rewind/*.c runtime/checkers/le
     runtime/checkers/reach.c runtime/platform/*/roots.c)
 $(UNINSTRUMENTED): override CFLAGS += -fno-sanitize=all -fno-profile-arcs
 
-# A port is a choice of folders under runtime/platform.
-# Before `make setup` there may be no compiler to ask.
-ASK_PROCESSOR := $(if $(filter setup,$(MAKECMDGOALS)),uname -m,$(CC) -dumpmachine)
+# A port is a choice of folders under runtime/platform. Before `make setup` there may be no compiler
+# to ask, so only its name counts.
 PROCESSOR ?= $(or $(filter x86_64 aarch64,$(subst -, ,$(notdir $(CC)))),$(shell uname -m))
 PLATFORM := $(PROCESSOR) linux glibc libstdcxx $(if $(filter x86_64,$(PROCESSOR)),rewind,no_rewind)
 SUPPORT_OBJECTS := $(call objects,runtime/support/*.c runtime/protocol/*.c runtime/platform/*.c \
