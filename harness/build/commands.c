@@ -21,9 +21,7 @@ static void add_words(string_list *command, const char *const *words) {
 
 static void add_setting(string_list *command, const char *key) {
     string_list words = settings_words(key);
-    for (size_t i = 0; i < words.count; i++) {
-        LIST_ADD(lasting, command, words.items[i]);
-    }
+    LIST_ADD_ALL(lasting, command, &words);
 }
 
 bool commands_are_configured(void) {

@@ -47,9 +47,8 @@ static const char *entry_of(const struct task *task, const char *root) {
         buffer_add_string(&text, i == 0 ? ", \"arguments\": [" : ", ");
         add_quoted(&text, task->command.items[i]);
     }
-    const char *entry = arena_format(lasting, "%s]}", buffer_string(&text));
-    buffer_dispose(&text);
-    return entry;
+    buffer_add_string(&text, "]}");
+    return arena_take(lasting, &text);
 }
 
 /* Returns whether this is news. */

@@ -79,8 +79,7 @@ static void conclude(const struct crew *crew, struct process *process) {
     } else if (process->words.size > 0 && process->words.bytes[process->words.size - 1] == '\n') {
         process->words.size--;
     }
-    task->words = arena_string(lasting, buffer_string(&process->words));
-    buffer_dispose(&process->words);
+    task->words = arena_take(lasting, &process->words);
     if (!task->has_failed && task->draft && rename(task->draft, task->output) != 0) {
         fail(task, arena_format(lasting, "cannot write %s: %s", task->output, strerror(errno)));
     }

@@ -4,8 +4,6 @@
 #include "harness/collect/rows.h"
 #include "runtime/support/text.h"
 
-#include <stdlib.h>
-
 enum {
     DEEPEST_GROUP = 64
 };
@@ -227,7 +225,7 @@ static void apply_groups(struct reading *reading) {
         struct test *test = reading->module->tests.items[i];
         LIST_ADD(&reading->scratch, &landmarks, {test->origin, test, NULL});
     }
-    qsort(landmarks.items, landmarks.count, sizeof *landmarks.items, compare_landmarks);
+    LIST_SORT(&landmarks, compare_landmarks);
 
     struct nesting nesting = {.open = {{.place = NOWHERE, .path = ""}}};
     for (size_t i = 0; i < landmarks.count; i++) {

@@ -14,9 +14,7 @@ size_t recipe_row(const struct recipe *recipe, size_t ordinal, size_t table) {
 }
 
 void markers_append(marker_list *list, const marker_list *more) {
-    for (size_t i = 0; i < more->count; i++) {
-        LIST_ADD(lasting, list, more->items[i]);
-    }
+    LIST_ADD_ALL(lasting, list, more);
 }
 
 const char *scope_name(enum tine_scope scope) {
@@ -33,7 +31,7 @@ int origin_compare(const struct origin *left, const struct origin *right) {
     if (left->place.line != right->place.line) {
         return left->place.line < right->place.line ? -1 : 1;
     }
-    return (left->sequence > right->sequence) - (left->sequence < right->sequence);
+    return ORDER_OF(left->sequence, right->sequence);
 }
 
 const char *origin_key(struct arena *arena, const char *unit, const char *name) {

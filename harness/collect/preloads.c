@@ -7,9 +7,6 @@
 
 #include <unistd.h>
 
-/* Installed libraries are not read, so these are known by name. */
-static const char *const allocators[] = {"libjemalloc.so", "libtcmalloc", "libmimalloc"};
-
 /* Names with an underscore first are the toolchain's own. */
 static void note_slot(const struct got_slot *slot, void *names) {
     if (*slot->name && *slot->name != '_') {
@@ -58,13 +55,9 @@ static bool must_come_first(const struct reading *reading) {
     return is_needed;
 }
 
+/* Installed libraries are not read, so these are known by name. */
 static bool is_allocator(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(allocators); i++) {
-        if (text_starts_with(name, allocators[i])) {
-            return true;
-        }
-    }
-    return false;
+    return TEXT_MATCHES_ANY(text_starts_with, name, "libjemalloc.so", "libtcmalloc", "libmimalloc");
 }
 
 void preloads_read(struct reading *reading) {

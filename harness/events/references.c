@@ -17,17 +17,7 @@ static LIST(struct reference *) references;
 static struct map by_path;
 
 static bool are_same_drafts(const char *one, const char *other) {
-    if (text_equal(one, other) || !*one || !*other) {
-        return text_equal(one, other);
-    }
-    struct buffer left = {0};
-    struct buffer right = {0};
-    bool are_same = file_read(&left, one, SIZE_MAX) == 0 &&
-                    file_read(&right, other, SIZE_MAX) == 0 && left.size == right.size &&
-                    memcmp(left.bytes, right.bytes, left.size) == 0;
-    buffer_dispose(&left);
-    buffer_dispose(&right);
-    return are_same;
+    return text_equal(one, other) || (*one && *other && files_are_same(one, other, SIZE_MAX));
 }
 
 /* Returns whether the file is to change, as far as is known. */

@@ -56,9 +56,7 @@ void details_add_output(struct details *details, struct tine_text out, struct ti
 }
 
 void details_merge(struct details *details, const struct details *lasting_details) {
-    for (size_t i = 0; i < lasting_details->findings.count; i++) {
-        LIST_ADD(&details->arena, &details->findings, lasting_details->findings.items[i]);
-    }
+    LIST_ADD_ALL(&details->arena, &details->findings, &lasting_details->findings);
     details_add_output(details, lasting_details->out, lasting_details->err);
     if (!*details->tmp_path) {
         details->tmp_path = lasting_details->tmp_path;

@@ -3,8 +3,6 @@
 #include "harness/events/events.h"
 #include "runtime/support/text.h"
 
-#include <stdlib.h>
-
 struct cause {
     const char *text;
     size_t count;
@@ -42,7 +40,7 @@ void forks_tell(void) {
     if (causes.count == 0) {
         return;
     }
-    qsort(causes.items, causes.count, sizeof *causes.items, by_falling_count);
+    LIST_SORT(&causes, by_falling_count);
     struct buffer list = {0};
     for (size_t i = 0; i < causes.count; i++) {
         buffer_format(&list, "%s%s (%zu)", i > 0 ? ", " : "", causes.items[i].text,

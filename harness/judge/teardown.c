@@ -75,8 +75,6 @@ const char *teardown_describe(const struct details *details, const char *command
     add_text(&out, "Captured stderr:\n", details->err);
     buffer_format(&out, "rerun: %s %s", command, *id == '-' ? "./" : "");
     text_add_shell_word(&out, id);
-    const char *text = arena_string(lasting, buffer_string(&out));
     buffer_dispose(&context);
-    buffer_dispose(&out);
-    return text;
+    return arena_take(lasting, &out);
 }

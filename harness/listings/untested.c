@@ -8,10 +8,6 @@
 #include <errno.h>
 #include <fts.h>
 #include <glob.h>
-#include <stdlib.h>
-
-static const char *const source_endings[] = {".c", ".cc", ".cpp", ".cxx"};
-static const char *const suite_endings[] = {".so", ".c", ".cc", ".cpp", ".cxx"};
 
 struct survey {
     struct map suites; /* by "test_<module>" */
@@ -21,14 +17,15 @@ struct survey {
 };
 
 static const char *stem_of(const char *path) {
-    const char *name = path_name(path);
-    const char *dot = strrchr(name, '.');
-    return dot ? arena_copy(lasting, name, (size_t)(dot - name)) : name;
+    return path_with_ending(path_name(path), "");
 }
 
-/* Adds the file, or those under the folder, that have one of the endings. Skips what is hidden. */
-static void add_files(string_list *files, const char *path, const char *const *endings,
-                      size_t count) {
+static bool may_be_suite(const char *path) {
+    return path_is_source(path) || text_ends_with(path, ".so");
+}
+
+/* Adds the file, or those under the folder, that are wanted. Skips what is hidden. */
+static void add_files(string_list *files, const char *path, bool (*is_wanted)(const char *)) {
     char *roots[] = {arena_string(lasting, path), NULL};
     FTS *tree = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
     if (!tree) {
@@ -37,13 +34,9 @@ static void add_files(string_list *files, const char *path, const char *const *e
     for (FTSENT *entry; (entry = fts_read(tree));) {
         if (entry->fts_level > 0 && entry->fts_name[0] == '.') {
             fts_set(tree, entry, FTS_SKIP);
-            continue;
-        }
-        for (size_t i = 0; i < count && (entry->fts_info == FTS_F || entry->fts_info == FTS_SL);
-             i++) {
-            if (text_ends_with(entry->fts_path, endings[i])) {
-                LIST_ADD(lasting, files, arena_string(lasting, entry->fts_path));
-            }
+        } else if ((entry->fts_info == FTS_F || entry->fts_info == FTS_SL) &&
+                   is_wanted(entry->fts_path)) {
+            LIST_ADD(lasting, files, arena_string(lasting, entry->fts_path));
         }
     }
     fts_close(tree);
@@ -62,8 +55,7 @@ static void find_suites(struct survey *survey, const struct settings *settings,
     }
     string_list files = {0};
     for (size_t i = 0; i < places.count; i++) {
-        add_files(&files, path_absolute(settings->root, places.items[i]), suite_endings,
-                  COUNT_OF(suite_endings));
+        add_files(&files, path_absolute(settings->root, places.items[i]), may_be_suite);
     }
     for (size_t i = 0; i < files.count; i++) {
         add_suite(survey, files.items[i]);
@@ -75,20 +67,13 @@ static void find_suites(struct survey *survey, const struct settings *settings,
 
 static string_list find_sources(const char *root, const char *word) {
     string_list files = {0};
-    struct buffer pattern = {0};
-    for (const char *at = root; word[0] != '/' && *at; at++) {
-        buffer_format(&pattern, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
-    }
-    buffer_format(&pattern, "/%s", word);
     glob_t found = {0};
-    if (glob(pattern.bytes, 0, NULL, &found) == 0) {
+    if (glob(path_pattern(root, word), 0, NULL, &found) == 0) {
         for (size_t i = 0; i < found.gl_pathc; i++) {
-            add_files(&files, path_absolute(root, found.gl_pathv[i]), source_endings,
-                      COUNT_OF(source_endings));
+            add_files(&files, path_absolute(root, found.gl_pathv[i]), path_is_source);
         }
     }
     globfree(&found);
-    buffer_dispose(&pattern);
     return files;
 }
 
@@ -125,10 +110,7 @@ static struct survey take_survey(const struct settings *settings,
             }
         }
     }
-    if (survey.untested.count > 0) {
-        qsort((void *)survey.untested.items, survey.untested.count, sizeof *survey.untested.items,
-              compare_paths);
-    }
+    LIST_SORT(&survey.untested, compare_paths);
     return survey;
 }
 

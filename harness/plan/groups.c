@@ -2,8 +2,6 @@
 
 #include "runtime/support/text.h"
 
-#include <stdlib.h>
-
 enum {
     /* Reports keep their order, so each case that is started early holds them back. Only one that
      * is over this fraction of a lane's work can leave the other lanes idle for long enough to
@@ -96,9 +94,7 @@ static void append(struct group *group, const struct job *job) {
     if (group->jobs.count == 0 ||
         (group->is_one_process && !same_claims(latest_traits(group), job->traits))) {
         group->is_serial |= job->traits->is_serial;
-        for (size_t i = 0; i < job->traits->locks.count; i++) {
-            LIST_ADD(lasting, &group->locks, job->traits->locks.items[i]);
-        }
+        LIST_ADD_ALL(lasting, &group->locks, &job->traits->locks);
     }
     LIST_ADD(lasting, &group->jobs, job);
 }
@@ -201,14 +197,11 @@ static int longest_first(const void *left, const void *right) {
     if (a->seconds != b->seconds) {
         return a->seconds > b->seconds ? -1 : 1;
     }
-    return (a->job > b->job) - (a->job < b->job);
+    return ORDER_OF(a->job, b->job);
 }
 
 static void list_long_cases(struct plan *plan, const struct grouping *grouping) {
-    if (grouping->long_cases.count > 1) {
-        qsort(grouping->long_cases.items, grouping->long_cases.count,
-              sizeof *grouping->long_cases.items, longest_first);
-    }
+    LIST_SORT(&grouping->long_cases, longest_first);
     for (size_t i = 0; i < grouping->long_cases.count; i++) {
         const struct job *job = grouping->long_cases.items[i].job;
         struct group *group = ARENA_NEW(lasting, struct group);

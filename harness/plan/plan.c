@@ -109,9 +109,7 @@ struct plan plan_make(const struct settings *settings, struct selection selectio
     allow_time_to_load(&planner);
     place_jobs(&planner, &plan);
     groups_make(&plan, &planner, selection.seconds);
-    for (size_t i = 0; i < planner.stages.count; i++) {
-        LIST_ADD(lasting, &plan.stages, planner.stages.items[i]);
-    }
+    LIST_ADD_ALL(lasting, &plan.stages, &planner.stages);
     plan.resource_count = planner.resources.count;
     return plan;
 }

@@ -1,7 +1,5 @@
 #include "harness/plan/programs.h"
 
-#include <stdlib.h>
-
 struct seat {
     const struct tine_case *test;
     uintptr_t suite;
@@ -10,17 +8,13 @@ struct seat {
     size_t place;
 };
 
-static int compare_numbers(uint64_t left, uint64_t right) {
-    return (left > right) - (left < right);
-}
-
 static int compare_seats(const void *left, const void *right) {
     const struct seat *a = left;
     const struct seat *b = right;
-    int order = compare_numbers(a->suite, b->suite);
-    order = order ? order : compare_numbers(a->series, b->series);
-    order = order ? order : compare_numbers(a->index, b->index);
-    return order ? order : compare_numbers(a->place, b->place);
+    int order = ORDER_OF(a->suite, b->suite);
+    order = order ? order : ORDER_OF(a->series, b->series);
+    order = order ? order : ORDER_OF(a->index, b->index);
+    return order ? order : ORDER_OF(a->place, b->place);
 }
 
 void programs_restore_order(const struct tine_run *run) {
@@ -37,10 +31,8 @@ void programs_restore_order(const struct tine_run *run) {
             LIST_ADD(&scratch, &cases, {run->cases[i], suite, series->number, index, i});
         }
     }
-    if (cases.count > 0) {
-        qsort(places.items, places.count, sizeof *places.items, compare_seats);
-        qsort(cases.items, cases.count, sizeof *cases.items, compare_seats);
-    }
+    LIST_SORT(&places, compare_seats);
+    LIST_SORT(&cases, compare_seats);
     for (size_t i = 0; i < cases.count; i++) {
         run->cases[places.items[i].place] = cases.items[i].test;
     }

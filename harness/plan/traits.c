@@ -153,9 +153,7 @@ static const struct traits *with_own_lock(const struct traits *shared, const cha
     struct traits *traits = ARENA_NEW(lasting, struct traits);
     *traits = *shared;
     traits->locks = (string_list){0};
-    for (size_t i = 0; i < shared->locks.count; i++) {
-        LIST_ADD(lasting, &traits->locks, shared->locks.items[i]);
-    }
+    LIST_ADD_ALL(lasting, &traits->locks, &shared->locks);
     LIST_ADD(lasting, &traits->locks, id);
     return traits;
 }

@@ -4,7 +4,6 @@
 #include "harness/plan/resources.h"
 #include "harness/plan/usage.h"
 
-#include <stdlib.h>
 #include <sys/param.h>
 
 /* One of a setup's fixtures or tables, with what decides its place. Earlier fields decide first. */
@@ -29,10 +28,6 @@ struct path {
     bool is_common; /* so far it has only what every suite under these providers gets */
 };
 
-static int compare_numbers(size_t left, size_t right) {
-    return (left > right) - (left < right);
-}
-
 /* Tables, then session fixtures, then module fixtures. */
 static size_t scope_place(const struct resource *resource) {
     if (resource->table) {
@@ -48,13 +43,13 @@ static bool is_autouse(const struct fixture *fixture) {
 /* What suites share goes by where it is defined, so that they agree. */
 static int break_tie(const struct candidate *a, const struct candidate *b) {
     if (a->is_for_suite) {
-        int order = compare_numbers(scope_place(a->resource), scope_place(b->resource));
-        return order ? order : compare_numbers(a->mention, b->mention);
+        int order = ORDER_OF(scope_place(a->resource), scope_place(b->resource));
+        return order ? order : ORDER_OF(a->mention, b->mention);
     }
     const struct fixture *left = a->resource->fixture;
     const struct fixture *right = b->resource->fixture;
-    int order = compare_numbers(is_autouse(right), is_autouse(left));
-    order = order ? order : compare_numbers(left->module->depth, right->module->depth);
+    int order = ORDER_OF(is_autouse(right), is_autouse(left));
+    order = order ? order : ORDER_OF(left->module->depth, right->module->depth);
     order = order ? order : origin_compare(&left->declared.origin, &right->declared.origin);
     return order ? order : strcmp(left->declared.name, right->declared.name);
 }
@@ -62,10 +57,10 @@ static int break_tie(const struct candidate *a, const struct candidate *b) {
 static int compare_candidates(const void *left, const void *right) {
     const struct candidate *a = left;
     const struct candidate *b = right;
-    int order = compare_numbers(a->depth, b->depth);
-    order = order ? order : compare_numbers(b->is_once, a->is_once);
-    order = order ? order : compare_numbers(a->is_varied, b->is_varied);
-    order = order ? order : compare_numbers(b->users, a->users);
+    int order = ORDER_OF(a->depth, b->depth);
+    order = order ? order : ORDER_OF(b->is_once, a->is_once);
+    order = order ? order : ORDER_OF(a->is_varied, b->is_varied);
+    order = order ? order : ORDER_OF(b->users, a->users);
     return order ? order : break_tie(a, b);
 }
 
@@ -115,10 +110,7 @@ static void rank_candidates(struct path *path) {
                      candidate_for(path, resources->items[i], users));
         }
     }
-    if (path->candidates.count > 1) {
-        qsort(path->candidates.items, path->candidates.count, sizeof *path->candidates.items,
-              compare_candidates);
-    }
+    LIST_SORT(&path->candidates, compare_candidates);
 }
 
 /* An overridden dependency makes two resources of one fixture, and a path can hold only one. */

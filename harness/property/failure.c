@@ -50,9 +50,7 @@ bool failure_recurs(const struct failure *failure, const struct attempt_end *end
 const char *failure_code(const struct failure *failure) {
     struct buffer text = {0};
     example_add_code(&text, &failure->example);
-    const char *code = arena_string(&failure->details->arena, buffer_string(&text));
-    buffer_dispose(&text);
-    return code;
+    return arena_take(&failure->details->arena, &text);
 }
 
 struct details *failure_present(struct failure *failure, const char *heading) {

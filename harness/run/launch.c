@@ -130,9 +130,7 @@ static const char *valgrind_log_option(const char *path) {
     for (const char *next = path; *next; next++) {
         buffer_repeat(&option, *next, *next == '%' ? 2 : 1);
     }
-    const char *text = arena_string(lasting, buffer_string(&option));
-    buffer_dispose(&option);
-    return text;
+    return arena_take(lasting, &option);
 }
 
 static void use_valgrind(struct launch *launch, const char *folder) {

@@ -122,7 +122,7 @@ static int compare_tickets(const void *left_ticket, const void *right_ticket) {
     if (left->suite_start != right->suite_start) {
         return left->suite_start < right->suite_start ? -1 : 1;
     }
-    return (left->case_draw > right->case_draw) - (left->case_draw < right->case_draw);
+    return ORDER_OF(left->case_draw, right->case_draw);
 }
 
 void order_shuffle(case_ref *cases, size_t count, uint64_t seed) {

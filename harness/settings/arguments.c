@@ -43,8 +43,7 @@ static struct reader reader_start(const option_list *options, string_list words)
         declare_option(&reader, &letters, options->items[i]);
     }
     LIST_ADD(lasting, &reader.names, {0});
-    reader.letters = arena_string(lasting, buffer_string(&letters));
-    buffer_dispose(&letters);
+    reader.letters = arena_take(lasting, &letters);
 
     LIST_ADD(lasting, &reader.argv, "runner");
     for (size_t i = 0; i < words.count; i++) {

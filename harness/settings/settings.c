@@ -55,9 +55,7 @@ static void read_config(const struct argument *named) {
     if (stat(settings.config_path, &status) == 0 && S_ISREG(status.st_mode)) {
         settings.root = path_parent(settings.config_path);
     }
-    for (size_t i = 0; i < config.markers.count; i++) {
-        LIST_ADD(lasting, &settings.markers, config.markers.items[i]);
-    }
+    LIST_ADD_ALL(lasting, &settings.markers, &config.markers);
 }
 
 /* How a message about a setting starts. */

@@ -50,7 +50,5 @@ const char *words_join(string_list words) {
         buffer_add_string(&line, i > 0 ? " " : "");
         text_add_shell_word(&line, words.items[i]);
     }
-    const char *joined = arena_string(lasting, buffer_string(&line));
-    buffer_dispose(&line);
-    return joined;
+    return arena_take(lasting, &line);
 }

@@ -6,7 +6,6 @@
 #include "runtime/support/text.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum {
     MOST_CAUSES_SHOWN = 20,
@@ -55,13 +54,7 @@ void causes_add(cause_list *causes, struct sweep_log *log, const struct sweep_sc
 static int compare_causes(const void *left, const void *right) {
     uint32_t left_call = ((const struct cause *)left)->first->event->call;
     uint32_t right_call = ((const struct cause *)right)->first->event->call;
-    return (left_call > right_call) - (left_call < right_call);
-}
-
-static void sort(cause_list causes) {
-    if (causes.count > 1) {
-        qsort(causes.items, causes.count, sizeof *causes.items, compare_causes);
-    }
+    return ORDER_OF(left_call, right_call);
 }
 
 static const char *others_like(struct arena *arena, const struct cause *cause) {
@@ -86,7 +79,7 @@ static void report(struct details *out, const struct cause *cause, struct sweep_
 
 void causes_report(struct details *out, cause_list causes, struct sweep_log *log,
                    const struct sweep_scope *scope) {
-    sort(causes);
+    LIST_SORT(&causes, compare_causes);
     for (size_t i = 0; i < causes.count; i++) {
         if (i < MOST_CAUSES_SHOWN) {
             report(out, &causes.items[i], log, scope);
@@ -101,7 +94,7 @@ void causes_report(struct details *out, cause_list causes, struct sweep_log *log
 }
 
 void causes_warn(struct details *out, cause_list causes) {
-    sort(causes);
+    LIST_SORT(&causes, compare_causes);
     for (size_t i = 0; i < causes.count; i++) {
         const struct cause *cause = &causes.items[i];
         const struct tine_finding *failure = details_first_failure(cause->details);

@@ -46,7 +46,5 @@ const char *log_backtrace(struct sweep_log *log, const struct recorded_event *ev
     for (size_t number = 0; log_next_frame(log, &frames, &number);) {
         buffer_add_string(&lines, log->frames.items[number]);
     }
-    const char *backtrace = arena_string(&log->arena, buffer_string(&lines));
-    buffer_dispose(&lines);
-    return backtrace;
+    return arena_take(&log->arena, &lines);
 }

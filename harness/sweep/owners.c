@@ -5,14 +5,7 @@
 #include "harness/paths.h"
 #include "runtime/support/text.h"
 
-#define STARTS_WITH_ANY(text, ...) starts_with_any(text, (const char *const[]){__VA_ARGS__, NULL})
-
-static bool starts_with_any(const char *text, const char *const *starts) {
-    while (*starts && !text_starts_with(text, *starts)) {
-        starts++;
-    }
-    return *starts != NULL;
-}
+#define STARTS_WITH_ANY(...) TEXT_MATCHES_ANY(text_starts_with, __VA_ARGS__)
 
 static bool is_systems(const struct tine_frame *frame) {
     const char *file = frame->place.file;

@@ -2,6 +2,7 @@
 
 #include "runtime/platform/process.h"
 #include "runtime/support/clock.h"
+#include "runtime/support/memory.h"
 
 #include <errno.h>
 #include <setjmp.h>
@@ -157,9 +158,8 @@ static void run_series(void) {
 
 void nested_run(const struct tine_series *series) {
     struct nest own = {.series = series};
-    own.record =
-        mmap(NULL, sizeof *own.record, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (own.record == MAP_FAILED) {
+    own.record = memory_map(sizeof *own.record, MAP_SHARED);
+    if (!own.record) {
         give_up("map memory");
     }
     struct nest *outer = nest;

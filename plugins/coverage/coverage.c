@@ -159,9 +159,7 @@ static const char *read_log(const char *path) {
             buffer_format(&kept, "%s\n", line);
         }
     }
-    const char *log = arena_string(&arena, buffer_string(&kept));
-    buffer_dispose(&kept);
-    return log;
+    return arena_take(&arena, &kept);
 }
 
 static void warn_of_gaps(const struct tine_run *run, const char *table, const char *log) {

@@ -49,8 +49,7 @@ static const char *function_of(struct arena *arena, const char *suite, const cha
 test_list flags_list(struct arena *arena, struct runner runner) {
     struct buffer listing = {0};
     print_listing(&listing, runner);
-    char *rest = arena_string(arena, buffer_string(&listing));
-    buffer_dispose(&listing);
+    char *rest = arena_take(arena, &listing);
     test_list tests = {0};
     const char *suite = NULL;
     for (char *line; (line = strsep(&rest, "\n"));) {

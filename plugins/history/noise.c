@@ -1,4 +1,5 @@
 #include "plugins/history/noise.h"
+#include "runtime/support/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,9 +21,7 @@ static const double false_alarm_rate = 0.05;
 static const double deviation_per_median = 1.4826;
 
 static int ascending(const void *left, const void *right) {
-    double first = *(const double *)left;
-    double second = *(const double *)right;
-    return (first > second) - (first < second);
+    return ORDER_OF(*(const double *)left, *(const double *)right);
 }
 
 /* The usual relative step from one run to the next. A median overlooks the few real changes. */

@@ -4,8 +4,6 @@
 #include "plugins/json/emit.h"
 #include "runtime/support/arena.h"
 
-#include <stdlib.h>
-
 enum {
     MOST_TRENDS = 200,
     MOST_RUNS = 60
@@ -115,20 +113,14 @@ static int by_interest(const void *left, const void *right) {
     if (first->change == CHANGE_NONE && !first->label != !second->label) {
         return first->label ? -1 : 1;
     }
-    return (weight(first) < weight(second)) - (weight(first) > weight(second));
-}
-
-static void sort(struct trends *trends) {
-    if (trends->all.count > 0) {
-        qsort(trends->all.items, trends->all.count, sizeof(struct trend), by_interest);
-    }
+    return ORDER_OF(weight(second), weight(first));
 }
 
 static void find_changes(struct trends *trends, struct buffer *out) {
     struct run_ids runs = earlier_runs(trends);
     size_t slower = 0;
     size_t faster = 0;
-    sort(trends);
+    LIST_SORT(&trends->all, by_interest);
     for (size_t i = 0; i < trends->all.count; i++) {
         struct trend *trend = &trends->all.items[i];
         if (i < MOST_TRENDS || may_be_slower(trends, trend)) {
@@ -137,7 +129,7 @@ static void find_changes(struct trends *trends, struct buffer *out) {
         slower += trend->change == CHANGE_SLOWER;
         faster += trend->change == CHANGE_FASTER;
     }
-    sort(trends);
+    LIST_SORT(&trends->all, by_interest);
     emit_count(out, "slower", slower);
     emit_count(out, "faster", faster);
 }

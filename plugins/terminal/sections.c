@@ -233,16 +233,14 @@ void sections_show(struct sections *sections, struct screen *screen, enum sectio
 static int slowest_first(const void *left, const void *right) {
     const struct duration *first = left;
     const struct duration *second = right;
-    return (first->seconds < second->seconds) - (first->seconds > second->seconds);
+    return ORDER_OF(second->seconds, first->seconds);
 }
 
 static void add_durations(struct sections *sections) {
     struct spool *spool = &sections->details[SECTION_DURATIONS];
     struct duration *durations = sections->durations.items;
     size_t count = sections->durations.count;
-    if (count > 0) {
-        qsort(durations, count, sizeof *durations, slowest_first);
-    }
+    LIST_SORT(&sections->durations, slowest_first);
     for (size_t i = 0; i < count && i < sections->most_durations; i++) {
         buffer_format(&spool->text, "%.4fs call     ", durations[i].seconds);
         style_add(&spool->text, durations[i].id);

@@ -179,20 +179,20 @@ struct span operand_text(const struct operand *operand) {
                                        : span_of(operand->address);
 }
 
-#define ORDER_OF(left, right) \
+#define RELATION_OF(left, right) \
     ((left) < (right) ? TINE_LESS : (left) > (right) ? TINE_GREATER : TINE_EQUAL)
 
 static enum tine_relation order_integers(const struct operand *left, const struct operand *right) {
     if (left->is_negative != right->is_negative) {
         return left->is_negative ? TINE_LESS : TINE_GREATER;
     }
-    return left->is_negative ? ORDER_OF(right->magnitude, left->magnitude)
-                             : ORDER_OF(left->magnitude, right->magnitude);
+    return left->is_negative ? RELATION_OF(right->magnitude, left->magnitude)
+                             : RELATION_OF(left->magnitude, right->magnitude);
 }
 
 static enum tine_relation order_texts(struct span left, struct span right) {
     int order = memcmp(left.start, right.start, MIN(left.size, right.size));
-    return order != 0 ? ORDER_OF(order, 0) : ORDER_OF(left.size, right.size);
+    return order != 0 ? RELATION_OF(order, 0) : RELATION_OF(left.size, right.size);
 }
 
 enum tine_relation operand_order(const struct operand *left, const struct operand *right) {
@@ -201,7 +201,7 @@ enum tine_relation operand_order(const struct operand *left, const struct operan
             return order_texts(operand_text(left), operand_text(right));
         }
         int order = strcmp(left->address, right->address);
-        return ORDER_OF(order, 0);
+        return RELATION_OF(order, 0);
     }
     if (operand_is_address(left) || (operand_is_integer(left) && operand_is_integer(right))) {
         return order_integers(left, right);
@@ -209,7 +209,7 @@ enum tine_relation operand_order(const struct operand *left, const struct operan
     if (__builtin_isunordered(left->number, right->number) || left->imaginary != right->imaginary) {
         return TINE_UNORDERED;
     }
-    return ORDER_OF(left->number, right->number);
+    return RELATION_OF(left->number, right->number);
 }
 
 static void print_digits(struct draft *draft, tine_uint128 magnitude) {

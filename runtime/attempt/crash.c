@@ -168,10 +168,9 @@ static int watch_main_thread(void) {
 
 int crash_install(void) {
     stack_top = (uintptr_t)__builtin_frame_address(0);
-    void *signal_stack = mmap(NULL, SIGNAL_STACK_SIZE, PROT_READ | PROT_WRITE,
-                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+    void *signal_stack = memory_map(SIGNAL_STACK_SIZE, MAP_PRIVATE | MAP_STACK);
     stack_t stack = {.ss_sp = signal_stack, .ss_size = SIGNAL_STACK_SIZE};
-    if (signal_stack == MAP_FAILED || sigaltstack(&stack, NULL) != 0 || watch_main_thread() != 0) {
+    if (!signal_stack || sigaltstack(&stack, NULL) != 0 || watch_main_thread() != 0) {
         return -1;
     }
     struct sigaction action = {.sa_sigaction = on_fatal_signal,

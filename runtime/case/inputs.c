@@ -25,9 +25,7 @@ static uint64_t latest_module;
 void inputs_share(const char *module) {
     latest_module = hash_string(0, module);
     if (!told_by_any) {
-        void *memory = mmap(NULL, REMEMBERED * sizeof *told_by_any, PROT_READ | PROT_WRITE,
-                            MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-        told_by_any = memory == MAP_FAILED ? NULL : memory;
+        told_by_any = memory_map(REMEMBERED * sizeof *told_by_any, MAP_SHARED);
     }
 }
 

@@ -20,9 +20,7 @@ int slate_open(void) {
     if (slate && munmap(slate, sizeof *slate) != 0) {
         return -1;
     }
-    void *memory =
-        mmap(NULL, sizeof *slate, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    slate = memory == MAP_FAILED ? NULL : memory;
+    slate = memory_map(sizeof *slate, MAP_SHARED);
     secret = (uint64_t)clock_now();
     keeper_pid = getpid();
     return slate ? 0 : -1;

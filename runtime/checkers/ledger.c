@@ -1,6 +1,7 @@
 #include "runtime/checkers/ledger.h"
 
 #include "runtime/platform/roots.h"
+#include "runtime/support/memory.h"
 
 #include <sys/mman.h>
 
@@ -27,9 +28,7 @@ static uint64_t priority(const struct block *block) {
 
 static bool may_change(void) {
     if (!ledger && !is_given_up) {
-        void *memory = mmap(NULL, sizeof *ledger, PROT_READ | PROT_WRITE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        ledger = memory == MAP_FAILED ? NULL : memory;
+        ledger = memory_map(sizeof *ledger, MAP_PRIVATE | MAP_NORESERVE);
     }
     if (!is_given_up && (!ledger || roots_may_be_in_threads() || ledger->count == MOST_BLOCKS ||
                          ledger->changes++ == MOST_CHANGES)) {

@@ -1,4 +1,5 @@
 #include "runtime/checkers/quarantine.h"
+#include "runtime/support/memory.h"
 
 #include <stdatomic.h>
 #include <sys/mman.h>
@@ -18,9 +19,7 @@ static struct rings {
 } * rings;
 
 int quarantine_open(void) {
-    void *memory = mmap(NULL, sizeof *rings, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    rings = memory == MAP_FAILED ? NULL : memory;
+    rings = memory_map(sizeof *rings, MAP_PRIVATE | MAP_NORESERVE);
     return rings ? 0 : -1;
 }
 

@@ -1,4 +1,5 @@
 #include "runtime/coverage/bank.h"
+#include "runtime/support/memory.h"
 
 #include <stdatomic.h>
 #include <sys/mman.h>
@@ -18,8 +19,8 @@ struct bank *bank_open(const struct buffer *arrays) {
     for (const struct count_array *array = begin; array < end; array++) {
         size += array->count * sizeof *array->values;
     }
-    struct bank *bank = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (bank == MAP_FAILED) {
+    struct bank *bank = memory_map(size, MAP_SHARED);
+    if (!bank) {
         return NULL;
     }
     *bank = (struct bank){.size = size, .begin = begin, .end = end};

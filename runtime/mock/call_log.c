@@ -2,6 +2,7 @@
 
 #include "runtime/assert/site.h"
 #include "runtime/platform/peek.h"
+#include "runtime/support/memory.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -88,12 +89,10 @@ static void close_log(void *unused) {
 
 void call_log_open(tine_site site) {
     if (!log_memory) {
-        void *memory = mmap(NULL, sizeof *log_memory, PROT_READ | PROT_WRITE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (memory == MAP_FAILED) {
+        log_memory = memory_map(sizeof *log_memory, MAP_PRIVATE | MAP_NORESERVE);
+        if (!log_memory) {
             site_misuse(site, "cannot map memory: %s", strerror(errno));
         }
-        log_memory = memory;
     }
     users++;
     tine_defer(close_log, NULL);

@@ -29,12 +29,10 @@ atomic_bool *mock_new_flag(tine_site site) {
     static size_t used;
     static pid_t owner;
     if (owner != getpid() || used == FLAGS_IN_A_PAGE) {
-        void *memory = mmap(NULL, FLAGS_IN_A_PAGE * sizeof *page, PROT_READ | PROT_WRITE,
-                            MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-        if (memory == MAP_FAILED) {
+        page = memory_map(FLAGS_IN_A_PAGE * sizeof *page, MAP_SHARED);
+        if (!page) {
             site_misuse(site, "cannot map memory: %s", strerror(errno));
         }
-        page = memory;
         used = 0;
         owner = getpid();
     }

@@ -2,26 +2,10 @@
 
 #include "runtime/case/scope.h"
 #include "runtime/platform/got.h"
+#include "runtime/platform/roles.h"
 #include "runtime/support/text.h"
 
 #include <errno.h>
-
-/* The beginnings of file names. */
-static const char *const spared[] = {
-    "libtine.so",   "libtine-",    "libc.so",    "ld-linux",     "libgcc_s.so",
-    "libstdc++.so", "libc++.so",   "libc++abi",  "libunwind.so", "libasan.so",
-    "libtsan.so",   "libubsan.so", "liblsan.so", "libclang_rt.", "vgpreload_",
-};
-
-static bool is_spared(const struct link_map *object) {
-    const char *name = basename(object_path(object));
-    for (size_t i = 0; i < COUNT_OF(spared); i++) {
-        if (text_starts_with(name, spared[i])) {
-            return true;
-        }
-    }
-    return !*name; /* the host */
-}
 
 /* In a library that is bound lazily, an import that was never called still leads to its own PLT. */
 static bool is_unbound(const struct got_slot *slot) {
@@ -51,7 +35,7 @@ static void rewrite(const struct got_slot *slot, void *context) {
 
 void redirect(struct redirection *redirection) {
     for (const struct link_map *object = object_first(); object; object = object_next(object)) {
-        if (!is_spared(object)) {
+        if (role_of(object) == ROLE_USERS) {
             got_visit(object, NULL, rewrite, redirection);
         }
     }
@@ -63,7 +47,7 @@ static const struct link_map *find_fortified_caller(const char *name) {
     for (const struct link_map *object = object_first(); object; object = object_next(object)) {
         const char *path = object_path(object);
         bool is_systems = text_starts_with(path, "/lib") || text_starts_with(path, "/usr/lib");
-        if (!is_systems && !is_spared(object) && got_has_slot(object, checked)) {
+        if (!is_systems && role_of(object) == ROLE_USERS && got_has_slot(object, checked)) {
             return object;
         }
     }
@@ -73,7 +57,9 @@ static const struct link_map *find_fortified_caller(const char *name) {
 /* The object that defines the function, if its own calls go straight there. */
 static const struct link_map *find_direct_caller(void *function) {
     const struct link_map *object = object_at(function);
-    return object && !is_spared(object) && object_binds_to_itself(object, function) ? object : NULL;
+    return object && role_of(object) == ROLE_USERS && object_binds_to_itself(object, function)
+               ? object
+               : NULL;
 }
 
 const char *redirect_find_bypass(const char *name, void *function) {

@@ -1,6 +1,7 @@
 #include "runtime/output/mailbox.h"
 
 #include "runtime/assert/site.h"
+#include "runtime/support/memory.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -27,9 +28,8 @@ static void require(int error) {
 }
 
 struct mailbox *mailbox_open(void) {
-    struct mailbox *mailbox =
-        mmap(NULL, sizeof *mailbox, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    require(mailbox == MAP_FAILED ? errno : 0);
+    struct mailbox *mailbox = memory_map(sizeof *mailbox, MAP_SHARED);
+    require(mailbox ? 0 : ENOMEM);
     pthread_mutexattr_t attributes;
     require(pthread_mutexattr_init(&attributes));
     require(pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED));

@@ -7,6 +7,7 @@
 #include "runtime/platform/process.h"
 #include "runtime/platform/streams.h"
 #include "runtime/process/child.h"
+#include "runtime/support/memory.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -86,9 +87,8 @@ static int fork_to_end(tine_site site, enum tine_death ending, int number, const
     struct death death = {
         .site = site, .wanted = wanted_status(site, ending, number), .regex = regex};
     pattern_check(site, regex);
-    bool *flag =
-        mmap(NULL, sizeof *flag, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (flag == MAP_FAILED) {
+    bool *flag = memory_map(sizeof *flag, MAP_SHARED);
+    if (!flag) {
         site_misuse(site, "cannot map memory: %s", strerror(errno));
     }
     bool was_ending = atomic_load(&slate->is_ending);

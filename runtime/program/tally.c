@@ -39,9 +39,9 @@ int tally_open(size_t count) {
     if (messages && count <= entry_count) {
         return 0;
     }
-    void *memory = mmap(NULL, sizeof *messages + count * sizeof *entries, PROT_READ | PROT_WRITE,
-                        MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED) {
+    void *memory =
+        memory_map(sizeof *messages + count * sizeof *entries, MAP_SHARED | MAP_NORESERVE);
+    if (!memory) {
         return -1;
     }
     messages = memory;

@@ -2,9 +2,10 @@
 #ifndef RUNTIME_SUPPORT_ARENA_H
 #define RUNTIME_SUPPORT_ARENA_H
 
-#include "runtime/support/memory.h"
+#include "runtime/support/buffer.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 
 struct arena {
     struct arena_block *newest;
@@ -23,6 +24,13 @@ char *arena_string(struct arena *arena, const char *text);
 PRINTF_LIKE(2, 3) char *arena_format(struct arena *arena, const char *format, ...);
 PRINTF_LIKE(2, 0) char *arena_vformat(struct arena *arena, const char *format, va_list arguments);
 
+/* The buffer's contents as such a copy. The buffer is disposed of. */
+static inline char *arena_take(struct arena *arena, struct buffer *buffer) {
+    char *text = arena_copy(arena, buffer_string(buffer), buffer->size);
+    buffer_dispose(buffer);
+    return text;
+}
+
 void arena_dispose(struct arena *arena);
 
 /* A growing array in an arena; zeroed, it is empty. Growth moves the items. */
@@ -39,6 +47,19 @@ void arena_dispose(struct arena *arena);
         (list)->items = arena_grow(arena, (list)->items, (list)->count, sizeof *(list)->items); \
         (list)->items[(list)->count++] = list_item;                                             \
     } while (0)
+
+#define LIST_ADD_ALL(arena, list, more)                                         \
+    do {                                                                        \
+        for (size_t list_index = 0; list_index < (more)->count; list_index++) { \
+            LIST_ADD(arena, list, (more)->items[list_index]);                   \
+        }                                                                       \
+    } while (0)
+
+/* An empty list has no array, and qsort() must not be given NULL. */
+#define LIST_SORT(list, compare)                                                       \
+    ((list)->count > 1                                                                 \
+         ? qsort((void *)(list)->items, (list)->count, sizeof *(list)->items, compare) \
+         : (void)0)
 
 /* Returns an array with the same `count` items and room for one more. */
 __attribute__((returns_nonnull)) void *arena_grow(struct arena *arena, void *items, size_t count,

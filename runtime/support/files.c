@@ -48,6 +48,16 @@ int file_read(struct buffer *out, const char *path, size_t limit) {
     return fd < 0 ? -1 : close_after(fd, read_all(out, fd, limit));
 }
 
+bool files_are_same(const char *left, const char *right, size_t limit) {
+    struct buffer a = {0};
+    struct buffer b = {0};
+    bool are_same = file_read(&a, left, limit) == 0 && file_read(&b, right, limit) == 0 &&
+                    a.size == b.size && memcmp(buffer_string(&a), buffer_string(&b), a.size) == 0;
+    buffer_dispose(&a);
+    buffer_dispose(&b);
+    return are_same;
+}
+
 /* A pipe or terminal that we share may have been made non-blocking by another program. */
 static bool await_room(int fd) {
     return errno == EAGAIN && TEMP_FAILURE_RETRY(poll(&(struct pollfd){fd, POLLOUT, 0}, 1, -1)) > 0;

@@ -4,10 +4,14 @@
 
 #include "runtime/support/buffer.h"
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 /* Appends the file to `out`. Fails with EFBIG past `limit` bytes. */
 int file_read(struct buffer *out, const char *path, size_t limit);
+
+/* False too if either cannot be read. */
+bool files_are_same(const char *left, const char *right, size_t limit);
 
 /* Writes every byte, through short writes, interruptions and a full pipe. */
 int file_write_all(int fd, const void *bytes, size_t size);

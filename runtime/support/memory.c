@@ -3,6 +3,7 @@
 #include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 void memory_exhausted(void) {
@@ -25,4 +26,9 @@ void *memory_resize(void *memory, size_t count, size_t size) {
         memory_exhausted();
     }
     return resized;
+}
+
+void *memory_map(size_t size, int flags) {
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_ANONYMOUS | flags, -1, 0);
+    return memory == MAP_FAILED ? NULL : memory;
 }

@@ -1,4 +1,5 @@
-/* Quick random numbers that are the same on every machine (SplitMix64). Any state is a seed. */
+/* Quick random numbers that are the same on every machine (SplitMix64). Any state is a seed.
+ * Users' references and pinned seeds depend on this very sequence. */
 #ifndef RUNTIME_SUPPORT_RANDOM_H
 #define RUNTIME_SUPPORT_RANDOM_H
 

@@ -14,6 +14,14 @@ bool text_ends_with(const char *text, const char *suffix) {
     return size >= suffix_size && text_equal(text + size - suffix_size, suffix);
 }
 
+bool text_matches_any(bool (*matches)(const char *, const char *), const char *text,
+                      const char *const *others) {
+    while (*others && !matches(text, *others)) {
+        others++;
+    }
+    return *others != NULL;
+}
+
 static bool is_showable(uint32_t point) {
     bool is_control = point < 0xa0;
     bool is_surrogate = point >= 0xd800 && point <= 0xdfff;

@@ -22,6 +22,12 @@ static inline bool text_starts_with(const char *text, const char *prefix) {
 
 bool text_ends_with(const char *text, const char *suffix);
 
+/* TEXT_MATCHES_ANY(text_starts_with, name, "libc.so", "libm.so") */
+#define TEXT_MATCHES_ANY(matches, text, ...) \
+    text_matches_any(matches, text, (const char *const[]){__VA_ARGS__, NULL})
+bool text_matches_any(bool (*matches)(const char *, const char *), const char *text,
+                      const char *const *others);
+
 /* The size of the UTF-8 byte-order mark that the text starts with, or 0. */
 static inline size_t text_byte_order_mark(const char *text) {
     static const char mark[] = "\xef\xbb\xbf";

@@ -72,9 +72,7 @@ uint64_t tine_benchmark_begin(tine_site site, const char *label) {
 }
 
 static int ascending(const void *left, const void *right) {
-    double first = *(const double *)left;
-    double second = *(const double *)right;
-    return (first > second) - (first < second);
+    return ORDER_OF(*(const double *)left, *(const double *)right);
 }
 
 static void report(void) {

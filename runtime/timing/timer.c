@@ -33,7 +33,7 @@ static void read_usage(void *out) {
     long sleeps = process_count_thread_sleeps();
     struct timespec used;
     if (sleeps >= 0 && clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used) == 0) {
-        *(struct usage *)out = (struct usage){true, used.tv_sec * SECOND + used.tv_nsec, sleeps};
+        *(struct usage *)out = (struct usage){true, clock_nanoseconds(used), sleeps};
     }
 }
 

@@ -61,9 +61,7 @@ const char *config_expand(struct arena *arena, const struct config *config,
             buffer_add_char(&expanded, *text++);
         }
     }
-    const char *copy = arena_string(arena, buffer_string(&expanded));
-    buffer_dispose(&expanded);
-    return copy;
+    return arena_take(arena, &expanded);
 }
 
 bool config_is_plain_name(const char *text) {

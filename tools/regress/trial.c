@@ -121,9 +121,7 @@ static const char *produce(struct arena *arena, struct timespec *started,
 static const char *visible_copy(struct arena *arena, const char *text) {
     struct buffer visible = {0};
     text_add_visible_line(&visible, text, strlen(text));
-    const char *copy = arena_string(arena, buffer_string(&visible));
-    buffer_dispose(&visible);
-    return copy;
+    return arena_take(arena, &visible);
 }
 
 struct trial trial_run(struct arena *arena, const struct config *config, const struct entry *entry,

@@ -49,9 +49,7 @@ double command_number(const char *what, const char *text) {
 const char *command_seconds(double seconds) {
     struct buffer text = {0};
     style_add_seconds(&text, seconds);
-    const char *kept = arena_string(lasting, buffer_string(&text));
-    buffer_dispose(&text);
-    return kept;
+    return arena_take(lasting, &text);
 }
 
 static const char *nearest_history(void) {

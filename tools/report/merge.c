@@ -189,16 +189,14 @@ static int by_suite_and_place(const void *left, const void *right) {
         order = strcmp(first->place.file, second->place.file);
     }
     if (order == 0) {
-        order = (first->place.line > second->place.line) - (first->place.line < second->place.line);
+        order = ORDER_OF(first->place.line, second->place.line);
     }
     return order != 0 ? order : strverscmp(first->id, second->id);
 }
 
 static void list_cases(struct replay *replay) {
     size_t count = replay->results.count;
-    if (count > 0) {
-        qsort(replay->results.items, count, sizeof *replay->results.items, by_suite_and_place);
-    }
+    LIST_SORT(&replay->results, by_suite_and_place);
     LIST(const struct tine_case *) cases = {0};
     for (size_t i = 0; i < count; i++) {
         const struct tine_case *test = replay->results.items[i]->test;

@@ -1,6 +1,7 @@
 /* Making, loading and saving sounds. */
 #include "plugins/audio/library/call.h"
 #include "plugins/audio/signal/save.h"
+#include "runtime/support/random.h"
 
 #include <math.h>
 
@@ -91,12 +92,9 @@ struct tine_audio *tine_audio_impulse(double seconds, int rate) {
     return sound;
 }
 
-/* From -1 to 1, by SplitMix64. Users' references depend on this very sequence. */
+/* From -1 to 1. */
 static double next_noise(uint64_t *state) {
-    uint64_t bits = *state += UINT64_C(0x9E3779B97F4A7C15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
-    return (double)((bits ^ bits >> 31) >> 11) * 0x1p-52 - 1;
+    return (double)(random_next(state) >> 11) * 0x1p-52 - 1;
 }
 
 struct tine_audio *tine_audio_noise(uint64_t seed, double amplitude, double seconds, int rate) {

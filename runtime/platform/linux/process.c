@@ -3,6 +3,7 @@
 #include "runtime/platform/got.h"
 #include "runtime/support/clock.h"
 #include "runtime/support/files.h"
+#include "runtime/support/memory.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -169,9 +170,8 @@ bool process_has_timers(void) {
 /* qemu-user says yes to any advice, even to nonsense, and follows none. */
 const bool *process_new_unforked_flag(void) {
     size_t size = (size_t)getpagesize();
-    bool *page = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (page == MAP_FAILED || madvise(page, size, -1) == 0 ||
-        madvise(page, size, MADV_WIPEONFORK) != 0) {
+    bool *page = memory_map(size, MAP_PRIVATE);
+    if (!page || madvise(page, size, -1) == 0 || madvise(page, size, MADV_WIPEONFORK) != 0) {
         return NULL;
     }
     *page = true;

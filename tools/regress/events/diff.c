@@ -4,7 +4,6 @@
 #include "runtime/support/text.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static bool is_shifted(struct event_pair pair, const struct event_format *format) {
     return fabs(pair.after->time - pair.before->time) > format->time_tolerance;
@@ -109,9 +108,7 @@ static void add_totals(struct arena *arena, struct event_diff *diff, const struc
     for (size_t i = 0; i < tally.totals.count; i++) {
         LIST_ADD(arena, &diff->totals, *tally.totals.items[i]);
     }
-    if (diff->totals.count > 1) {
-        qsort(diff->totals.items, diff->totals.count, sizeof *diff->totals.items, compare_totals);
-    }
+    LIST_SORT(&diff->totals, compare_totals);
 }
 
 struct event_diff events_diff(struct arena *arena, const struct events *before,
@@ -166,7 +163,5 @@ const char *events_describe_change(struct arena *arena, struct event_pair change
         buffer_format(&text, ", shifted by %+.6g", change.after->time - event->time);
     }
     add_moved_features(&text, change, format->feature_tolerance);
-    const char *copy = arena_string(arena, buffer_string(&text));
-    buffer_dispose(&text);
-    return copy;
+    return arena_take(arena, &text);
 }

@@ -48,9 +48,7 @@ const char *labels_join(struct arena *arena, struct labels labels, const char *s
     for (size_t i = 0; i < labels.count; i++) {
         buffer_format(&text, "%s%s", i > 0 ? separator : "", labels.names[i]);
     }
-    const char *copy = arena_string(arena, buffer_string(&text));
-    buffer_dispose(&text);
-    return copy;
+    return arena_take(arena, &text);
 }
 
 const char *labels_text(struct arena *arena, struct labels labels) {
@@ -93,7 +91,7 @@ static int compare_events(const void *left, const void *right) {
 static void sort_events(struct events *events) {
     for (size_t i = 1; i < events->count; i++) {
         if (event_order(&events->items[i - 1], &events->items[i]) > 0) {
-            qsort(events->items, events->count, sizeof *events->items, compare_events);
+            LIST_SORT(events, compare_events);
             return;
         }
     }

@@ -144,9 +144,7 @@ pair_list events_pair(struct arena *arena, const struct events *before, const st
     for (size_t i = 0; i < pairing.after.count; i++) {
         LIST_ADD(arena, pairs, {.after = pairing.after.items[i]});
     }
-    if (pairs->count > 1) {
-        qsort(pairs->items, pairs->count, sizeof *pairs->items, compare_pairs);
-    }
+    LIST_SORT(pairs, compare_pairs);
     free(pairing.before.items);
     free(pairing.after.items);
     return *pairs;

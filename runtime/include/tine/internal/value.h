@@ -190,7 +190,8 @@ typedef const signed char *tine_const_schars;
         default: tine_pointer)(TINE_CHECKED(operand))
 
 /* The same in two parts, for variable arguments. A float travels as a long double, since making it
- * a double would flush a subnormal one to zero in some modes. */
+ * a double would flush a subnormal one to zero in some modes. The types are listed again, since
+ * a macro that served both lists would slow every assertion's compiling. */
 #define TINE_KIND(operand)                                                                   \
     _Generic(1 ? TINE_CHECKED(operand) : 0LL,                                                \
         tine_llong: TINE_SIGNED, tine_ullong: TINE_UNSIGNED,                                 \
