@@ -84,3 +84,8 @@ void srunner_run(SRunner *runner, const char *suite, const char *tcase, enum pri
 void srunner_run_all(SRunner *runner, enum print_output mode) {
     srunner_run_tagged(runner, NULL, NULL, NULL, NULL, mode);
 }
+
+/* Some projects have a small framework of their own that borrows Check's other names. */
+void tine_adapter_before_listing(void) {
+    tine_adapter_require_call("_tcase_add_test");
+}

@@ -238,6 +238,10 @@ static void refuse_old_interface(void) {
     tine_adapter_give_up("it calls run_tests() or its kin, which cmocka 1.0 has replaced");
 }
 
+void tine_adapter_before_listing(void) {
+    tine_adapter_require_call(RUN_GROUP);
+}
+
 void tine_adapter_start(void) {
     tine_adapter_replace("_run_test", refuse_old_interface);
     tine_adapter_replace("_run_tests", refuse_old_interface);

@@ -208,3 +208,9 @@ void g_test_add_data_func_full(const char *path, void *data, fixture_function *b
                                fixture_function *free_data) {
     g_test_add_vtable(path, 0, data, NULL, body, free_data);
 }
+
+void tine_adapter_before_listing(void) {
+    if (!tine_adapter_is_called("g_test_run_suite")) {
+        tine_adapter_require_call("g_test_run");
+    }
+}

@@ -140,6 +140,12 @@ static int run_all(void *unit_test) {
     return now.status;
 }
 
+void tine_adapter_before_listing(void) {
+    if (!tine_adapter_is_called(UNIT_TEST_RUN)) {
+        tine_adapter_give_up("nothing in it calls RUN_ALL_TESTS");
+    }
+}
+
 void tine_adapter_start(void) {
     if (!tine_adapter_find(FILTER_FLAG, NULL) || !tine_adapter_find(UNIT_TEST_RUN, NULL)) {
         tine_adapter_give_up("googletest is hidden, inlined, or not built with libstdc++");

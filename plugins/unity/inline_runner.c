@@ -14,7 +14,8 @@ static enum {
     RUNNING
 } state;
 static struct tine_description test;
-static bool is_ruled_out;
+static bool is_paused;
+static const char *name_after_pause;
 static bool is_in_use;
 static detour_target *real_setjmp;
 
@@ -55,6 +56,7 @@ static void begin(void) {
     const char *name = storage_test_name();
     test = (struct tine_description){
         .name = name, .function = name, .place = {storage_file(), line}, .timeout = -1};
+    name_after_pause = NULL;
     state = tine_series_open(&series) ? RUNNING : PASSING_OVER;
     if (state == RUNNING) {
         tine_case_enter(0, TINE_BODY);
@@ -67,12 +69,13 @@ static int decline(void) {
 }
 
 static detour_target *choose_setjmp(const void *buffer) {
-    if (is_ruled_out || !storage_holds(buffer) || !storage_test_name()) {
+    const char *name = storage_test_name();
+    if (is_paused || !storage_holds(buffer) || !name || name == name_after_pause) {
         return real_setjmp;
     }
     if (state == BETWEEN_TESTS) {
         begin();
-    } else if (state == PASSING_OVER && storage_test_name() != test.name) {
+    } else if (state == PASSING_OVER && name != test.name) {
         give_up();
     }
     return state == PASSING_OVER ? (detour_target *)(void *)decline : real_setjmp;
@@ -84,8 +87,26 @@ void inline_runner_watch(void) {
     tine_adapter_replace("_setjmp", detour);
 }
 
-void inline_runner_rule_out(void) {
-    is_ruled_out = !is_in_use;
+void inline_runner_pause(void) {
+    is_paused = true;
+}
+
+void inline_runner_resume(void) {
+    is_paused = false;
+    name_after_pause = storage_test_name();
+}
+
+void inline_runner_check_start(bool has_function) {
+    if (has_function && storage_has_jump_buffer()) {
+        return;
+    }
+    bool is_inline = tine_adapter_is_called(CONCLUDE);
+    if (!is_inline && !has_function) {
+        tine_adapter_give_up("its main calls them by itself, or through code that was inlined");
+    }
+    if (is_inline && !storage_has_jump_buffer()) {
+        give_up();
+    }
 }
 
 void inline_runner_check_end(void) {

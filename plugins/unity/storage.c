@@ -3,6 +3,7 @@
 #include "runtime/support/memory.h"
 
 #include <limits.h>
+#include <setjmp.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/param.h>
@@ -50,6 +51,10 @@ const char *storage_file(void) {
 
 const char *storage_test_name(void) {
     return ((const struct start *)storage)->test_name;
+}
+
+bool storage_has_jump_buffer(void) {
+    return storage_size > sizeof(struct start) + sizeof(jmp_buf);
 }
 
 bool storage_holds(const void *address) {

@@ -20,6 +20,9 @@ const char *storage_file(void);
 /* NULL until Unity has been given a test. */
 const char *storage_test_name(void);
 
+/* Whether it has room for one, as it has unless Unity is built without setjmp(). */
+bool storage_has_jump_buffer(void);
+
 bool storage_holds(const void *address);
 
 /* Before a test, and after it. `line` is the one that Unity was given for it. */

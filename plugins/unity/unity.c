@@ -57,8 +57,10 @@ static void run_case(void *context, size_t index) {
     test->original = tine_adapter_suspend(test->runner);
     storage_remember();
     is_in_test = true;
+    inline_runner_pause();
     bool has_returned = tine_adapter_call(TINE_BODY, NULL, test->call, test);
     is_in_test = false;
+    inline_runner_resume();
     tine_adapter_resume(test->runner);
     if (has_returned) {
         verdict_give(test->body ? storage_compare(test->description.place.line) : STORAGE_IGNORED);
@@ -67,7 +69,6 @@ static void run_case(void *context, size_t index) {
 
 static void hand_over(struct test *test) {
     test->description.timeout = -1;
-    inline_runner_rule_out();
     if (is_in_test) {
         test->original = tine_adapter_suspend(test->runner);
         test->call(test); /* for a test, as its data */
@@ -139,6 +140,13 @@ int UnityEnd(void) {
     int failures = ((int (*)(void))tine_adapter_suspend("UnityEnd"))();
     tine_adapter_resume("UnityEnd");
     return failures;
+}
+
+void tine_adapter_before_listing(void) {
+    bool has_function =
+        (tine_adapter_find(SIGN_OF_GENERATED, NULL) && tine_adapter_is_called(GENERATED)) ||
+        tine_adapter_is_called("UnityDefaultTestRun") || tine_adapter_is_called("UnityTestRunner");
+    inline_runner_check_start(has_function);
 }
 
 void tine_adapter_start(void) {

@@ -9,4 +9,7 @@
  * the target still reach what they name. */
 size_t near_jump_encode(unsigned char *code, const void *from, const void *target);
 
+/* The first place in that code that seems to call the target, or to jump to it; or NULL. */
+const char *near_jump_find(const char *start, const char *end, const void *target);
+
 #endif

@@ -36,6 +36,8 @@ const struct link_map *object_at(const void *address);
 struct object_place {
     const char *path;
     uintptr_t base;
+    const char *segment; /* that holds the address */
+    size_t segment_size;
 };
 
 struct object_place object_place_of(uintptr_t address);

@@ -6,6 +6,8 @@
 #include "runtime/checkers/checkers.h"
 #include "runtime/program/endings.h"
 #include "runtime/program/exits.h"
+#include "runtime/program/relaunch.h"
+#include "runtime/program/stand_in.h"
 #include "runtime/program/tally.h"
 #include "runtime/protocol/sweep.h"
 #include "runtime/support/arena.h"
@@ -108,6 +110,10 @@ static void call_main(void *unused) {
     main_thread = pthread_self();
     slate_limit_time(run_options.default_timeout);
     program_enter_main(TINE_SETUP);
+    if (tine_adapter_is_listing() && program_is_executable()) {
+        stand_in_prepare_listing();
+        relaunch_forbid();
+    }
     errno = 0;
     exit(program.main(program.argument_count, program.arguments, environ));
 }

@@ -7,6 +7,7 @@
 #include "runtime/platform/got.h"
 #include "runtime/platform/near_jump.h"
 #include "runtime/platform/processor.h"
+#include "runtime/program/program.h"
 #include "runtime/support/arena.h"
 #include "runtime/support/text.h"
 
@@ -30,6 +31,7 @@ static struct arena memory;
 static LIST(struct original) originals;
 static LIST(const struct link_map *) stand_ins;
 static const struct link_map *suite_object;
+static void (*before_listing)(void);
 static void (*after_own_test)(void);
 
 bool stand_in_is(const struct link_map *object) {
@@ -138,6 +140,49 @@ void tine_adapter_replace(const char *name, void (*function)(void)) {
     visit_slots(name, fill_slot, (void *)function);
 }
 
+static bool is_in_original(const char *code) {
+    for (size_t i = 0; i < originals.count; i++) {
+        if ((uintptr_t)code - (uintptr_t)originals.items[i].address < originals.items[i].size) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_called_within(const char *start, const char *end, const void *function) {
+    const char *call = near_jump_find(start, end, function);
+    while (call && is_in_original(call)) {
+        call = near_jump_find(call + 1, end, function);
+    }
+    return call != NULL;
+}
+
+/* The call is most often in `main`, or soon after it. */
+static bool is_called_by_program(const void *function) {
+    const char *main_code = (const char *)program.main;
+    struct object_place place = object_place_of((uintptr_t)main_code);
+    return is_called_within(main_code, place.segment + place.segment_size, function) ||
+           is_called_within(place.segment, main_code, function);
+}
+
+bool tine_adapter_is_called(const char *name) {
+    const struct original *own = known_original(name);
+    if (own && own->room > 0 && is_called_by_program(own->address)) {
+        return true;
+    }
+    const struct link_map *object = suite_object;
+    while (object && (stand_in_is(object) || !got_has_slot(object, name))) {
+        object = object_next(object);
+    }
+    return object != NULL;
+}
+
+void tine_adapter_require_call(const char *name) {
+    if (!tine_adapter_is_called(name)) {
+        tine_adapter_give_up(scope_format("nothing in it calls %s", name));
+    }
+}
+
 static void take_own_copy(const struct link_map *stand_in, char *base, struct wire *step) {
     while (step->next < step->end) {
         struct original original = {.name = wire_string(step)};
@@ -164,10 +209,17 @@ void stand_in_install(const struct module *suite, struct wire *step) {
     visit_slots(NULL, fill_slot_from, (void *)stand_in);
     take_own_copy(stand_in, suite->base, step);
 
+    before_listing = (void (*)(void))object_own_symbol(stand_in, "tine_adapter_before_listing");
     after_own_test = (void (*)(void))object_own_symbol(stand_in, "tine_adapter_after_own_test");
     void (*start)(void) = (void (*)(void))object_own_symbol(stand_in, "tine_adapter_start");
     if (start) {
         start();
+    }
+}
+
+void stand_in_prepare_listing(void) {
+    if (before_listing) {
+        before_listing();
     }
 }
 

@@ -145,3 +145,44 @@ TEST(test_a_framework_out_of_reach_is_one_case, project, obstacle) {
     ASSERT_OUTPUT(run, formatted("cannot be reached: it is %s", obstacle));
     ASSERT_SUMMARY(run, "1 failed, 1 warning");
 }
+
+/* clang-format off */
+static const char by_any_way[] = UNITY_SOURCE(
+    static void marks(void) { fputs("x", fopen("ran", "a")); fflush(NULL); }
+    static inline void by_hand(const char *name, int line) {
+        begin(name, line);
+        if (!setjmp(Unity.way_out)) marks();
+        UnityConcludeTest();
+    }
+    int main(void) { UnityBegin("a.c"); CALLS; return UnityEnd(); });
+/* clang-format on */
+
+struct way {
+    const char *id;
+    const char *calls;
+    bool has_setjmp;
+    const char *summary;
+    const char *marks;
+};
+
+#define BY_HAND "by_hand(\"a\", 5);"
+#define BY_FUNCTION "RUN_ONE(marks, \"b\", 6);"
+
+PARAMS(struct way, way, {.id = "direct", "marks()", true, "1 passed, 1 warning", "x"},
+       {.id = "both", BY_HAND BY_FUNCTION BY_HAND, true, "3 passed", "xxx"},
+       {.id = "inline_without_setjmp", BY_HAND, false, "1 passed, 1 warning", "x"},
+       {.id = "both_without_setjmp", BY_FUNCTION BY_HAND, false, "1 passed, 1 warning", "xx"},
+       {.id = "function_without_setjmp", BY_FUNCTION BY_FUNCTION, false, "2 passed", "xx"});
+
+MARK(test_listing_runs_no_test, slow);
+TEST(test_listing_runs_no_test, project, way) {
+    const char *no_setjmp = "#include <setjmp.h>\n#undef setjmp\n#define jmp_buf char\n"
+                            "#define setjmp(buffer) 0\n#define longjmp(buffer, value)\n";
+    build_executable(project, "test_a",
+                     formatted("%s%s", way.has_setjmp ? "" : no_setjmp, by_any_way),
+                     formatted(USUAL " '-DCALLS=%s'", way.calls));
+    ASSERT_STATUS(RUNNER(project, "--collect-only"), 0);
+    ASSERT(!project_has(project, "ran"));
+    ASSERT_SUMMARY(RUNNER(project), way.summary);
+    ASSERT_STR_EQ(project_read(project, "ran"), way.marks);
+}

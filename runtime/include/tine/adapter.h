@@ -30,13 +30,22 @@
         name "\0" runs "\0" adds "\0" asserts "\0" needs "\0" texts
 
 /* Each function that an adapter exports takes the place of the framework's of the same name. It may
- * also define these two. The first is called once that is done; the second, after the body of each
- * of Tine's own tests in the same file. */
+ * also define these. The first is called once that is done. The second is called before the `main`
+ * of an executable is to list its cases, and gives up if that could run tests instead. The third is
+ * called after the body of each of Tine's own tests in the same file. */
 TINE_API void tine_adapter_start(void);
+TINE_API void tine_adapter_before_listing(void);
 TINE_API void tine_adapter_after_own_test(void);
 
 /* The framework's own function or variable, or NULL. `size` may be NULL. */
 TINE_API void *tine_adapter_find(const char *name, size_t *size);
+
+/* Whether an executable or one of its libraries calls that function anywhere. In the executable's
+ * own copy of the framework, calls from the functions under `needs` do not count. */
+TINE_API bool tine_adapter_is_called(const char *name);
+
+/* Gives up unless it is. */
+TINE_API void tine_adapter_require_call(const char *name);
 
 /* Puts a function in the place of one that the adapter does not export. */
 TINE_API void tine_adapter_replace(const char *name, void (*function)(void));

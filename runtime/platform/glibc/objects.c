@@ -100,7 +100,8 @@ static int find_place(struct dl_phdr_info *object, size_t size, void *context) {
         const Elf64_Phdr *segment = &object->dlpi_phdr[i];
         uintptr_t start = object->dlpi_addr + segment->p_vaddr;
         if (segment->p_type == PT_LOAD && search->address - start < segment->p_memsz) {
-            search->place = (struct object_place){path_of(object->dlpi_name), object->dlpi_addr};
+            search->place = (struct object_place){path_of(object->dlpi_name), object->dlpi_addr,
+                                                  (const char *)start, segment->p_memsz};
             return 1;
         }
     }
