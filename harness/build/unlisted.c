@@ -134,9 +134,7 @@ string_list unlisted_in_sources(const string_list *sources) {
     string_list names = {0};
     for (size_t i = 0; i < sources->count; i++) {
         const string_list *asked = &clues_in(sources->items[i])->asked_about;
-        for (size_t j = 0; j < asked->count; j++) {
-            LIST_ADD(lasting, &names, asked->items[j]);
-        }
+        LIST_ADD_ALL(lasting, &names, asked);
     }
     return names;
 }

@@ -172,9 +172,7 @@ static void add_suite(struct collecting *collecting, const struct candidate *can
     struct module *suite = candidate->module;
     case_list *cases = &collecting->collection.cases;
     size_t first = cases->count;
-    for (size_t i = 0; i < suite->commands.count; i++) {
-        LIST_ADD(lasting, &suite->tests, suite->commands.items[i]);
-    }
+    LIST_ADD_ALL(lasting, &suite->tests, &suite->commands);
     expand_tests(collecting, suite);
     suite->case_count = cases->count - first;
     if (!is_sound(suite)) {

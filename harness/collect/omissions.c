@@ -14,15 +14,6 @@ struct sources {
     struct map is_tried;
 };
 
-static bool is_among(const char *name, const char *const *names, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (text_equal(name, names[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool is_way_to_fail(const struct elf_symbol *symbol) {
     static const char *const endings[] = {LIBC_ASSERT,
                                           "__assert_perror_fail",
@@ -37,15 +28,16 @@ static bool is_way_to_fail(const struct elf_symbol *symbol) {
                                           "raise",
                                           "__cxa_throw",
                                           "_ZSt9terminatev",
-                                          "_ck_assert_failed"};
+                                          "_ck_assert_failed",
+                                          NULL};
     /* <tine.h> and tables use these, whether or not anything is asserted. */
     static const char *const neutral[] = {"tine_use_unwinder", "tine_report_exception",
-                                          "tine_stop_without_unwinding", "tine_add_table"};
+                                          "tine_stop_without_unwinding", "tine_add_table", NULL};
     if (text_starts_with(symbol->name, "tine_")) {
-        return !symbol->is_defined && !is_among(symbol->name, neutral, COUNT_OF(neutral));
+        return !symbol->is_defined && !text_matches_any(text_equal, symbol->name, neutral);
     }
     return !text_starts_with(symbol->name, PLAIN_PREFIX) &&
-           (is_among(symbol->name, endings, COUNT_OF(endings)) ||
+           (text_matches_any(text_equal, symbol->name, endings) ||
             text_starts_with(symbol->name, "g_assertion_message"));
 }
 
@@ -170,7 +162,7 @@ static bool require_asserts(struct reading *reading, const source_list *sources,
 
 /* The compiler may have proved that it never comes to such a call. */
 static bool may_end_process(const string_list *files, const char *macro) {
-    static const char *const endings[] = {"abort", "exit", "_Exit", "trap", "raise", "throw"};
+    static const char *const endings[] = {"abort", "exit", "_Exit", "trap", "raise", "throw", NULL};
     for (size_t i = 0; i < files->count; i++) {
         const char *text = routines_text(files->items[i]);
         for (size_t j = 0; j < COUNT_OF(endings) && routine_find(files->items[i], macro); j++) {

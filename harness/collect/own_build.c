@@ -165,9 +165,7 @@ static void adopt_undeclared(const struct build *build, struct found_file *file)
     const char *folder = path_parent(file->path);
     command->folder =
         folder_has(folder, "CTestTestfile.cmake") ? folder : build->declared.usual.folder;
-    for (size_t i = 0; i < build->declared.usual.variables.count; i++) {
-        LIST_ADD(lasting, &command->variables, build->declared.usual.variables.items[i]);
-    }
+    LIST_ADD_ALL(lasting, &command->variables, &build->declared.usual.variables);
     command_look_behind_wrapper(command);
     LIST_ADD(lasting, &file->commands, command);
 }

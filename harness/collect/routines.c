@@ -267,7 +267,5 @@ const char *call_arguments(const struct call *call) {
         buffer_add(&text, token.start, token.size);
         last = cursor.next;
     }
-    const char *kept = arena_string(lasting, buffer_string(&text));
-    buffer_dispose(&text);
-    return kept;
+    return arena_take(lasting, &text);
 }

@@ -49,9 +49,7 @@ static void read_line(struct makefile *makefile, char *line) {
         line[size] = '\0';
     }
     string_list names = is_exported ? split(line) : (string_list){0};
-    for (size_t i = 0; i < names.count; i++) {
-        LIST_ADD(lasting, &makefile->exported, names.items[i]);
-    }
+    LIST_ADD_ALL(lasting, &makefile->exported, &names);
     makefile->has_local_check |= text_starts_with(line, "check-local:");
 }
 
@@ -93,8 +91,7 @@ static const char *expanded(struct makefile *makefile, const char *text, int dep
     while (out.size > 0 && strchr(BLANKS, out.bytes[out.size - 1])) {
         out.size--;
     }
-    const char *value = arena_string(lasting, buffer_string(&out));
-    buffer_dispose(&out);
+    const char *value = arena_take(lasting, &out);
     return value + strspn(value, BLANKS);
 }
 

@@ -109,9 +109,7 @@ static void read_setup(struct declared_test *test, const json_t *setup) {
         command->skip_reason = "the default test setup excludes its suite";
     }
     string_list words = listing_strings(json_object_get(setup, "wrapper"));
-    for (size_t i = 0; i < command->words.count; i++) {
-        LIST_ADD(lasting, &words, command->words.items[i]);
-    }
+    LIST_ADD_ALL(lasting, &words, &command->words);
     command->words = words;
 }
 
