@@ -75,7 +75,7 @@ void debug_info_files(Dwarf *debug_info, debug_file_visitor *visit, void *contex
 
 static bool has_parameters(Dwarf_Die *function) {
     Dwarf_Die child;
-    for (int end = dwarf_child(function, &child); !end; end = dwarf_siblingof(&child, &child)) {
+    FOR_EACH_CHILD(child, function) {
         if (dwarf_tag(&child) == DW_TAG_formal_parameter) {
             return true;
         }
@@ -159,7 +159,7 @@ static void visit_function(Dwarf_Die *die, const struct search *search) {
 
 static void visit_children(Dwarf_Die *parent, const struct search *search, int depth) {
     Dwarf_Die die;
-    for (int end = dwarf_child(parent, &die); !end; end = dwarf_siblingof(&die, &die)) {
+    FOR_EACH_CHILD(die, parent) {
         int tag = dwarf_tag(&die);
         if (tag == DW_TAG_subprogram) {
             visit_function(&die, search);
@@ -288,7 +288,7 @@ static void add_frame(struct lookup *lookup, const char *function, struct tine_p
  * `scope` itself: that of the address, or of the call that was inlined there. */
 static struct tine_place add_functions(struct lookup *lookup, Dwarf_Die *scope) {
     Dwarf_Die child;
-    for (int end = dwarf_child(scope, &child); !end; end = dwarf_siblingof(&child, &child)) {
+    FOR_EACH_CHILD(child, scope) {
         int tag = dwarf_tag(&child);
         if (dwarf_haspc(&child, lookup->address) <= 0) {
             continue;

@@ -162,7 +162,7 @@ static bool require_asserts(struct reading *reading, const source_list *sources,
 
 /* The compiler may have proved that it never comes to such a call. */
 static bool may_end_process(const string_list *files, const char *macro) {
-    static const char *const endings[] = {"abort", "exit", "_Exit", "trap", "raise", "throw", NULL};
+    static const char *const endings[] = {"abort", "exit", "_Exit", "trap", "raise", "throw"};
     for (size_t i = 0; i < files->count; i++) {
         const char *text = routines_text(files->items[i]);
         for (size_t j = 0; j < COUNT_OF(endings) && routine_find(files->items[i], macro); j++) {

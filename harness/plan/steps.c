@@ -13,10 +13,15 @@ static uint64_t key_of_need(const struct setup *setup, size_t need) {
     return setup->by_need[need] ? steps_resource_key(setup->by_need[need]->index) : 2 * (need + 1);
 }
 
+static size_t begin_step(struct buffer *out, enum message_type type, const struct module *module) {
+    size_t begun = wire_begin(out, type);
+    wire_put_number(out, key_of_module(module));
+    return begun;
+}
+
 static void put_stand_in(struct buffer *out, const struct module *module,
                          const struct stand_in *stand_in) {
-    size_t begun = wire_begin(out, STEP_ADAPTER);
-    wire_put_number(out, key_of_module(module));
+    size_t begun = begin_step(out, STEP_ADAPTER, module);
     wire_put_string(out, stand_in->path);
     for (size_t i = 0; i < stand_in->symbols.count; i++) {
         const struct own_symbol *symbol = stand_in->symbols.items[i];
@@ -25,12 +30,6 @@ static void put_stand_in(struct buffer *out, const struct module *module,
         wire_put_number(out, symbol->size);
         wire_put_number(out, symbol->room);
     }
-    wire_end(out, begun);
-}
-
-static void put_constructors(struct buffer *out, const struct module *module) {
-    size_t begun = wire_begin(out, STEP_CONSTRUCTORS);
-    wire_put_number(out, key_of_module(module));
     wire_end(out, begun);
 }
 
@@ -43,8 +42,7 @@ static void put_strings(struct buffer *out, const string_list *strings) {
 
 static void put_command(struct buffer *out, const struct module *module,
                         const struct command *command) {
-    size_t begun = wire_begin(out, STEP_COMMAND);
-    wire_put_number(out, key_of_module(module));
+    size_t begun = begin_step(out, STEP_COMMAND, module);
     wire_put_number(out, module->command ? 0 : module->main);
     wire_put_string(out, command->folder ? command->folder : "");
     wire_put_number(out, (uint64_t)(command->skip_status + 1L));
@@ -59,8 +57,7 @@ static void put_command(struct buffer *out, const struct module *module,
 
 static void put_program(struct buffer *out, const struct module *module) {
     const struct program *program = module->program;
-    size_t begun = wire_begin(out, STEP_PROGRAM);
-    wire_put_number(out, key_of_module(module));
+    size_t begun = begin_step(out, STEP_PROGRAM, module);
     wire_put_number(out, module->main);
     wire_put_string(out, module->shown);
     wire_put_string(out, module->path);
@@ -76,15 +73,13 @@ static void put_program(struct buffer *out, const struct module *module) {
 }
 
 static void put_debug_facts(struct buffer *out, const struct module *module) {
-    size_t begun = wire_begin(out, STEP_DEBUG_INFO);
-    wire_put_number(out, key_of_module(module));
+    size_t begun = begin_step(out, STEP_DEBUG_INFO, module);
     buffer_add(out, module->debug_facts.bytes, module->debug_facts.size);
     wire_end(out, begun);
 }
 
 void steps_put_load(struct buffer *out, const struct module *module) {
-    size_t begun = wire_begin(out, STEP_LOAD);
-    wire_put_number(out, key_of_module(module));
+    size_t begun = begin_step(out, STEP_LOAD, module);
     wire_put_string(out, module->path);
     wire_put_string(out, module->shown);
     wire_put_number(out, module->identity);
@@ -101,7 +96,7 @@ void steps_put_load(struct buffer *out, const struct module *module) {
         put_stand_in(out, module, &module->stand_ins.items[i]);
     }
     if (module->command) {
-        put_constructors(out, module);
+        wire_end(out, begin_step(out, STEP_CONSTRUCTORS, module));
     }
     if (module->program) {
         put_program(out, module);

@@ -24,7 +24,7 @@ static bool is_changed(const char *variable, const char *const *changes) {
     return false;
 }
 
-static const char **make_environment(struct arena *arena, const char *const *changes) {
+const char **spawn_environment(struct arena *arena, const char *const *changes) {
     LIST(const char *) variables = {0};
     for (char **variable = environ; variable && *variable; variable++) {
         if (!is_changed(*variable, changes)) {
@@ -53,7 +53,7 @@ static const char *find_program(struct arena *arena, const char *name,
 int spawn_program(struct child *child, const char *const *argv,
                   const struct tine_program_options *options) {
     struct arena arena = {0};
-    const char **environment = make_environment(&arena, options->env);
+    const char **environment = spawn_environment(&arena, options->env);
     struct subprocess subprocess = {
         .words = argv,
         .program = find_program(&arena, argv[0], environment, options->folder),

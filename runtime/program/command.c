@@ -11,6 +11,7 @@
 #include "runtime/platform/signals.h"
 #include "runtime/platform/streams.h"
 #include "runtime/platform/subprocess.h"
+#include "runtime/process/spawn.h"
 #include "runtime/program/tap_stream.h"
 #include "runtime/support/files.h"
 #include "runtime/support/regex.h"
@@ -63,42 +64,20 @@ static int start_main(pid_t *pid, const struct command *command) {
     return *pid < 0 ? errno : 0;
 }
 
-static bool is_overruled(const char *variable, char *const *later) {
-    size_t size = strcspn(variable, "=") + 1;
-    while (*later && strncmp(*later, variable, size) != 0) {
-        later++;
-    }
-    return *later != NULL;
-}
-
-static const char **environment_with(char *const *variables) {
-    const char **all =
-        scope_alloc((size_t)(count_of(environ) + count_of(variables) + 1) * sizeof *all);
-    size_t count = 0;
-    for (char *const *ours = environ; *ours; ours++) {
-        if (!is_overruled(*ours, variables)) {
-            all[count++] = *ours;
-        }
-    }
-    for (; *variables; variables++) {
-        if (!is_overruled(*variables, variables + 1)) {
-            all[count++] = *variables;
-        }
-    }
-    return all;
-}
-
 static int start_executable(pid_t *pid, const struct command *command) {
     inputs_add_unknown();
+    struct arena arena = {0};
     struct subprocess subprocess = {
         .words = (const char *const *)command->words,
-        .environment = environment_with(command->variables),
+        .environment = spawn_environment(&arena, (const char *const *)command->variables),
         .folder = *command->folder ? command->folder : NULL,
         .streams = {SUBPROCESS_OURS, command->output,
                     command->tap != TAP_NONE ? SUBPROCESS_OURS : command->output},
         .closes_the_rest = true,
     };
-    return subprocess_start(pid, &subprocess);
+    int error = subprocess_start(pid, &subprocess);
+    arena_dispose(&arena);
+    return error;
 }
 
 static bool is_found(const char *pattern, struct tine_text output) {
