@@ -35,3 +35,13 @@ const char *harness_installed(const char *relative) {
     }
     return arena_format(lasting, "%s/%s", prefix, relative);
 }
+
+string_list string_split(const char *text, const char *separators) {
+    string_list parts = {0};
+    while (*(text += strspn(text, separators))) {
+        size_t size = strcspn(text, separators);
+        LIST_ADD(lasting, &parts, arena_copy(lasting, text, size));
+        text += size;
+    }
+    return parts;
+}

@@ -12,6 +12,9 @@ extern struct arena *const lasting;
 typedef LIST(const char *) string_list;
 typedef LIST(const struct tine_marker *) marker_list;
 
+/* The parts of the text that lie between any of the separators, and are not empty. */
+string_list string_split(const char *text, const char *separators);
+
 /* Prints one line, "runner: error: ...", with users' text made visible. The second exits too. */
 PRINTF_LIKE(1, 2) void harness_complain(const char *format, ...);
 PRINTF_LIKE(2, 3) _Noreturn void harness_exit(enum tine_exit status, const char *format, ...);

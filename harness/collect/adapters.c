@@ -23,17 +23,6 @@ static LIST(struct opening) openings[UCHAR_MAX + 1];
 static LIST(const struct adapter *) adapters;
 static bool are_read;
 
-static string_list split(const char *text, const char *separator) {
-    string_list words = {0};
-    char *rest = arena_string(lasting, text);
-    for (const char *word; (word = strsep(&rest, separator));) {
-        if (*word) {
-            LIST_ADD(lasting, &words, word);
-        }
-    }
-    return words;
-}
-
 static bool matches(const char *pattern, const char *symbol) {
     if (*pattern == '*') {
         return text_ends_with(symbol, pattern + 1);
@@ -70,9 +59,9 @@ static void read_record(const struct elf_section *section, void *path) {
     adapter->path = path;
     adapter->name = arena_string(lasting, fields[0]);
     for (enum sign sign = 0; sign < SIGN_COUNT; sign++) {
-        adapter->patterns[sign] = split(fields[1 + sign], " ");
+        adapter->patterns[sign] = string_split(fields[1 + sign], " ");
     }
-    adapter->texts = split(fields[FIELD_COUNT - 1], "|");
+    adapter->texts = string_split(fields[FIELD_COUNT - 1], "|");
     index_signs(adapter);
     LIST_ADD(lasting, &adapters, adapter);
 }

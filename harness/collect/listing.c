@@ -42,11 +42,9 @@ static void read_series(struct reader *reader, char *rest) {
 
 static marker_list read_labels(const struct settings *settings, const char *text) {
     marker_list markers = {0};
-    char *rest = arena_string(lasting, text);
-    for (const char *name; (name = strsep(&rest, " "));) {
-        if (*name) {
-            labels_add(&markers, settings, name);
-        }
+    string_list names = string_split(text, " ");
+    for (size_t i = 0; i < names.count; i++) {
+        labels_add(&markers, settings, names.items[i]);
     }
     return markers;
 }

@@ -13,16 +13,6 @@ enum {
     MOST_REFERENCES = 1000 * 1000
 };
 
-static string_list split(const char *text) {
-    string_list words = {0};
-    while (*(text += strspn(text, BLANKS))) {
-        size_t size = strcspn(text, BLANKS);
-        LIST_ADD(lasting, &words, arena_copy(lasting, text, size));
-        text += size;
-    }
-    return words;
-}
-
 static const char *raw_value(const struct makefile *makefile, const char *name) {
     const char *value = map_get(&makefile->variables, name);
     return value ? value : getenv(name);
@@ -48,7 +38,7 @@ static void read_line(struct makefile *makefile, char *line) {
         assign(makefile, name, *sign, equals + 1 + strspn(equals + 1, BLANKS));
         line[size] = '\0';
     }
-    string_list names = is_exported ? split(line) : (string_list){0};
+    string_list names = is_exported ? string_split(line, BLANKS) : (string_list){0};
     LIST_ADD_ALL(lasting, &makefile->exported, &names);
     makefile->has_local_check |= text_starts_with(line, "check-local:");
 }
@@ -116,7 +106,7 @@ static void add_reference(struct makefile *makefile, struct buffer *out, const c
     const char *value = expanded(makefile, raw_value(makefile, strsep(&rest, ":")), depth + 1);
     const char *old = strsep(&rest, "=");
     if (rest) {
-        add_with_endings(out, split(value), old, rest);
+        add_with_endings(out, string_split(value, BLANKS), old, rest);
     } else {
         buffer_add_string(out, value);
     }
@@ -151,5 +141,5 @@ const char *makefile_value(struct makefile *makefile, const char *name) {
 }
 
 string_list makefile_words(struct makefile *makefile, const char *name) {
-    return split(makefile_value(makefile, name));
+    return string_split(makefile_value(makefile, name), BLANKS);
 }
