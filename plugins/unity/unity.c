@@ -5,6 +5,7 @@
 #include "runtime/support/memory.h"
 
 #include <stdio.h>
+#include <stdio_ext.h>
 #include <tine/adapter.h>
 
 /* The function of a runner that Unity's script has generated, and one that only such a runner has.
@@ -45,6 +46,22 @@ struct test {
 };
 
 static bool is_in_test;
+static function *running_body;
+static bool is_gathering;
+
+/* Unity prints its verdict a character at a time, which costs more than most tests do. */
+static void call_body_then_gather(void) {
+    static char line[BUFSIZ];
+    running_body();
+    is_gathering = __fbufsize(stdout) <= 1 && setvbuf(stdout, line, _IOLBF, sizeof line) == 0;
+}
+
+static void stop_gathering(void) {
+    if (is_gathering) {
+        (void)setvbuf(stdout, NULL, _IONBF, 0); /* at worst, lines are still gathered */
+        is_gathering = false;
+    }
+}
 
 static void describe(void *test, size_t index, struct tine_description *out) {
     (void)index;
@@ -55,11 +72,15 @@ static void run_case(void *context, size_t index) {
     (void)index;
     struct test *test = context;
     test->original = tine_adapter_suspend(test->runner);
+    running_body = test->body;
+    test->body = test->body ? call_body_then_gather : NULL;
     storage_remember();
     is_in_test = true;
     inline_runner_pause();
     bool has_returned = tine_adapter_call(TINE_BODY, NULL, test->call, test);
     is_in_test = false;
+    stop_gathering();
+    test->body = running_body;
     inline_runner_resume();
     tine_adapter_resume(test->runner);
     if (has_returned) {
