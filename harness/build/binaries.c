@@ -2,10 +2,12 @@
 
 #include "harness/binary/elf.h"
 #include "harness/collect/ingredients.h"
+#include "harness/collect/routines.h"
 #include "harness/collect/sources.h"
 #include "harness/paths.h"
 #include "runtime/support/text.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -35,29 +37,52 @@ bool binary_has_other_sources(const char *binary, const char *source) {
     return has_others;
 }
 
-static bool folder_has_build_system(const struct settings *settings, const char *folder) {
-    static const char *const names[] = {
-        "Makefile",    "makefile",    "GNUmakefile",  "CMakeLists.txt",
-        "meson.build", "build.ninja", "configure.ac", "BUILD.bazel",
-        "SConstruct",  "build.zig",   "xmake.lua",
-    };
+static const char *const build_files[] = {
+    "Makefile",     "makefile",    "GNUmakefile", "CMakeLists.txt", "meson.build", "build.ninja",
+    "configure.ac", "Makefile.am", "BUILD.bazel", "SConstruct",     "build.zig",   "xmake.lua",
+};
+
+static const char *find_build_folder(const struct settings *settings, const char *folder) {
     static struct map known;
-    bool *found = map_get(&known, folder);
+    const char **found = map_get(&known, folder);
     if (!found) {
-        found = ARENA_NEW(lasting, bool);
+        found = ARENA_NEW(lasting, const char *);
         map_set(lasting, &known, folder, found);
-        for (size_t i = 0; i < COUNT_OF(names) && !*found; i++) {
-            *found = access(path_absolute(folder, names[i]), F_OK) == 0;
+        for (size_t i = 0; i < COUNT_OF(build_files) && !*found; i++) {
+            *found = access(path_absolute(folder, build_files[i]), F_OK) == 0 ? folder : NULL;
         }
         if (!*found && !path_is_within(settings->root, folder)) {
-            *found = folder_has_build_system(settings, path_parent(folder));
+            *found = find_build_folder(settings, path_parent(folder));
         }
     }
     return *found;
 }
 
-bool source_has_build_system(const struct settings *settings, const char *source) {
-    return folder_has_build_system(settings, path_parent(source));
+const char *source_build_folder(const struct settings *settings, const char *source) {
+    return find_build_folder(settings, path_parent(source));
+}
+
+static bool has_word(const char *text, const char *word) {
+    for (const char *at = text; (at = strstr(at, word)); at++) {
+        if (!isalnum((unsigned char)at[strlen(word)]) && at[strlen(word)] != '_') {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool source_is_named_by_build(const struct settings *settings, const char *source) {
+    const char *stem = path_with_ending(path_name(source), "");
+    const char *folder = source;
+    do {
+        folder = path_parent(folder);
+        for (size_t i = 0; i < COUNT_OF(build_files); i++) {
+            if (has_word(routines_text(path_absolute(folder, build_files[i])), stem)) {
+                return true;
+            }
+        }
+    } while (!path_is_within(settings->root, folder));
+    return false;
 }
 
 static bool add_source(struct map *sources, const struct settings *settings,

@@ -11,8 +11,12 @@ const char *binary_beside(const char *source);
 /* Whether its symbols tell of any source but this one. */
 bool binary_has_other_sources(const char *binary, const char *source);
 
-/* Whether a Makefile or the like lies in the source's folder, or above it under the root. */
-bool source_has_build_system(const struct settings *settings, const char *source);
+/* The nearest folder with a Makefile or the like, from the source's own up to the root; or NULL.
+ * One folder is always the same pointer. */
+const char *source_build_folder(const struct settings *settings, const char *source);
+
+/* Whether any such file has the source's name, with or without its ending. */
+bool source_is_named_by_build(const struct settings *settings, const char *source);
 
 /* Adds to `sources` the real paths of the files that the suite's tests are written in. If those are
  * not to be found under the root, it adds the bare names of those that it seems to be compiled

@@ -4,6 +4,7 @@
 #include "harness/build/commands.h"
 #include "harness/build/compile.h"
 #include "harness/build/stale.h"
+#include "harness/build/unbuilt.h"
 #include "harness/cache/cache.h"
 #include "harness/collect/providers.h"
 #include "harness/collect/reading.h"
@@ -29,6 +30,7 @@ struct choosing {
     struct map built_sources;
 
     string_list unbuilt; /* sources that are left to a build system that has not built them */
+    string_list built;   /* and those that it has */
 };
 
 static bool is_conftest(const char *source) {
@@ -65,7 +67,7 @@ static void read_binaries(struct choosing *choosing) {
 }
 
 static bool has_own_build(const struct choosing *choosing, const char *source) {
-    return !commands_are_configured() && source_has_build_system(choosing->settings, source);
+    return !commands_are_configured() && source_build_folder(choosing->settings, source);
 }
 
 /* Whether the source is to be built although its binary lies beside it. */
@@ -77,7 +79,7 @@ static bool replaces_binary(struct choosing *choosing, const char *source) {
         return false;
     }
     const char *binary = binary_beside(source);
-    const char *newer = stale_source(choosing->settings, binary);
+    const char *newer = staleness_of(choosing->settings, binary).source;
     /* A source that was linked beside this one would be missing from Tine's build. */
     if (!newer || binary_has_other_sources(binary, source)) {
         return false;
@@ -137,6 +139,9 @@ static void take_source(struct choosing *choosing, const char *source) {
  * along. */
 static bool is_wanted_beside_binary(struct choosing *choosing, const char *source) {
     const struct found_file *binary = map_get(&choosing->binaries, binary_beside(source));
+    if (binary) {
+        LIST_ADD(lasting, &choosing->built, source);
+    }
     return binary && !binary->is_named && replaces_binary(choosing, source);
 }
 
@@ -144,6 +149,7 @@ static bool is_wanted_beside_binary(struct choosing *choosing, const char *sourc
 static bool is_wanted_alone(struct choosing *choosing, const char *source) {
     read_binaries(choosing);
     if (source_is_among(source, &choosing->built_sources)) {
+        LIST_ADD(lasting, &choosing->built, source);
         return false;
     }
     bool is_asked_for = choosing->settings->has_named_targets && !choosing->has_built_suites;
@@ -164,18 +170,6 @@ static bool is_wanted(struct choosing *choosing, const struct found_file *file) 
     return access(binary_beside(file->path), F_OK) == 0
                ? is_wanted_beside_binary(choosing, file->path)
                : is_wanted_alone(choosing, file->path);
-}
-
-static void tell_of_unbuilt(const struct choosing *choosing) {
-    const string_list *unbuilt = &choosing->unbuilt;
-    if (unbuilt->count > 0) {
-        events_notify(
-            TINE_NOTICE_INFO, "",
-            "left to the project's own build: %s%s; to have Tine build sources, name "
-            "them or set `cc` in tine.ini",
-            shown(choosing, unbuilt->items[0]),
-            unbuilt->count > 1 ? arena_format(lasting, " and %zu more", unbuilt->count - 1) : "");
-    }
 }
 
 static void read_product(const struct choosing *choosing, const struct product *product) {
@@ -222,7 +216,33 @@ static found_files files_kept(const struct choosing *choosing) {
     return kept;
 }
 
+static string_list take_archives(found_files *files) {
+    string_list archives = {0};
+    found_files others = {0};
+    for (size_t i = 0; i < files->count; i++) {
+        struct found_file *file = files->items[i];
+        if (!file->is_named && text_ends_with(file->path, ".a")) {
+            LIST_ADD(lasting, &archives, file->path);
+        } else {
+            LIST_ADD(lasting, &others, file);
+        }
+    }
+    *files = others;
+    return archives;
+}
+
+static module_list read_all(const struct settings *settings, found_files files) {
+    module_list modules = {0};
+    for (size_t i = 0; i < files.count; i++) {
+        struct module *module = shelf_read(settings, files.items[i]->path);
+        shelf_put(files.items[i]->path, module);
+        LIST_ADD(lasting, &modules, module);
+    }
+    return modules;
+}
+
 found_files build_sources(const struct settings *settings, found_files found) {
+    string_list archives = take_archives(&found);
     struct choosing choosing = {.settings = settings, .found = found};
     for (size_t i = 0; i < found.count; i++) {
         if (!path_is_source(found.items[i]->path)) {
@@ -239,12 +259,17 @@ found_files build_sources(const struct settings *settings, found_files found) {
         }
     }
     choose_conftests_of_binaries(&choosing);
-    tell_of_unbuilt(&choosing);
+    unbuilt_tell_of_sources(settings, &choosing.unbuilt, &choosing.built);
     if (choosing.products.count > 0) {
         compile_products(settings, &choosing.products, &extra);
     }
     for (size_t i = 0; i < choosing.products.count; i++) {
         read_product(&choosing, &choosing.products.items[i]);
     }
-    return files_kept(&choosing);
+    found_files kept = files_kept(&choosing);
+    if (archives.count > 0) {
+        module_list modules = read_all(settings, kept);
+        unbuilt_refuse_archives(settings, &archives, &modules);
+    }
+    return kept;
 }

@@ -1,5 +1,6 @@
 #include "harness/build/stale.h"
 
+#include "harness/binary/objects.h"
 #include "harness/cache/folder.h"
 #include "harness/collect/directives.h"
 #include "harness/collect/ingredients.h"
@@ -11,7 +12,9 @@
 #include "runtime/support/files.h"
 #include "runtime/support/text.h"
 
+#include <dirent.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 
 /* A linker spends longer than the first on its output. A copy of a source takes less than the
@@ -51,21 +54,103 @@ static bool came_along(const char *source, const struct ingredients *ingredients
            times.modified < binary.changed + COPYING_A_PROJECT;
 }
 
-const char *stale_source(const struct settings *settings, const char *binary) {
+/* The object files and archives in a folder. */
+static const string_list *objects_in(const char *folder) {
+    static struct map known;
+    string_list *objects = map_get(&known, folder);
+    if (objects) {
+        return objects;
+    }
+    objects = ARENA_NEW(lasting, string_list);
+    map_set(lasting, &known, folder, objects);
+    DIR *listing = opendir(folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        if (text_ends_with(entry->d_name, ".a") || text_ends_with(entry->d_name, ".o")) {
+            LIST_ADD(lasting, objects, path_absolute(folder, entry->d_name));
+        }
+    }
+    if (listing) {
+        closedir(listing);
+    }
+    return objects;
+}
+
+struct parts {
+    const char *binary;
+    const struct ingredients *ingredients;
+    string_list sources; /* its headers aside */
+    int64_t newest;
+    struct map searched;
+    struct staleness found;
+};
+
+static void examine_object(struct parts *parts, const char *object) {
+    int64_t built = ingredient_time(object);
+    if (built >= parts->newest) {
+        return;
+    }
+    for (size_t i = 0; i < parts->sources.count && !parts->found.source; i++) {
+        const char *source = parts->sources.items[i];
+        if ((text_ends_with(object, ".a") || object_is_made_of(object, source)) &&
+            ingredient_time(source) > built &&
+            !came_along(source, parts->ingredients, file_times_of(object)) &&
+            object_is_linked(object, source, parts->binary)) {
+            parts->found = (struct staleness){object, source};
+        }
+    }
+}
+
+static void search_folder(struct parts *parts, const char *root, const char *folder) {
+    if (!path_is_within(folder, root) || map_get(&parts->searched, folder)) {
+        return;
+    }
+    map_set(lasting, &parts->searched, folder, parts);
+    const string_list *objects = objects_in(folder);
+    for (size_t i = 0; i < objects->count; i++) {
+        examine_object(parts, objects->items[i]);
+    }
+    search_folder(parts, root, path_parent(folder));
+}
+
+/* Linking makes a binary new, however old its parts are. It does not tell which those were, so they
+ * are sought where builds leave them: by the binary, the sources and the compiler, and above. */
+static struct staleness find_stale_part(const char *root, const char *binary,
+                                        const struct ingredients *ingredients) {
+    struct parts parts = {.binary = binary, .ingredients = ingredients};
+    for (size_t i = 0; i < ingredients->paths.count; i++) {
+        const char *path = ingredients->paths.items[i];
+        if (path_is_source(path)) {
+            LIST_ADD(lasting, &parts.sources, path);
+            parts.newest = MAX(parts.newest, ingredient_time(path));
+        }
+    }
+    if (parts.sources.count > 1) {
+        search_folder(&parts, root, path_parent(binary));
+        for (size_t i = 0; i < parts.sources.count; i++) {
+            search_folder(&parts, root, path_parent(parts.sources.items[i]));
+        }
+        for (size_t i = 0; i < ingredients->folders.count; i++) {
+            search_folder(&parts, root, ingredients->folders.items[i]);
+        }
+    }
+    return parts.found;
+}
+
+struct staleness staleness_of(const struct settings *settings, const char *binary) {
     struct file_times built = file_times_of(binary);
     struct ingredients ingredients = ingredients_of(settings, binary);
     for (size_t i = 0; i < ingredients.paths.count; i++) {
         const char *source = ingredients.paths.items[i];
         if (ingredient_time(source) > built.modified && !came_along(source, &ingredients, built)) {
-            return source;
+            return (struct staleness){binary, source};
         }
     }
-    return NULL;
+    return find_stale_part(settings->root, binary, &ingredients);
 }
 
 struct finding {
-    const char *source; /* NULL if the binary is current */
-    bool is_needed;     /* by a suite that may not be stale */
+    struct staleness staleness;
+    bool is_needed; /* by a suite that may not be stale */
 };
 
 struct check {
@@ -82,9 +167,9 @@ static struct finding *examine(struct check *check, const char *binary) {
         map_set(lasting, &check->findings, binary, finding);
         if (!path_is_within(binary, check->cache) &&
             !text_starts_with(path_name(binary), "libtine")) {
-            finding->source = stale_source(check->settings, binary);
+            finding->staleness = staleness_of(check->settings, binary);
         }
-        if (finding->source) {
+        if (finding->staleness.source) {
             LIST_ADD(lasting, &check->stale, binary);
         }
     }
@@ -98,7 +183,7 @@ static bool is_refused(struct check *check, const struct module *suite, bool may
         struct finding *finding =
             examine(check, path_absolute(check->settings->folder, binaries.items[i]));
         finding->is_needed |= !may_be_stale;
-        is_stale |= finding->source != NULL;
+        is_stale |= finding->staleness.source != NULL;
     }
     return is_stale && !may_be_stale;
 }
@@ -107,8 +192,9 @@ static void report(const struct check *check, const char *binary) {
     const struct finding *finding = map_get(&check->findings, binary);
     const char *shown = path_relative(check->settings->folder, binary);
     events_notify(finding->is_needed ? TINE_NOTICE_COLLECTION_ERROR : TINE_NOTICE_WARNING, shown,
-                  "%s is older than %s; rebuild it%s", shown,
-                  path_relative(check->settings->folder, finding->source),
+                  "%s is older than %s; rebuild it%s",
+                  path_relative(check->settings->folder, finding->staleness.built),
+                  path_relative(check->settings->folder, finding->staleness.source),
                   finding->is_needed ? ", or run it as it is with --allow-stale" : "");
 }
 

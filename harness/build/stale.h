@@ -5,8 +5,13 @@
 
 #include "harness/collect/collect.h"
 
-/* The source that makes an ELF file stale, or NULL. Both paths are absolute. */
-const char *stale_source(const struct settings *settings, const char *binary);
+struct staleness {
+    const char *built;  /* the binary, or an object file or archive that was linked into it */
+    const char *source; /* which is newer; NULL if the binary is current */
+};
+
+/* All paths are absolute. */
+struct staleness staleness_of(const struct settings *settings, const char *binary);
 
 /* Applies the rule to the suites, their providers and the libraries on their run paths.
  * A stale one is a collection error, and the cases that need it are dropped. Under --allow-stale,

@@ -17,6 +17,7 @@
 
 static const struct settings *settings;
 static const account_list *accounts;
+static module_list suites;
 static bool is_idle;
 static size_t still_failing;
 static size_t urgent_count;
@@ -28,6 +29,7 @@ void cache_open(const struct settings *given) {
 
 void cache_meet(const struct collection *collection) {
     accounts = accounts_open(settings, collection);
+    suites = collection->suites;
 }
 
 void cache_note_file(const char *path, bool has_failed) {
@@ -167,6 +169,9 @@ static bool is_asked(const struct tine_run *run) {
 }
 
 static int on_select(struct tine_run *run) {
+    if (run->option("shard")) {
+        run->binaries = fingerprint_of_binaries(&suites);
+    }
     if (is_asked(run) || settings->action == ACTION_RUN) {
         take_fingerprints(run);
     }

@@ -115,6 +115,17 @@ uint64_t fingerprint_of(const struct module *suite, const struct tine_case *cons
     return hash | 1U;
 }
 
+uint64_t fingerprint_of_binaries(const module_list *suites) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < suites->count; i++) {
+        string_list files = linkage_of(suites->items[i]).own;
+        for (size_t j = 0; j < files.count; j++) {
+            hash = hash_number(hash, digest_of(files.items[j]));
+        }
+    }
+    return hash;
+}
+
 bool fingerprint_holds(const struct module *suite) {
     string_list files = linkage_of(suite).own;
     bool holds = true;

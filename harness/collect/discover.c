@@ -51,13 +51,14 @@ static bool is_first_visit(struct walk *walk, const struct stat *folder) {
     return is_first;
 }
 
-static bool may_be_suite(const char *name) {
-    return text_ends_with(name, ".so") || (text_starts_with(name, "test_") && path_is_source(name));
+static bool may_hold_tests(const char *name) {
+    return text_ends_with(name, ".so") || text_ends_with(name, ".a") ||
+           (text_starts_with(name, "test_") && path_is_source(name));
 }
 
 /* Spares a look at most of the files in a build folder. */
 static bool is_never_executable(const char *name) {
-    static const char *const endings[] = {".o", ".d", ".h", ".a", ".lo", ".gcno", ".gcda", ".txt"};
+    static const char *const endings[] = {".o", ".d", ".h", ".lo", ".gcno", ".gcda", ".txt"};
     const char *ending = strrchr(name, '.');
     for (size_t i = 0; ending && i < COUNT_OF(endings); i++) {
         if (text_equal(ending, endings[i])) {
@@ -108,7 +109,7 @@ static void visit_entry(struct walk *walk, const char *path, const struct dirent
         if (is_first_visit(walk, &status)) {
             walk_folder(walk, path);
         }
-    } else if (may_be_suite(entry->d_name)) {
+    } else if (may_hold_tests(entry->d_name)) {
         add_file(walk, path)->is_whole = true;
     } else {
         visit_other_file(walk, path);

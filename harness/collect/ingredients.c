@@ -269,6 +269,10 @@ static void add_units(struct survey *survey, struct Dwarf *debug_info, const rec
     compilation_list compilations = debug_info_compilations(debug_info);
     survey->found.is_placed = compilations.count > 0;
     survey->found.move = move_find(&compilations, survey->binary);
+    for (size_t i = 0; i < compilations.count; i++) {
+        LIST_ADD(lasting, &survey->found.folders,
+                 move_apply(survey->found.move, compilations.items[i].folder));
+    }
     debug_info_files(debug_info, add_named, survey);
     bool has_debug_info = survey->names.count > 0;
     if (!has_debug_info) {

@@ -11,6 +11,7 @@
 
 struct ingredients {
     string_list paths;   /* absolute, under the root */
+    string_list folders; /* in which its parts were compiled, as far as it tells */
     bool is_placed;      /* it tells where it was compiled */
     struct move move;    /* from there to here */
     bool defines_ndebug; /* one of them does */

@@ -92,6 +92,7 @@ static void on_estimate(const struct tine_run *run, double *seconds) {
     }
     snprintf(identity.selection, sizeof identity.selection, "%016" PRIx64, digest);
     identity.revision = machine_revision(run->root);
+    identity.run = machine_run_name();
 }
 
 static int on_start(const struct tine_run *run) {

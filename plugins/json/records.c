@@ -4,6 +4,8 @@
 #include "plugins/json/format.h"
 #include "plugins/report/describe.h"
 
+#include <stdio.h>
+
 static void begin(struct buffer *out, const char *event) {
     emit_object(out, NULL);
     emit_count(out, "version", FORMAT_VERSION);
@@ -95,6 +97,12 @@ void records_add_start(struct buffer *out, const struct tine_run *run,
     emit_count(out, "in_other_shards", run->in_other_shards);
     add_unless_empty(out, "selection", style_text(identity->selection));
     add_unless_empty(out, "commit", style_text(identity->revision.commit));
+    if (*identity->selection) {
+        char binaries[sizeof identity->selection];
+        snprintf(binaries, sizeof binaries, "%016llx", run->binaries);
+        emit_string(out, "binaries", binaries);
+        add_unless_empty(out, "run", style_text(identity->run));
+    }
     end(out);
 }
 

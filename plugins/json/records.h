@@ -11,6 +11,7 @@
 struct shard_identity {
     char selection[sizeof "0123456789abcdef"]; /* a digest of the ids in all shards */
     struct revision revision;
+    const char *run; /* its name, or "" */
 };
 
 void records_add_start(struct buffer *out, const struct tine_run *run,

@@ -23,3 +23,16 @@ struct revision machine_revision(const char *root) {
     snprintf(revision.commit, sizeof revision.commit, "%s", given);
     return revision;
 }
+
+const char *machine_run_name(void) {
+    static const char *const variables[] = {"TINE_RUN",           "GITHUB_RUN_ID",
+                                            "CI_PIPELINE_ID",     "BUILDKITE_BUILD_ID",
+                                            "SLURM_ARRAY_JOB_ID", NULL};
+    for (const char *const *variable = variables; *variable; variable++) {
+        const char *name = getenv(*variable);
+        if (name && *name) {
+            return name;
+        }
+    }
+    return "";
+}

@@ -220,3 +220,33 @@ TEST(test_cxx_sources_run_beside_c, project) {
     ASSERT_VERDICT(run, "test_b.cpp::throws", "FAILED");
     ASSERT_OUTPUT(run, "uncaught exception of type int");
 }
+
+TEST(test_a_source_that_its_build_forgets_is_refused, project) {
+    project_write(project, "Makefile", "ifdef MAC\nall: test_mac.so\nendif\n");
+    project_build(project, "tests/test_a.so", PASSING);
+    project_write(project, "tests/test_mac.c", FAILING);
+    project_write(project, "vendor/Makefile", "");
+    project_write(project, "vendor/test_theirs.c", FAILING);
+    ASSERT_SUMMARY(RUNNER(project), "1 passed");
+
+    project_write(project, "tests/new/test_ma.c", FAILING);
+    const struct run *run = RUNNER(project);
+    ASSERT_STATUS(run, 2);
+    ASSERT_OUTPUT(run, "tests/new/test_ma.c has tests, but is in no suite");
+    ASSERT_SUMMARY(RUNNER(project, "--ignore", "tests/new"), "1 passed");
+}
+
+TEST(test_a_test_that_the_linker_leaves_in_an_archive_is_refused, project) {
+    project_write(project, "more.c",
+                  SOURCE(GROUP(More); TEST(test_more) { FAIL("ran"); } END_GROUP;));
+    ASSERT_STATUS(project_shell(project, "cc -fPIC -c more.c $(pkg-config --cflags tine) && "
+                                         "ar rcs libmore.a more.o"),
+                  0);
+    project_build(project, "test_a.so", PASSING, .flags = "libmore.a");
+    const struct run *run = RUNNER(project);
+    ASSERT_STATUS(run, 2);
+    ASSERT_OUTPUT(run, "libmore.a holds the test 'test_more'");
+    project_build(project, "test_a.so", PASSING,
+                  .flags = "-Wl,--whole-archive libmore.a -Wl,--no-whole-archive");
+    ASSERT_SUMMARY(RUNNER(project), "1 failed, 1 passed");
+}

@@ -85,3 +85,28 @@ TEST(test_sources_outside_the_root_do_not_count, project) {
     edit(project, "src/ring.c");
     ASSERT_SUMMARY(RUNNER(elsewhere), "1 passed");
 }
+
+#define OBJECT "cc -fPIC -Iinclude $FLAGS -c src/ring.c -o build/ring.o"
+#define ARCHIVE OBJECT " && ar rcs build/libring.a build/ring.o && rm build/ring.o"
+#define LINK(parts) CC "$FLAGS test_ring.c " parts " -o build/test_ring.so" TINE
+
+struct part {
+    const char *id;
+    const char *compiling;
+    const char *linking;
+};
+
+PARAMS(struct part, part, {.id = "ring.o", OBJECT, LINK("build/ring.o")},
+       {.id = "libring.a", ARCHIVE, LINK("build/libring.a")});
+PARAMS(const char *, flags, "", "-g -O2");
+
+TEST(test_linking_again_does_not_renew_a_stale_part, project, part, flags) {
+    project_setenv(project, "FLAGS", flags);
+    build(project, formatted("%s && %s", part.compiling, part.linking));
+    ASSERT_SUMMARY(RUNNER(project), "1 passed");
+    ASSERT_STATUS(project_shell(project, "sleep 0.03; sed -i 's/SIZE;/9;/' src/ring.c"), 0);
+    const struct run *run = project_shell(project, "%s && runner", part.linking);
+    ASSERT_STATUS(run, 2);
+    ASSERT_OUTPUT(run, formatted("build/%s is older than src/ring.c; rebuild it", part.id));
+    ASSERT_SUMMARY(project_shell(project, LINK("src/ring.c") " && runner"), "1 failed");
+}

@@ -61,6 +61,8 @@ static bool read_start(struct stream *stream, const json_t *record) {
     };
     stream->selection = keep_at(stream->arena, record, "selection");
     stream->commit = keep_at(stream->arena, record, "commit");
+    stream->binaries = keep_at(stream->arena, record, "binaries");
+    stream->run_name = keep_at(stream->arena, record, "run");
     const char *shard = text_at(record, "shard");
     char *rest = NULL;
     stream->shard = strtoul(*shard ? shard : "1/1", &rest, 10);

@@ -21,8 +21,10 @@ struct stream {
     struct tine_run run; /* what the start and end records say */
     size_t shard;        /* 1 of 1 for a run without --shard */
     size_t shard_count;
-    const char *selection; /* this and the commit are "" if the file does not say */
+    const char *selection; /* this and the next three are "" if the file does not say */
     const char *commit;
+    const char *binaries;
+    const char *run_name;
     LIST(const struct tine_case *) cases;
     LIST(struct tine_result) results;
     LIST(struct tine_notice) notices;

@@ -217,6 +217,9 @@ struct tine_run {
     double seconds;
     const char *stopped; /* why the run ended early, or "" */
     enum tine_exit status;
+
+    /* Under --shard, from `start` on: a digest of all suites and of the libraries of their own. */
+    unsigned long long binaries;
 };
 
 struct tine_option {
