@@ -42,6 +42,15 @@ TEST(test_empty_shards_are_fine, sharded) {
     ASSERT_SUMMARY(run, "1 passed, 4 deselected");
 }
 
+TEST(test_the_shards_of_one_run_may_each_build, sharded) {
+    const struct run *run =
+        project_shell(project_copy(sharded), "for i in 1 2; do echo >>test_a.so; GITHUB_RUN_ID=7 "
+                                             "runner --shard $i/2 --json $i.json; done;"
+                                             "tine-report merge 1.json 2.json");
+    ASSERT_STATUS(run, 0);
+    ASSERT_SUMMARY(run, "5 passed");
+}
+
 struct fault {
     const char *id;
     const char *command;
@@ -66,6 +75,13 @@ PARAMS(struct fault, fault, {.id = "missing", "rm 2.json", "shard 2/3 - is missi
        {.id = "other-commit",
         "for i in 1 2 3; do TINE_COMMIT=c0de$((i / 3)) runner --shard $i/3 --json $i.json; done",
         "ran at the commit c0de1, but 1.json at c0de0"},
+       {.id = "left-from-another-run",
+        "for i in 1 2 3; do TINE_RUN=r$((i / 3)) runner --shard $i/3 --json $i.json; done",
+        "3.json - is of the run 'r1', but 1.json of 'r0'"},
+       {.id = "left-from-another-build",
+        "for i in 1 2 3; do runner --shard $i/3 --json $i.json; done; echo >>test_a.so;"
+        "for i in 1 2; do runner --shard $i/3 --json $i.json; done",
+        "3.json - tested other binaries than 1.json"},
        {.id = "died-before-its-cases",
         "! runner absent.so --shard 2/3 --json 2.json",
         "2.json - is cut short"},

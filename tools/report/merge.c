@@ -110,6 +110,26 @@ static bool are_known_to_differ(const char *one, const char *other) {
     return *one && *other && !text_equal(one, other);
 }
 
+/* Machines that each build the code need not make the same bytes, least of all in other folders. */
+static void refuse_leftover(struct merge *merge, const struct stream *stream) {
+    const struct stream *first = merge->first;
+    if (are_known_to_differ(stream->run_name, first->run_name)) {
+        refuse(merge, stream->path,
+               arena_format(lasting,
+                            "is of the run '%s', but %s of '%s'; run the older again, or if they "
+                            "belong together, give all shards one TINE_RUN",
+                            stream->run_name, first->path, first->run_name));
+    } else if (!(*stream->run_name && *first->run_name) &&
+               text_equal(stream->run.root, first->run.root) &&
+               are_known_to_differ(stream->binaries, first->binaries)) {
+        refuse(merge, stream->path,
+               arena_format(lasting,
+                            "tested other binaries than %s; run the older again, or if each shard "
+                            "builds the same code, give them all one TINE_RUN",
+                            first->path));
+    }
+}
+
 static void check_shard(struct merge *merge, const struct stream *stream) {
     const struct tine_run *part = &stream->run;
     const struct stream *first = merge->first;
@@ -158,6 +178,7 @@ static void add_stream(struct merge *merge, const struct stream *stream) {
     }
     LIST_ADD(lasting, &merge->shards, stream);
     check_shard(merge, stream);
+    refuse_leftover(merge, stream);
     add_totals(merge, stream);
     add_notices(merge, stream);
     add_results(merge, stream);
