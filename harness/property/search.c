@@ -11,6 +11,8 @@ enum {
     DEFAULT_EXAMPLES = 1000,
     /* A property that needs more tries than this for each example tests nearly nothing. */
     MOST_TRIES_EACH = 50,
+    /* A property is skipped if none of this many examples is tried, and one of them skips. */
+    TRIES_BEFORE_SKIP = 100,
     FIRST_WAVE = 8,
     LARGEST_WAVE = 1 << 16,
     SHARES_OF_TIME = 10
@@ -92,8 +94,25 @@ static void count_wave(struct search *search) {
     search->fates.size = 0;
 }
 
+static size_t count_made(const struct search *search) {
+    return search->asked - MIN(search->codes.count, search->asked);
+}
+
+static bool is_out_of_time(const struct search *search) {
+    return search->time_limit > 0 && search->seconds > search->time_limit;
+}
+
+static void check_skips(struct search *search) {
+    if (search->skipped && search->tried == 0 && !has_stopped(search) &&
+        (search->wanted == 0 || count_made(search) >= TRIES_BEFORE_SKIP ||
+         is_out_of_time(search))) {
+        search->ending = search->skipped;
+        search->skipped = NULL;
+    }
+}
+
 static void check_progress(struct search *search) {
-    size_t made = search->asked - MIN(search->codes.count, search->asked);
+    size_t made = count_made(search);
     if (made >= MOST_TRIES_EACH * MAX(search->wanted, FIRST_WAVE)) {
         const char *cure = search->too_large > made / 2
                                ? "They grew too large. Give the generators' recursion a limit."
@@ -101,7 +120,7 @@ static void check_progress(struct search *search) {
         refuse(search, TINE_MISUSE,
                arena_format(lasting, "nearly all examples were discarded: %zu of %zu\n%s",
                             made - search->tried, made, cure));
-    } else if (search->time_limit > 0 && search->seconds > search->time_limit) {
+    } else if (is_out_of_time(search)) {
         refuse(search, TINE_TIMEOUT,
                arena_format(lasting,
                             "timed out after %g s, with %zu of %zu examples tried\n"
@@ -128,12 +147,16 @@ static void add_example(struct search *search, struct wave *wave, struct buffer 
 
 bool search_ask(struct search *search, struct wave *wave) {
     count_wave(search);
+    check_skips(search);
     size_t known_left = search->codes.count - MIN(search->asked, search->codes.count);
     size_t left = known_left + search->wanted - search->tried;
     if (left > 0 && !has_stopped(search)) {
         check_progress(search);
     }
     size_t size = has_stopped(search) ? 0 : MIN(left, search_wave_size(search));
+    if (search->tried == 0 && count_made(search) < TRIES_BEFORE_SKIP) {
+        size = MIN(size, known_left + TRIES_BEFORE_SKIP - count_made(search));
+    }
     struct buffer question = {0};
     for (size_t i = 0; i < size; i++) {
         add_example(search, wave, &question);
@@ -162,20 +185,20 @@ bool search_take(struct search *search, struct attempt_end *end) {
         failure_take(&search->failure, end);
         return false;
     }
-    if (end->details && details_find(end->details, TINE_SKIP_REASON)) {
-        stop_at(search, end->number);
-        search->ending = take_details(end);
-        return false;
+    bool has_skipped = end->details && details_find(end->details, TINE_SKIP_REASON);
+    if (has_skipped && !search->skipped) {
+        search->skipped = take_details(end);
     }
-    uint32_t fate = end->report->answer_number;
-    if (fate != EXAMPLE_TRIED && search->asked + end->number < search->pins) {
+    uint32_t fate = has_skipped ? EXAMPLE_DISCARDED : end->report->answer_number;
+    if (fate != EXAMPLE_TRIED && !has_skipped && search->asked + end->number < search->pins) {
         stop_at(search, end->number);
         refuse(search, TINE_MISUSE,
                arena_format(lasting, "the example \"%s\" was discarded, so it tests nothing",
                             search->codes.items[search->asked + end->number]));
         return false;
     }
-    if (end->details && !search->warned && details_find(end->details, TINE_WARNING)) {
+    if (end->details && !has_skipped && !search->warned &&
+        details_find(end->details, TINE_WARNING)) {
         search->warned = take_details(end);
     }
     double seconds = clock_seconds((int64_t)end->report->elapsed_ns);
@@ -198,6 +221,7 @@ struct details *search_close(struct search *search, struct details *presented) {
         details->tried = MAX(tried, presented != NULL);
         details->tried_unit = "example";
     }
+    results_discard(search->skipped);
     failure_dispose(&search->failure);
     buffer_dispose(&search->fates);
     return details;

@@ -22,9 +22,10 @@ struct search {
     double slowest;
 
     struct failure failure;
-    struct details *ending; /* a skip or a refusal */
-    size_t stopped_at;      /* the number, in this wave, that gave one of those two */
-    struct details *warned; /* of an example that passed with a warning */
+    struct details *ending;  /* a skip or a refusal */
+    size_t stopped_at;       /* the number, in this wave, that gave one of those two */
+    struct details *skipped; /* of the first example that did */
+    struct details *warned;  /* of an example that passed with a warning */
 };
 
 /* `recalled` is the code of an earlier failure, or NULL. */

@@ -110,6 +110,8 @@ static void build_odd(const struct project *made) {
         MARK(test_stale_pin, pin_example("7"));
         PROPERTY(test_stale_pin) { ASSUME(tine_any_int("x", 0, 9) != 7); }
         PROPERTY(test_skips) { SKIP("no device"); }
+        PROPERTY(test_skips_some) { if (tine_any_int("x", 0, 9) < 5) SKIP("small"); }
+        PROPERTY(test_skips_and_fails) { if (tine_any_int("x", 0, 9) < 9) SKIP("small"); FAIL("9"); }
         MARK(test_known, xfail);
         PROPERTY(test_known) { ASSERT_LT(tine_any_int("x", 0, 9), 9); }
         PROPERTY(test_rare) { if (!getenv("MENDED")) ASSERT_NE(tine_any_int("x", 0, 99), 42); }
@@ -193,7 +195,7 @@ TEST(test_does_not_pass, built, refusal) {
 
 TEST(test_keeps_to_its_time, built) {
     const struct run *run = RUNNER(project_copy(built), "test_odd.so", "-k", "hangs or too_slow");
-    ASSERT_SUMMARY(run, "2 failed, 13 deselected");
+    ASSERT_SUMMARY(run, "2 failed, 15 deselected");
     ASSERT_OUTPUT(run, "  x = 6\n");
     ASSERT_OUTPUT(run, "timed out after 1 s");
 }
@@ -202,6 +204,8 @@ TEST(test_skips_and_expected_failures, built) {
     const struct run *run =
         RUNNER(project_copy(built), "-v", "test_odd.so", "-k", "skips or known");
     ASSERT_VERDICT(run, "test_odd.so::test_skips", "SKIPPED");
+    ASSERT_VERDICT(run, "test_odd.so::test_skips_some", "PASSED");
+    ASSERT_VERDICT(run, "test_odd.so::test_skips_and_fails", "FAILED");
     ASSERT_VERDICT(run, "test_odd.so::test_known", "XFAIL");
 }
 
