@@ -21,6 +21,11 @@ void reaper_stop_adopting(void);
 /* Gives the descendants `grace_ms` to end by themselves, then kills them. Returns how many. */
 uint32_t reaper_end_all(int grace_ms);
 
+/* For a process that cannot adopt, but whose parent does: its child marks itself, and so all its
+ * descendants. Once the child has ended, the same is done for those. */
+void reaper_mark(void);
+uint32_t reaper_end_marked(int grace_ms);
+
 /* The same for a process group whose leader was our child, which needs no adoption. */
 uint32_t reaper_end_group(pid_t group, int grace_ms);
 

@@ -25,6 +25,9 @@ static bool is_adopting;
 static bool prepare(const void *usual_mask) {
     case_adopt_thread();
     atomic_store(&slate->attempt, getpid());
+    if (!is_adopting) {
+        reaper_mark();
+    }
     if (process_stand_apart(usual_mask) != 0) {
         _exit(TINE_EXIT_INTERNAL);
     }
@@ -32,7 +35,11 @@ static bool prepare(const void *usual_mask) {
 }
 
 static void end_leftovers(pid_t group, int grace_ms) {
-    if ((is_adopting ? reaper_end_all(grace_ms) : reaper_end_group(group, grace_ms)) > 0) {
+    uint32_t count = is_adopting ? reaper_end_all(grace_ms) : reaper_end_marked(grace_ms);
+    if (!is_adopting) {
+        count += reaper_end_group(group, count > 0 ? 0 : grace_ms); /* if no one adopts */
+    }
+    if (count > 0) {
         journal_add(&(struct entry){.kind = TINE_WARNING, .subject = "leftover"},
                     "left a child process running; Tine ended it");
     }

@@ -154,11 +154,22 @@ static const char detaching[] = CHECK_SOURCE(
         close(gone[1]);
         ck_assert_int_eq(read(gone[0], gone, 1), 0);
     }
-    START_TEST(test_bystander) { usleep(50000); }
+    START_TEST(test_lingers) { if (fork() == 0) { setsid(); sleep(100); } }
+    static int server[2];
+    START_TEST(test_bystander) { usleep(50000); ck_assert_int_eq(write(server[1], "", 1), 1); }
     int main(void) {
+        if (pipe(server) != 0) { return 1; }
+        if (getenv("SERVER") && fork() == 0) {
+            close(server[1]);
+            if (fork() == 0) { while (read(server[0], server + 1, 1) > 0) {} }
+            _exit(0);
+        } else if (getenv("SERVER")) {
+            close(server[0]);
+        }
         Suite *suite = suite_create("S");
         TCase *tcase = tcase_in(suite, "C");
         tcase_add_test(tcase, test_detaches);
+        tcase_add_test(tcase, test_lingers);
         tcase_add_test(tcase, test_bystander);
         return run(suite);
     });
@@ -231,11 +242,17 @@ TEST(test_tests_write_where_a_fixture_has_redirected_them) {
     ASSERT_OUTPUT(run, "the reason is 42");
 }
 
-TEST(test_a_detached_child_fails_its_own_test) {
+/* With a server, main has a child and a detached process of its own. */
+PARAMS(const char *, server, NULL, "1");
+
+TEST(test_a_detached_child_fails_its_own_test, server) {
     if (!reaper_can_adopt()) {
         SKIP("no process can adopt orphans here");
     }
-    const struct run *run = RUNNER(check_project(detaching), "-v");
+    struct project *project = check_project(detaching);
+    project_setenv(project, "SERVER", server);
+    const struct run *run = RUNNER(project, "-v");
+    ASSERT_OUTPUT_MATCHES(run, "::test_lingers\n.*left a child process running");
     ASSERT_VERDICT(run, "check_a.so::S::C::test_detaches", "FAILED");
     ASSERT_VERDICT(run, "check_a.so::S::C::test_bystander", "PASSED");
 }

@@ -3,6 +3,7 @@
 #include "runtime/platform/process.h"
 #include "runtime/support/buffer.h"
 #include "runtime/support/clock.h"
+#include "runtime/support/files.h"
 
 #include <dirent.h>
 #include <signal.h>
@@ -10,6 +11,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -124,4 +127,63 @@ uint32_t reaper_end_all(int grace_ms) {
         fruitless += killed == 0;
     }
     return total;
+}
+
+/* The mark is a lower limit on file locks. Every descendant inherits it, others can read it, and
+ * the kernel has not heeded it since 2.4. */
+void reaper_mark(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_LOCKS, &limit) == 0 && limit.rlim_cur > 0) {
+        limit.rlim_cur--;
+        (void)setrlimit(RLIMIT_LOCKS, &limit); /* a limit can always be lowered */
+    }
+}
+
+static bool is_marked(pid_t pid) {
+    struct rlimit own;
+    struct rlimit its;
+    return pid > 1 && getrlimit(RLIMIT_LOCKS, &own) == 0 &&
+           prlimit(pid, RLIMIT_LOCKS, NULL, &its) == 0 && its.rlim_cur < own.rlim_cur &&
+           is_running(pid);
+}
+
+/* It is no child of ours, so its pid may go to another process at any time. */
+static void kill_if_marked(pid_t pid) {
+    int pidfd = (int)syscall(SYS_pidfd_open, pid, 0);
+    if (pidfd >= 0) {
+        if (is_marked(pid)) {
+            (void)syscall(SYS_pidfd_send_signal, pidfd, SIGKILL, NULL, 0); /* it may have ended */
+        }
+        close(pidfd);
+    }
+}
+
+/* Counts the marked children of our parent. */
+static uint32_t visit_marked(bool kills) {
+    char path[sizeof "/proc/-2147483648/task/-2147483648/children"];
+    snprintf(path, sizeof path, "/proc/%d/task/%d/children", getppid(), getppid());
+    struct buffer list = {0};
+    char *next = file_read(&list, path, SIZE_MAX) == 0 ? buffer_string(&list) : "";
+    uint32_t count = 0;
+    for (pid_t pid; (pid = (pid_t)strtol(next, &next, 10)) > 0;) {
+        bool is_wanted = is_marked(pid);
+        count += is_wanted;
+        if (is_wanted && kills) {
+            kill_if_marked(pid);
+        }
+    }
+    buffer_dispose(&list);
+    return count;
+}
+
+uint32_t reaper_end_marked(int grace_ms) {
+    int64_t deadline = clock_now() + grace_ms * MILLISECOND;
+    uint32_t count = 0;
+    while ((count = visit_marked(false)) > 0 && clock_now() < deadline) {
+        usleep(1000);
+    }
+    for (int round = 0; count > 0 && round < FRUITLESS_ROUNDS && visit_marked(true) > 0; round++) {
+        usleep(1000);
+    }
+    return count;
 }
