@@ -106,7 +106,8 @@ static void warn_of_rebuilding(const struct stage_run *stage) {
     stage->all->has_warned[resource->index] = true;
     events_notify(
         TINE_NOTICE_WARNING, resource->module->shown,
-        "%s '%s' leaves what a fork does not carry (a thread, a timer, a file that cannot be "
+        "%s '%s' leaves what a fork does not carry (a thread, a timer, a held lock, a file that "
+        "cannot be "
         "reopened, or a closed descriptor of Tine's), so it is rebuilt in each case's own process",
         resource->fixture ? "fixture" : "loading", resource->name);
 }

@@ -1,5 +1,6 @@
 #include "runtime/attempt/attempt.h"
 
+#include "runtime/attempt/held_output.h"
 #include "runtime/attempt/worker.h"
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
@@ -47,6 +48,7 @@ static void make_attempt(const struct attempts *attempts, uint32_t index) {
     tell_of_fork(index == attempts->first ? cause_of_fork : "");
     attempts->run();
     case_tear_down();
+    held_output_check();
     sweep_conclude();
     checkers_conclude(TINE_BODY, attempt_is_shared() && worker_next_index() < attempts->end);
     worker_seal();

@@ -25,17 +25,16 @@ struct inherited_file {
 };
 
 static struct buffer noted;
+static struct buffer outputs; /* their descriptors */
+static size_t outer_outputs_size;
 
 static int open_again(int fd) {
     int kept_flags = O_ACCMODE | O_APPEND | O_NONBLOCK | O_SYNC | O_DIRECT;
     return descriptor_open_again(0, fd, fcntl(fd, F_GETFL) & kept_flags);
 }
 
-static enum use use_of(int fd, off_t position, off_t size) {
-    if ((fcntl(fd, F_GETFL) & (O_ACCMODE | O_APPEND)) == O_RDWR && position == size) {
-        return USE_GROWING;
-    }
-    return descriptor_holds_lock(fd) ? USE_LOCKED : USE_INPUT;
+static bool is_growing(int fd, off_t position, off_t size) {
+    return (fcntl(fd, F_GETFL) & (O_ACCMODE | O_APPEND)) == O_RDWR && position == size;
 }
 
 static void note(int fd, void *can_be_given) {
@@ -46,28 +45,52 @@ static void note(int fd, void *can_be_given) {
         !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))) {
         return;
     }
-    off_t position = lseek(fd, 0, SEEK_CUR);
-    if (position < 0 || (fcntl(fd, F_GETFL) & O_ACCMODE) == O_WRONLY) {
+    enum lock_holder lock = descriptor_lock(fd);
+    *(bool *)can_be_given &= lock != LOCK_OF_PROCESS;
+    struct inherited_file file = {fd, lock ? USE_LOCKED : USE_INPUT, lseek(fd, 0, SEEK_CUR)};
+    file.use = is_growing(fd, file.position, status.st_size) ? USE_GROWING : file.use;
+    int flags = fcntl(fd, F_GETFL);
+    bool is_write_only = (flags & O_ACCMODE) == O_WRONLY;
+    if (status.st_nlink > 0 && (is_write_only || flags & O_APPEND || file.use == USE_GROWING)) {
+        buffer_add(&outputs, &fd, sizeof fd);
+    }
+    if (file.position < 0 || is_write_only) {
         return;
     }
-    struct inherited_file file = {fd, use_of(fd, position, status.st_size), position};
     buffer_add(&noted, &file, sizeof file);
     if (file.use != USE_INPUT) {
         case_flag(REPORT_TAKES_TURNS);
-    } else if (close(open_again(fd)) != 0) {
-        *(bool *)can_be_given = false;
     }
+}
+
+/* Closing any descriptor of a file ends the process's locks on it, so those are looked for first.
+ */
+static bool can_reopen_all(void) {
+    const struct inherited_file *files = (const struct inherited_file *)noted.bytes;
+    for (size_t i = 0; i < noted.size / sizeof *files; i++) {
+        if (files[i].use == USE_INPUT && close(open_again(files[i].fd)) != 0) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool inherited_files_note(void) {
     streams_flush();
     noted.size = 0;
+    outer_outputs_size = outputs.size;
+    outputs.size = 0;
     bool can_be_given = true;
     if (descriptors_visit(note, &can_be_given) != 0) {
         journal_add(&(struct entry){.kind = TINE_MISUSE}, "cannot list the open files: %s",
                     strerror(errno));
     }
-    return can_be_given;
+    return can_be_given && can_reopen_all();
+}
+
+struct outputs inherited_files_outputs(void) {
+    return (struct outputs){(const int *)outputs.bytes, outputs.size / sizeof(int),
+                            outputs.size > outer_outputs_size};
 }
 
 static int reopen(const struct inherited_file *file) {
@@ -86,8 +109,8 @@ static bool take_up(const struct inherited_file *file) {
     if (file->use == USE_INPUT) {
         return reopen(file) == 0;
     }
-    bool is_growing = file->use == USE_GROWING;
-    return lseek(file->fd, is_growing ? 0 : file->position, is_growing ? SEEK_END : SEEK_SET) >= 0;
+    bool goes_on = file->use == USE_GROWING;
+    return lseek(file->fd, goes_on ? 0 : file->position, goes_on ? SEEK_END : SEEK_SET) >= 0;
 }
 
 bool inherited_files_take_up(void) {

@@ -4,9 +4,19 @@
 #define RUNTIME_ATTEMPT_INHERITED_FILES_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* In a stage that is ready. Returns false if a file could not be given to its workers. */
 bool inherited_files_note(void);
+
+/* The noted files that are there to be added to. */
+struct outputs {
+    const int *descriptors; /* rising */
+    size_t count;
+    bool has_new; /* this stage has opened some */
+};
+
+struct outputs inherited_files_outputs(void);
 
 /* In a new worker. If it cannot, it fails the case and returns false. */
 bool inherited_files_take_up(void);

@@ -30,6 +30,14 @@ const struct module *module_at(const void *address) {
     return latest;
 }
 
+const struct link_map *module_first_object(void) {
+    const struct module *module = latest;
+    while (module && module->earlier) {
+        module = module->earlier;
+    }
+    return module ? module->object : NULL;
+}
+
 void module_add(struct module *module) {
     module->earlier = latest;
     latest = module;

@@ -23,6 +23,9 @@ const struct module *module_find(uint64_t key);
 /* The same for one that must be. */
 const struct module *module_by_key(uint64_t key);
 
+/* The first object of users' code, which all others follow; NULL if there is none yet. */
+const struct link_map *module_first_object(void);
+
 /* The module that holds the address, or else the latest. */
 const struct module *module_at(const void *address);
 

@@ -2,6 +2,7 @@
 
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
+#include "runtime/platform/objects.h"
 #include "runtime/platform/stack.h"
 
 #include <stdarg.h>
@@ -13,24 +14,40 @@
 #include <unistd.h>
 
 struct deferred {
-    void (*release)(void *);
-    void *value;
+    struct clean_up clean_up;
     const char *owner;
     void *caller;
     struct deferred *earlier;
 };
 
 /* Any thread of a case may add to this. */
-static _Atomic(struct deferred *) latest;
-static struct deferred *inherited;
+struct pile {
+    _Atomic(struct deferred *) latest;
+    struct deferred *inherited;
+};
+
+static struct pile usual;
+static struct pile exit_handlers;
 static void *running_for;
 
+static bool is_empty(const struct pile *pile) {
+    return pile->latest == pile->inherited;
+}
+
 void scope_open(void) {
-    inherited = latest;
+    usual.inherited = usual.latest;
+    exit_handlers.inherited = exit_handlers.latest;
 }
 
 bool scope_is_empty(void) {
-    return latest == inherited;
+    return is_empty(&usual);
+}
+
+static void push(struct pile *pile, struct clean_up clean_up, void *caller) {
+    struct deferred *deferred = memory_new(1, sizeof *deferred);
+    *deferred = (struct deferred){clean_up, current.subject, caller, pile->latest};
+    while (!atomic_compare_exchange_weak(&pile->latest, &deferred->earlier, deferred)) {
+    }
 }
 
 static __attribute__((cold, noinline)) void refuse_local(void) {
@@ -48,11 +65,11 @@ void(tine_defer)(void (*release)(void *), void *value) {
     if (stack_holds(value)) {
         refuse_local();
     }
-    struct deferred *deferred = memory_new(1, sizeof *deferred);
-    *deferred =
-        (struct deferred){release, value, current.subject, __builtin_return_address(0), latest};
-    while (!atomic_compare_exchange_weak(&latest, &deferred->earlier, deferred)) {
-    }
+    push(&usual, (struct clean_up){release, value}, __builtin_return_address(0));
+}
+
+void scope_defer_exit_handler(void (*release)(void *), void *value) {
+    push(&exit_handlers, (struct clean_up){release, value}, NULL);
 }
 
 static void close_descriptor(void *number) {
@@ -66,22 +83,54 @@ int tine_defer_close(int descriptor) {
     return descriptor;
 }
 
-static struct deferred take_latest(void) {
-    struct deferred *taken = latest;
-    while (!atomic_compare_exchange_weak(&latest, &taken, taken->earlier)) {
+static void run_latest(struct pile *pile) {
+    struct deferred *taken = pile->latest;
+    while (!atomic_compare_exchange_weak(&pile->latest, &taken, taken->earlier)) {
     }
-    struct deferred copy = *taken;
+    struct deferred deferred = *taken;
     free(taken);
-    return copy;
+    case_enter(TINE_TEARDOWN, deferred.owner);
+    running_for = deferred.caller;
+    case_call(deferred.clean_up.release, deferred.clean_up.value);
+    running_for = NULL;
 }
 
 void scope_close(void) {
-    while (latest != inherited) {
-        struct deferred deferred = take_latest();
-        case_enter(TINE_TEARDOWN, deferred.owner);
-        running_for = deferred.caller;
-        case_call(deferred.release, deferred.value);
-        running_for = NULL;
+    while (!is_empty(&usual) ||
+           (!is_empty(&exit_handlers) && !current.was_stopped && !case_has_failed())) {
+        run_latest(is_empty(&usual) ? &exit_handlers : &usual);
+    }
+}
+
+static bool is_tines(const void *code) {
+    return object_at(code) == object_at((void *)scope_open);
+}
+
+struct buffer scope_list_users_clean_ups(void) {
+    struct buffer list = {0};
+    for (const struct deferred *at = usual.latest; at != usual.inherited; at = at->earlier) {
+        void *release = (void *)at->clean_up.release;
+        if (release != (void *)free && release != (void *)fclose && !is_tines(release)) {
+            buffer_add(&list, &at->clean_up, sizeof at->clean_up);
+        }
+    }
+    for (const struct deferred *at = exit_handlers.latest; at != exit_handlers.inherited;
+         at = at->earlier) {
+        buffer_add(&list, &at->clean_up, sizeof at->clean_up);
+    }
+    return list;
+}
+
+static void keep(void *memory) {
+    static struct buffer kept;
+    buffer_add(&kept, (void *)&memory, sizeof memory);
+}
+
+void scope_keep_own_memory(void) {
+    for (struct deferred *at = usual.latest; at != usual.inherited; at = at->earlier) {
+        if (at->clean_up.release == free && is_tines(at->caller)) {
+            at->clean_up.release = keep;
+        }
     }
 }
 

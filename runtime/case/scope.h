@@ -2,7 +2,7 @@
 #ifndef RUNTIME_CASE_SCOPE_H
 #define RUNTIME_CASE_SCOPE_H
 
-#include "runtime/support/memory.h"
+#include "runtime/support/buffer.h"
 
 #include <stdbool.h>
 
@@ -13,6 +13,22 @@ bool scope_is_empty(void);
 
 /* Runs the clean-up, last first. One that fails does not keep the others from running. */
 void scope_close(void);
+
+/* It comes after all other clean-up, and only if nothing has gone wrong. */
+void scope_defer_exit_handler(void (*release)(void *), void *value);
+
+struct clean_up {
+    void (*release)(void *);
+    void *value;
+};
+
+/* In their order, all that are due but Tine's own, free() and fclose(). The caller owns the list.
+ */
+struct buffer scope_list_users_clean_ups(void);
+
+/* Leaves the memory that Tine has given out, such as fixtures' values, to the end of the process. A
+ * leak checker then finds what it points to. */
+void scope_keep_own_memory(void);
 
 /* The return address of the tine_defer() whose clean-up is running, or NULL. */
 void *scope_deferrer(void);

@@ -55,13 +55,13 @@ bool checkers_find_leaks(bool is_charged) {
     return has_leaks;
 }
 
-static bool are_wanted(void) {
+bool checkers_are_wanted(void) {
     return run_options.flags & (RUN_CHECK_LEAKS | RUN_VALGRIND) &&
            !(run_options.flags & RUN_DEBUGGER);
 }
 
 void checkers_conclude(enum tine_phase phase, bool has_more_cases) {
-    if (!are_wanted()) {
+    if (!checkers_are_wanted()) {
         return;
     }
     case_enter(phase, phase == TINE_BODY ? "" : current.order.name);
@@ -74,7 +74,7 @@ void checkers_conclude(enum tine_phase phase, bool has_more_cases) {
 }
 
 void checkers_conclude_part(bool is_charged) {
-    if (!are_wanted() || current.order.flags & ORDER_LISTS) {
+    if (!checkers_are_wanted() || current.order.flags & ORDER_LISTS) {
         return;
     }
     checkers_collect();

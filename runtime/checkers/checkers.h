@@ -12,7 +12,10 @@ int checkers_install(void);
 /* Fails the case with a checker's report. */
 void checkers_report(struct span summary, struct span report);
 
-/* After a case's teardown, or a stage's setup: reports the errors that are pending, then the leaks.
+/* Whether this run looks for leaks. */
+bool checkers_are_wanted(void);
+
+/* After a teardown, or a stage's setup: reports the errors that are pending, then the leaks.
  * Code that was cut short by an assertion or a skip had no chance to free, and is not charged. */
 void checkers_conclude(enum tine_phase phase, bool has_more_cases);
 

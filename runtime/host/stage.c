@@ -1,10 +1,15 @@
 #include "runtime/host/stage.h"
 
+#include "runtime/attempt/held_output.h"
 #include "runtime/attempt/inherited_files.h"
 #include "runtime/attempt/worker.h"
 #include "runtime/case/case.h"
+#include "runtime/case/journal.h"
+#include "runtime/case/modules.h"
+#include "runtime/case/scope.h"
 #include "runtime/checkers/checkers.h"
 #include "runtime/host/keeper.h"
+#include "runtime/platform/held_locks.h"
 #include "runtime/platform/process.h"
 #include "runtime/platform/reaper.h"
 #include "runtime/steps/steps.h"
@@ -13,6 +18,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -115,24 +121,37 @@ static bool has_more_threads_than(size_t count) {
     return process_count_threads() > count;
 }
 
+static int require_watch(int result) {
+    if (result < 0) {
+        journal_add(&(struct entry){.kind = TINE_MISUSE}, "cannot watch over its locks: %s",
+                    strerror(errno));
+    }
+    return result;
+}
+
 static bool set_up(void) {
     size_t threads = process_count_threads();
     ino_t socket = inode_of(connection);
-    if (!steps_run()) {
+    require_watch(held_locks_watch(module_first_object()));
+    bool is_built = steps_run();
+    bool holds_lock = require_watch(held_locks_unwatch()) > 0;
+    if (!is_built) {
         return false;
     }
     if (has_more_threads_than(threads) || inode_of(connection) != socket || process_has_timers() ||
-        !inherited_files_note()) {
+        holds_lock || !inherited_files_note()) {
         atomic_fetch_or(&slate->flags, REPORT_UNSHAREABLE);
         return false;
     }
+    held_output_note();
     checkers_conclude(current.phase, false);
     return !case_has_failed();
 }
 
 /* Its set-up and its teardown count as two orders. */
 void stage_main(void) {
-    if (set_up()) {
+    bool is_ready = set_up();
+    if (is_ready) {
         checkers_collect();
         worker_seal();
         worker_claim_next(true);
@@ -141,7 +160,16 @@ void stage_main(void) {
         stage_serve(connection);
         inherited_files_catch_up();
     }
+    /* What the fixture holds and never frees is no leak, but what its teardown loses is. */
+    bool may_lose = is_ready && !scope_is_empty() && checkers_are_wanted();
+    if (may_lose) {
+        scope_keep_own_memory();
+    }
     case_tear_down();
+    held_output_check();
+    if (may_lose) {
+        checkers_conclude(TINE_TEARDOWN, false);
+    }
     checkers_collect();
     worker_seal();
     worker_exit();

@@ -21,7 +21,13 @@ struct descriptor_path descriptor_path(int fd);
 /* Opens anew what process `pid` has open as `fd`, or what this one has if `pid` is 0. */
 int descriptor_open_again(pid_t pid, int fd, int flags);
 
-/* Whether a lock goes with the open file, as one of flock() does. */
-bool descriptor_holds_lock(int fd);
+enum lock_holder {
+    LOCK_OF_NOBODY,
+    LOCK_OF_FILE,   /* it goes with the open file, as one of flock() does */
+    LOCK_OF_PROCESS /* one of fcntl(F_SETLK), which no child has, and which any close() ends */
+};
+
+/* The lock that was taken through this descriptor. */
+enum lock_holder descriptor_lock(int fd);
 
 #endif

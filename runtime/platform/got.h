@@ -28,4 +28,16 @@ bool got_has_slot(const struct link_map *object, const char *name);
 /* Writes a slot, even one that is read-only since relocation. Returns 0, or -1 with errno set. */
 int got_write(void **address, void *value);
 
+struct got_change {
+    void *from;
+    void *to;
+};
+
+/* Changes the slots that are bound to one of those functions. Returns how many it wrote, or -1 with
+ * errno set. */
+int got_replace(const struct link_map *object, const struct got_change *changes, size_t count);
+
+/* The same in this object and the later ones, but for Tine's own and the library of C++. */
+int got_replace_from(const struct link_map *first, const struct got_change *changes, size_t count);
+
 #endif

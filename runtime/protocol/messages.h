@@ -203,6 +203,10 @@ enum {
 /* An input that starts with this names a variable of the environment. */
 #define INPUT_VARIABLE '$'
 
+static inline bool key_is_of_wide_fixture(uint64_t key) {
+    return key % 2 == 1;
+}
+
 /* Tells one build of a file from another. */
 uint64_t file_identity(const struct stat *status);
 

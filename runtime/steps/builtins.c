@@ -39,8 +39,8 @@ const char *tine_tmp_path(void) {
     return current.tmp_path;
 }
 
-static const char *tmp_root(void) {
-    const char *path = scope_format("%s/shared", run_options.tmp_root);
+const char *builtin_tmp_folder(const char *name) {
+    const char *path = scope_format("%s/%s", run_options.tmp_root, name);
     make_tmp_folder(path);
     return path;
 }
@@ -50,7 +50,7 @@ static const void *make_builtin(enum builtin builtin) {
     case BUILTIN_TMP_PATH:
         return tine_tmp_path();
     case BUILTIN_TMP_ROOT:
-        return tmp_root();
+        return builtin_tmp_folder("shared");
     case BUILTIN_CAPTURE:
         return capture_of_case();
     case BUILTIN_RECWARN:

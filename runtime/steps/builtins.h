@@ -7,4 +7,7 @@
 /* Returns the address of the value, as a trampoline takes it. */
 void *builtin_value(enum builtin builtin);
 
+/* Makes a folder that lasts for the run. The path lasts until the scope ends. */
+const char *builtin_tmp_folder(const char *name);
+
 #endif

@@ -12,6 +12,7 @@
 #include "runtime/platform/cxx_streams.h"
 #include "runtime/platform/loader.h"
 #include "runtime/platform/processor.h"
+#include "runtime/steps/exit_handlers.h"
 #include "runtime/steps/tracing.h"
 #include "runtime/support/arena.h"
 #include "runtime/sweep/wrapping.h"
@@ -104,4 +105,7 @@ void load_module(uint64_t key, struct wire *step) {
                     shown);
     }
     cover_new_objects(); /* in case none of the objects had start-up code */
+    if (exit_handlers_cover(object_next(latest)) != 0) {
+        case_misuse("cannot watch over the exit handlers of %s: %s", shown, strerror(errno));
+    }
 }

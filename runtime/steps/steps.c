@@ -12,6 +12,7 @@
 #include "runtime/program/stand_in.h"
 #include "runtime/steps/builtins.h"
 #include "runtime/steps/load.h"
+#include "runtime/steps/overwrites.h"
 #include "runtime/steps/tables.h"
 #include "runtime/steps/tracing.h"
 
@@ -77,7 +78,13 @@ static void build_fixture(uint64_t key, struct wire *in) {
     void *(*trampoline)(void *const *) = read_address(in);
     case_enter(TINE_SETUP, wire_string(in));
     void *arguments[MOST_ARGUMENTS];
+    if (key_is_of_wide_fixture(key)) {
+        overwrites_expect();
+    }
     bind(key, trampoline(read_arguments(arguments, in)));
+    if (key_is_of_wide_fixture(key)) {
+        overwrites_watch(key);
+    }
 }
 
 static void make_table(struct wire *in) {

@@ -74,6 +74,45 @@ static const char forking[] = "#include <pthread.h>\n" SOURCE(
     FIXTURE(int, library, session) { adopt(); return pthread_atfork(NULL, NULL, adopt); }
     PARAMS(int, row, 1, 2, 3);
     TEST(test_knows_its_process, library, row) { ASSERT_EQ(owner, getpid()); });
+
+static const char locking[] = "#define _GNU_SOURCE\n#include <fcntl.h>\n#include <pthread.h>\n#include <threads.h>\n" SOURCE(
+    static pthread_mutex_t recursive = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    static pthread_mutex_t checking = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
+    static pthread_mutex_t plain = PTHREAD_MUTEX_INITIALIZER;
+    static pthread_rwlock_t writing = PTHREAD_RWLOCK_INITIALIZER;
+    static mtx_t of_c11;
+    static int file;
+    static int is(const char *kind) { return strcmp(getenv("LOCK"), kind) == 0; }
+    FIXTURE(int, holder, module) {
+        pthread_mutex_lock(&recursive);
+        if (!is("recursive")) { pthread_mutex_unlock(&recursive); }
+        if (is("checking")) { pthread_mutex_trylock(&checking); }
+        if (is("plain")) { pthread_mutex_lock(&plain); }
+        if (is("writing")) { pthread_rwlock_wrlock(&writing); }
+        if (is("c11")) { mtx_init(&of_c11, mtx_recursive); mtx_lock(&of_c11); }
+        if (is("fcntl")) {
+            tine_write_file("lock", "x");
+            file = open("lock", O_RDWR);
+            ASSERT_EQ(lockf(file, F_TLOCK, 0), 0);
+        }
+        return 0;
+    }
+    PARAMS(int, row, 1, 2, 3);
+    TEST(test_holds, holder, row) {
+        ASSERT_EQ(pthread_mutex_trylock(&recursive), 0);
+        if (is("checking")) { ASSERT_EQ(pthread_mutex_unlock(&checking), 0); }
+        if (is("plain")) { ASSERT_EQ(pthread_mutex_unlock(&plain), 0); }
+        if (is("writing")) {
+            pthread_rwlock_unlock(&writing);
+            ASSERT_EQ(pthread_rwlock_trywrlock(&writing), 0);
+        }
+        if (is("c11")) { ASSERT(mtx_trylock(&of_c11) == thrd_success); }
+        if (is("fcntl")) {
+            struct flock lock = {.l_type = F_WRLCK};
+            ASSERT_EQ(fcntl(file, F_OFD_GETLK, &lock), 0);
+            ASSERT_EQ(lock.l_pid, getpid());
+        }
+    });
 /* clang-format on */
 
 static void assert_all_rows(const struct project *project) {
@@ -131,5 +170,27 @@ TEST(test_a_fixtures_timer_runs_in_its_cases, project, timer) {
 
 TEST(test_fork_handlers_run, project) {
     project_build(project, "test_a.so", forking);
+    ASSERT_SUMMARY(RUNNER(project), "3 passed");
+}
+
+FIXTURE(struct project *, with_locks, module) {
+    struct project *made = project_new();
+    project_build(made, "test_a.so", locking);
+    return made;
+}
+
+PARAMS(const char *, lock, "recursive", "checking", "writing", "c11", "fcntl");
+
+TEST(test_a_case_holds_the_locks_of_its_fixture, with_locks, lock) {
+    struct project *project = project_copy(with_locks);
+    project_setenv(project, "LOCK", lock);
+    const struct run *run = RUNNER(project, "-j3");
+    ASSERT_SUMMARY(run, "3 passed, 1 warning");
+    ASSERT_OUTPUT(run, "rebuilt in each case");
+}
+
+TEST(test_a_lock_that_is_free_or_knows_no_owner_costs_no_rebuilding, with_locks) {
+    struct project *project = project_copy(with_locks);
+    project_setenv(project, "LOCK", "plain");
     ASSERT_SUMMARY(RUNNER(project), "3 passed");
 }

@@ -31,6 +31,22 @@ static const char with_check[] = "#include <check.h>\n" SOURCE(
         srunner_free(runner);
         return 0;
     });
+
+static const char leaking[] = SOURCE(
+    struct box { char *name; };
+    static struct box *make(void) {
+        struct box *box = (struct box *)malloc(sizeof *box);
+        box->name = (char *)malloc(41);
+        return box;
+    }
+    static void forgetful(struct box *box) { free(box); }
+    static void tidy(struct box *box) { free(box->name); free(box); }
+    FIXTURE(struct box *, lossy, module) { struct box *box = make(); tine_defer(forgetful, box); return box; }
+    FIXTURE(struct box *, sound, module) { struct box *box = make(); tine_defer(tidy, box); return box; }
+    FIXTURE(struct box *, kept, module) { return make(); }
+    FIXTURE(void *, within, module) { void **all = (void **)tine_alloc(8); *all = make(); return all; }
+    TEST(loses, lossy) {}
+    TEST(holds, sound, kept, within) {});
 /* clang-format on */
 
 TEST(test_the_error_stands_beside_the_cases_with_all_its_clues, built) {
@@ -65,4 +81,14 @@ TEST(test_the_same_holds_for_a_program, project, crash) {
     ASSERT_SUMMARY(run, "2 passed, 1 error");
     ASSERT_OUTPUT_MATCHES(run, "^ERROR check_a.so - in the teardown of 'C'");
     ASSERT_SUMMARY(RUNNER(project, "-k", "first"), "1 passed, 1 deselected, 1 error");
+}
+
+PARAMS(const char *, compiler, "cc", "c++");
+
+TEST(test_what_it_loses_is_a_leak_and_what_the_fixture_keeps_is_none, project, compiler) {
+    project_build(project, "test_a.so", leaking, .compiler = compiler,
+                  .flags = "-fsanitize=address");
+    const struct run *run = RUNNER(project);
+    ASSERT_SUMMARY(run, "2 passed, 1 error");
+    ASSERT_OUTPUT_MATCHES(run, "^ERROR test_a.so - in the teardown of 'lossy'.* 41 byte");
 }

@@ -16,7 +16,9 @@ static void visit_table(const struct visit *visit, Elf64_Sxword table_tag, Elf64
     const Elf64_Sym *symbols = object_address(object, DT_SYMTAB);
     const char *names = object_address(object, DT_STRTAB);
     size_t count = object_number(object, size_tag) / sizeof *table;
-    for (const Elf64_Rela *entry = table; entry < table + count; entry++) {
+    /* Those that name no symbol come first, and in a large library they are most. */
+    size_t unnamed = table_tag == DT_RELA ? object_number(object, DT_RELACOUNT) : 0;
+    for (const Elf64_Rela *entry = table + unnamed; entry < table + count; entry++) {
         enum relocation_kind kind = processor_relocation_kind(ELF64_R_TYPE(entry->r_info));
         if (kind == RELOCATION_OTHER || entry->r_addend != 0) {
             continue;
@@ -53,4 +55,44 @@ bool got_has_slot(const struct link_map *object, const char *name) {
 
 int got_write(void **address, void *value) {
     return object_write((void *)address, (void *)&value, sizeof value);
+}
+
+struct replacing {
+    const struct got_change *changes;
+    size_t count;
+    int written; /* -1 after a failure */
+};
+
+static void replace_slot(const struct got_slot *slot, void *context) {
+    struct replacing *replacing = context;
+    void *target = slot->is_initialiser ? NULL : *slot->address;
+    for (size_t i = 0; target && i < replacing->count && replacing->written >= 0; i++) {
+        if (target == replacing->changes[i].from) {
+            int status = got_write(slot->address, replacing->changes[i].to);
+            replacing->written = status == 0 ? replacing->written + 1 : -1;
+        }
+    }
+}
+
+int got_replace(const struct link_map *object, const struct got_change *changes, size_t count) {
+    struct replacing replacing = {changes, count, 0};
+    got_visit(object, NULL, replace_slot, &replacing);
+    return replacing.written;
+}
+
+static bool is_runtime(const struct link_map *object) {
+    const char *name = basename(object_path(object));
+    return text_starts_with(name, "libtine.so") || strstr(name, "c++.so");
+}
+
+int got_replace_from(const struct link_map *first, const struct got_change *changes, size_t count) {
+    int total = 0;
+    for (const struct link_map *object = first; object; object = object_next(object)) {
+        int written = is_runtime(object) ? 0 : got_replace(object, changes, count);
+        if (written < 0) {
+            return -1;
+        }
+        total += written;
+    }
+    return total;
 }

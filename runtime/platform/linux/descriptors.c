@@ -47,12 +47,16 @@ int descriptor_open_again(pid_t pid, int fd, int flags) {
     return open(path, flags);
 }
 
-bool descriptor_holds_lock(int fd) {
+enum lock_holder descriptor_lock(int fd) {
     char path[sizeof "/proc/self/fdinfo/-2147483648"];
     snprintf(path, sizeof path, "/proc/self/fdinfo/%d", fd);
     struct buffer info = {0};
     const char *text = file_read(&info, path, LONGEST_INFO) == 0 ? buffer_string(&info) : "";
-    bool holds_lock = strstr(text, " FLOCK ") || strstr(text, " OFDLCK ");
+    bool is_of_file = strstr(text, " FLOCK ") || strstr(text, " OFDLCK ");
+    bool is_of_process = strstr(text, " POSIX ");
     buffer_dispose(&info);
-    return holds_lock;
+    if (is_of_process) {
+        return LOCK_OF_PROCESS;
+    }
+    return is_of_file ? LOCK_OF_FILE : LOCK_OF_NOBODY;
 }

@@ -19,6 +19,11 @@ void tine_defer(Result (*release)(T *), Value value) {
 
 #ifdef __cplusplus
 extern "C++" template <typename T> void *tine_own(T *value) {
+    if (__is_trivially_copyable(T)) {
+        void *kept = tine_keep(value, sizeof(T), alignof(T));
+        delete value;
+        return kept;
+    }
     void *erased = const_cast<void *>(static_cast<const void *>(value));
     tine_defer([](void *owned) { delete static_cast<T *>(owned); }, erased);
     return erased;

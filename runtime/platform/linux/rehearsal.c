@@ -1,0 +1,198 @@
+#include "runtime/platform/rehearsal.h"
+
+#include "runtime/platform/descriptors.h"
+#include "runtime/platform/got.h"
+#include "runtime/support/files.h"
+#include "runtime/support/map.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    LONGEST_SECONDS = 2,
+    /* The child's exit status is this plus its crashes, which no code of users' is likely to give.
+     */
+    STATUS_DONE = 200,
+    MOST_CRASHES = 50
+};
+
+/* With no other descriptor and no shared memory, these reach nothing outside the process. */
+static const unsigned allowed_calls[] = {
+    SYS_write, SYS_writev,    SYS_pwrite64, SYS_pwritev,    SYS_lseek,       SYS_close,
+    SYS_fsync, SYS_fdatasync, SYS_mmap,     SYS_munmap,     SYS_mprotect,    SYS_mremap,
+    SYS_brk,   SYS_fstat,     SYS_exit,     SYS_exit_group, SYS_rt_sigreturn};
+
+static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP};
+
+static sigjmp_buf next_step;
+
+static time_t still_time(time_t *now) {
+    return now ? (*now = 0) : 0;
+}
+
+static int still_time_of_day(struct timeval *now, void *zone) {
+    (void)zone;
+    *now = (struct timeval){0};
+    return 0;
+}
+
+static int still_clock(clockid_t clock, struct timespec *now) {
+    (void)clock;
+    *now = (struct timespec){0};
+    return 0;
+}
+
+static int still_timespec(struct timespec *now, int base) {
+    *now = (struct timespec){0};
+    return base;
+}
+
+/* These clocks take no system call. */
+static bool stop_clocks(void) {
+    const struct got_change clocks[] = {{(void *)time, (void *)still_time},
+                                        {(void *)gettimeofday, (void *)still_time_of_day},
+                                        {(void *)clock_gettime, (void *)still_clock},
+                                        {(void *)timespec_get, (void *)still_timespec}};
+    const struct link_map *object = object_first();
+    while (object && got_replace(object, clocks, COUNT_OF(clocks)) >= 0) {
+        object = object_next(object);
+    }
+    return !object;
+}
+
+/* Each line starts "low-high rwxs", with a p in the place of the s for private memory. */
+static bool drop_shared_memory(const char *maps) {
+    for (const char *end; (end = strchr(maps, '\n')); maps = end + 1) {
+        char *rest = NULL;
+        uintptr_t low = strtoul(maps, &rest, 16);
+        uintptr_t high = strtoul(rest + 1, &rest, 16);
+        if (rest[strlen(" rwx")] == 's' &&
+            syscall(SYS_mmap, low, high - low, PROT_NONE, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS,
+                    -1, 0) == -1) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool lead_outputs_to(int record, const struct rehearsal *rehearsal) {
+    for (size_t i = 0; i < rehearsal->output_count; i++) {
+        if (dup2(record, rehearsal->outputs[i]) < 0) {
+            return false;
+        }
+    }
+    unsigned first = 0;
+    for (size_t i = 0; i < rehearsal->output_count; i++) {
+        unsigned output = (unsigned)rehearsal->outputs[i];
+        if (first < output && close_range(first, output - 1, 0) != 0) {
+            return false;
+        }
+        first = output + 1;
+    }
+    return close_range(first, UINT_MAX, 0) == 0;
+}
+
+static void on_crash(int signal) {
+    (void)signal;
+    siglongjmp(next_step, 1);
+}
+
+static bool take_signals(void) {
+    sigset_t blocked;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGALRM);
+    struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_NODEFER | SA_ONSTACK};
+    for (size_t i = 0; i < COUNT_OF(crashes); i++) {
+        sigdelset(&blocked, crashes[i]);
+        if (sigaction(crashes[i], &action, NULL) != 0) {
+            return false;
+        }
+    }
+    alarm(LONGEST_SECONDS);
+    return signal(SIGALRM, SIG_DFL) != SIG_ERR && sigprocmask(SIG_SETMASK, &blocked, NULL) == 0;
+}
+
+/* Any other call fails, as it might anywhere. */
+static bool restrict_calls(void) {
+    enum {
+        COUNT = COUNT_OF(allowed_calls)
+    };
+    struct sock_filter filter[COUNT + 3] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        [COUNT + 1] = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+        [COUNT + 2] = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+    for (size_t i = 0; i < COUNT; i++) {
+        filter[i + 1] = (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, allowed_calls[i],
+                                                     (uint8_t)(COUNT - i), 0);
+    }
+    struct sock_fprog program = {COUNT_OF(filter), filter};
+    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program, 0, 0) == 0;
+}
+
+static bool survives(const struct rehearsal *rehearsal, size_t index) {
+    if (sigsetjmp(next_step, 0) != 0) {
+        return false;
+    }
+    rehearsal->step(rehearsal->context, index);
+    return true;
+}
+
+static int play(const struct rehearsal *rehearsal, int record, const char *maps) {
+    if (!take_signals() || !stop_clocks() || !drop_shared_memory(maps) ||
+        !lead_outputs_to(record, rehearsal) || !restrict_calls()) {
+        return EXIT_FAILURE;
+    }
+    int count = 0;
+    for (size_t i = 0; i < rehearsal->step_count; i++) {
+        count += !survives(rehearsal, i);
+    }
+    return STATUS_DONE + MIN(count, MOST_CRASHES);
+}
+
+/* Returns the number of crashes, or less than 0. Unlike fork(), this runs no handler of users' code
+ * and sends no SIGCHLD. */
+static int play_in_child(const struct rehearsal *rehearsal, int record) {
+    struct buffer maps = {0};
+    long child = file_read(&maps, "/proc/thread-self/maps", SIZE_MAX) == 0 && buffer_string(&maps)
+                     ? syscall(SYS_clone, 0, 0, 0, 0, 0)
+                     : -1;
+    if (child == 0) {
+        syscall(SYS_exit_group, play(rehearsal, record, maps.bytes));
+    }
+    buffer_dispose(&maps);
+    int status = 0;
+    bool has_ended = child > 0 && TEMP_FAILURE_RETRY(waitpid((pid_t)child, &status, __WALL)) > 0;
+    return has_ended && WIFEXITED(status) ? WEXITSTATUS(status) - STATUS_DONE : -1;
+}
+
+bool rehearse(struct rehearsed *out, const struct rehearsal *rehearsal) {
+    tzset(); /* the child could not read the zone's file, which a case may have done for it */
+    int record = descriptor_open_memory("rehearsal");
+    if (record < 0) {
+        return false;
+    }
+    /* Every write is added at the end, so that none hides another. */
+    int count = fcntl(record, F_SETFL, O_APPEND) == 0 ? play_in_child(rehearsal, record) : -1;
+    struct buffer written = {0};
+    bool is_known = count >= 0 && file_read(&written, descriptor_path(record).text, SIZE_MAX) == 0;
+    *out = (struct rehearsed){written.size, hash_bytes(0, buffer_string(&written), written.size),
+                              count};
+    buffer_dispose(&written);
+    close(record);
+    return is_known;
+}

@@ -1,0 +1,72 @@
+#include "runtime/steps/exit_handlers.h"
+
+#include "runtime/attempt/worker.h"
+#include "runtime/case/case.h"
+#include "runtime/case/run_options.h"
+#include "runtime/case/scope.h"
+#include "runtime/platform/got.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+int __cxa_atexit(void (*function)(void *), void *argument, void *object);
+
+/* libc has it too, for an exit() or a dlclose() that comes first. It has one of the functions. */
+struct handler {
+    void (*plain)(void);
+    void (*with_argument)(void *);
+    void (*with_status)(int, void *);
+    void *argument;
+};
+
+static void run_once(int status, void *context) {
+    struct handler handler = *(struct handler *)context;
+    *(struct handler *)context = (struct handler){0};
+    if (handler.plain) {
+        handler.plain();
+    } else if (handler.with_argument) {
+        handler.with_argument(handler.argument);
+    } else if (handler.with_status) {
+        handler.with_status(status, handler.argument);
+    }
+}
+
+static void run_after_success(void *handler) {
+    run_once(EXIT_SUCCESS, handler);
+}
+
+/* Where cases share a process, a later one may need what the handler would destroy. */
+static struct handler *adopt(struct handler model) {
+    struct handler *handler = memory_new(1, sizeof *handler);
+    *handler = model;
+    if (current.phase != TINE_LOADING && !(worker_batch()->flags & BATCH_ONE_PROCESS)) {
+        scope_defer_exit_handler(run_after_success, handler);
+    }
+    return handler;
+}
+
+static int add_with_argument(void (*function)(void *), void *argument, void *object) {
+    struct handler *handler =
+        adopt((struct handler){.with_argument = function, .argument = argument});
+    return __cxa_atexit(run_after_success, handler, object);
+}
+
+static int add_with_status(void (*function)(int, void *), void *argument) {
+    return on_exit(run_once,
+                   adopt((struct handler){.with_status = function, .argument = argument}));
+}
+
+static int add_plain(void (*function)(void)) {
+    return __cxa_atexit(run_after_success, adopt((struct handler){.plain = function}), NULL);
+}
+
+int exit_handlers_cover(const struct link_map *first) {
+    /* atexit() is linked into each object, and calls the first, unless ThreadSanitizer has one. */
+    const struct got_change changes[] = {
+        {(void *)__cxa_atexit, (void *)add_with_argument},
+        {(void *)on_exit, (void *)add_with_status},
+        {run_options.is_interposed ? dlsym(RTLD_DEFAULT, "atexit") : NULL, (void *)add_plain}};
+    int count = got_replace_from(first, changes, COUNT_OF(changes));
+    return MIN(count, 0);
+}

@@ -1,0 +1,53 @@
+/* An exit handler runs when the scope that registered it ends. */
+#include "suites/integration/project.h"
+
+#include <string.h>
+
+MARK_FILE(integration, slow);
+
+/* clang-format off */
+static const char registering[] = SOURCE(
+    static void say(const char *word) { FILE *file = fopen("said", "a"); fprintf(file, "%s ", word); fclose(file); }
+    static void of_fixture(void) { say("fixture"); }
+    static void of_case(void) { say("case"); }
+    static void with_status(int status, void *word) { say(status == 0 ? (char *)word : "child"); }
+    static void complain(void) { _exit(1); }
+    FIXTURE(int, wide, module) { tine_defer(say, "teardown"); return atexit(of_fixture); }
+    PARAMS(int, row, 1, 2);
+    TEST(in_order, wide, row) { atexit(of_case); on_exit(with_status, "later"); tine_defer(say, "deferred"); }
+    TEST(exits) { on_exit(with_status, "parent"); ASSERT_EXITS(exit(3), 3, ""); }
+    TEST(complains) { atexit(complain); }
+    MARK(fails, xfail);
+    TEST(fails) { atexit(complain); FAIL("first"); });
+
+static const char with_static[] = SOURCE(
+    struct lines {
+        int count = 0;
+        ~lines() { FILE *file = fopen("said", "a"); fprintf(file, "%d ", count); fclose(file); }
+    };
+    static lines &all() { static lines instance; return instance; }
+    PARAMS(int, row, 1, 2, 3);
+    TEST(adds, row) { all().count += row; });
+/* clang-format on */
+
+PARAMS(const char *, flags, "", "-fsanitize=address", "-fsanitize=thread");
+
+TEST(test_handlers_follow_the_teardown_and_can_fail, project, flags) {
+    if (strstr(flags, "thread")) {
+        skip_if_sanitized("one process cannot have both sanitizers");
+    }
+    project_build(project, "test_a.so", registering, .flags = flags);
+    const struct run *run = RUNNER(project, "-v", "-j1");
+    ASSERT_SUMMARY(run, "3 passed, 1 xfailed, 1 error");
+    ASSERT_VERDICT(run, "test_a.so::complains", "ERROR");
+    ASSERT_MATCHES(project_read(project, "said"),
+                   "^(deferred later case ){2}teardown fixture [a-z]+ parent $");
+}
+
+PARAMS(const char *, isolation, "--isolate=case", "--isolate=fork");
+
+TEST(test_a_static_of_cxx_is_destroyed, project, isolation) {
+    project_build(project, "test_a.so", with_static, .compiler = "c++");
+    ASSERT_SUMMARY(RUNNER(project, "-j1", isolation), "3 passed");
+    ASSERT_EQ(project_read(project, "said"), "1 2 3 ");
+}

@@ -1,0 +1,125 @@
+/* No green run loses what its cases gave to a wide fixture's file. */
+#include "suites/integration/project.h"
+
+MARK_FILE(integration, slow);
+
+/* clang-format off */
+static const char buffering[] = "#include <fcntl.h>\n#include <sys/mman.h>\n#include <time.h>\n" SOURCE(
+    struct log { int fd; FILE *stream; size_t size; char bytes[64]; };
+    static void add(struct log *log, const char *text) { log->size += sprintf(log->bytes + log->size, "%s", text); }
+    static void flush(struct log *log) {
+        if (log->size > 0 && log->stream) { fputs(log->bytes, log->stream); }
+        if (log->size > 0 && !log->stream) { write(log->fd, log->bytes, log->size); }
+    }
+    static struct log *open_log(struct log *log, const char *name) {
+        log->fd = tine_defer_close(open(name, O_WRONLY | O_CREAT | O_TRUNC, 0666));
+        tine_defer(flush, log);
+        return log;
+    }
+    FIXTURE(struct log *, raw, session) { return open_log(tine_alloc(sizeof(struct log)), "raw"); }
+    TEST(adds_to_raw, raw) { add(raw, "row"); }
+    TEST(leaves_raw, raw) {}
+    TEST(spoils_raw, raw) { raw->size = 1; raw->stream = (FILE *)8; }
+
+    FIXTURE(int, inner, module, raw) { add(raw, "header"); return 0; }
+    TEST(stands_on_inner, inner) {}
+
+    FIXTURE(FILE *, file, session) { FILE *file = fopen("file", "w"); tine_defer(fclose, file); return file; }
+    FIXTURE(struct log *, in_front, module, file) {
+        static struct log log;
+        log.stream = file;
+        add(&log, "header");
+        tine_defer(flush, &log);
+        return &log;
+    }
+    TEST(adds_in_front, in_front) { add(in_front, "row"); }
+
+    FIXTURE(struct log *, shared, module) {
+        void *memory = mmap(NULL, sizeof(struct log), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        return open_log(memory, "shared");
+    }
+    TEST(adds_to_shared, shared) { add(shared, "row"); }
+
+    static void sign(FILE *file) {
+        struct timespec now;
+        clock_gettime(CLOCK_REALTIME, &now);
+        fprintf(file, "%ld %d\n", now.tv_nsec, getpid());
+        fclose(file);
+        system("echo once >>effects");
+        unlink("needed");
+    }
+    FIXTURE(FILE *, stamped, module) {
+        FILE *file = fopen("stamped", "w");
+        tine_write_file("needed", "");
+        tine_defer(sign, file);
+        return file;
+    }
+    PARAMS(int, row, 1, 2, 3);
+    TEST(writes_through, stamped, row) { fputs("row\n", stamped); ASSERT_EQ(access("needed", F_OK), 0); });
+
+static const char rebuilding[] = "#include <pthread.h>\n" SOURCE(
+    static void *idle(void *unused) { pause(); return unused; }
+    static void finish(FILE *file) { fclose(file); if (getenv("REMOVE")) { unlink("rows"); } }
+    FIXTURE(FILE *, rows, session) {
+        if (getenv("THREAD")) { pthread_create(&(pthread_t){0}, NULL, idle, NULL); }
+        FILE *file = fopen("rows", getenv("MODE"));
+        fputs("header\n", file);
+        tine_defer(finish, file);
+        return file;
+    }
+    FIXTURE(int, common, session) { return 0; }
+    TEST(one, common) {}
+    TEST(two, common) {}
+    TEST(with_both, common, rows) { if (!getenv("QUIET")) { fputs("row\n", rows); } }
+    TEST(with_rows, rows) { if (!getenv("QUIET")) { fputs("row\n", rows); } });
+/* clang-format on */
+
+FIXTURE(struct project *, built, module) {
+    struct project *made = project_new();
+    project_build(made, "test_a.so", buffering, .flags = "-w");
+    return made;
+}
+
+PARAMS(const char *, losing, "adds_to_raw", "stands_on_inner", "adds_in_front");
+
+TEST(test_a_case_whose_output_would_be_lost_is_refused, built, losing) {
+    skip_unless_rewinding(); /* an emulator has no confinement */
+    const struct run *run = RUNNER(project_copy(built), "-v");
+    ASSERT_VERDICT(run, formatted("test_a.so::%s", losing), "ERROR");
+    ASSERT_OUTPUT_MATCHES(run, formatted("^ERROR test_a.so::%s - .* would be lost", losing));
+}
+
+TEST(test_other_cases_pass_and_the_teardown_acts_once, built) {
+    struct project *project = project_copy(built);
+    const struct run *run = RUNNER(project, "-k", "leaves or spoils or shared or through");
+    ASSERT_SUMMARY(run, "6 passed, 3 deselected");
+    ASSERT_EQ(project_read(project, "shared"), "row");
+    ASSERT_MATCHES(project_read(project, "stamped"), "^(row\n){3}[0-9]+ [0-9]+$");
+    ASSERT_EQ(project_read(project, "effects"), "once\n");
+}
+
+FIXTURE(struct project *, built_again, module) {
+    struct project *made = project_new();
+    project_build(made, "test_a.so", rebuilding);
+    project_setenv(made, "MODE", "w");
+    return made;
+}
+
+PARAMS(const char *, thread, NULL, "1");
+
+TEST(test_a_build_that_overwrites_what_cases_wrote_fails_the_run, built_again, thread) {
+    struct project *project = project_copy(built_again);
+    project_setenv(project, "THREAD", thread);
+    const struct run *run = RUNNER(project);
+    ASSERT_SUMMARY(run, thread ? "4 passed, 1 warning, 1 error" : "4 passed, 1 error");
+    ASSERT_OUTPUT_MATCHES(run, "^ERROR test_a.so - .*'rows'.* overwrote .*/rows$");
+}
+
+PARAMS(const char *, harmless, "MODE", "QUIET", "REMOVE");
+
+TEST(test_a_build_that_loses_nothing_is_no_error, built_again, thread, harmless) {
+    struct project *project = project_copy(built_again);
+    project_setenv(project, "THREAD", thread);
+    project_setenv(project, harmless, "a");
+    ASSERT_STATUS(RUNNER(project), 0);
+}
