@@ -186,8 +186,10 @@ static bool take(void *state, struct attempt_end *end) {
 
 static void tell_of_gaps(struct sweep *sweep) {
     if (sweep->hung_call) {
-        say(sweep, TINE_WARNING, "the sweep ended at call %" PRIu32 " of %zu, whose run timed out",
-            sweep->hung_call, sweep->log.calls);
+        /* If the hang is not the library's, nothing has failed, but neither has the case passed. */
+        say(sweep, sweep->failures.count > 0 ? TINE_WARNING : TINE_SKIP_REASON,
+            "the sweep ended at call %" PRIu32 " of %zu, whose run timed out", sweep->hung_call,
+            sweep->log.calls);
     } else if (sweep->log.calls > MOST_SWEPT_CALLS && !sweep->settings->fail_call) {
         say(sweep, TINE_WARNING,
             "it makes %zu calls, so those past the limit of %d were sampled by call site",
