@@ -1,4 +1,4 @@
-/* Programs whose `main` would run tests if it were called to list them. */
+/* Listing an executable, which must run none of its tests. */
 #include "suites/integration/test_frameworks.h"
 
 MARK_FILE(integration, slow);
@@ -75,4 +75,10 @@ TEST(test_a_main_may_start_other_programs, project) {
     build_launcher(project, "if (!fork()) execl(\"/bin/sh\", \"sh\", \"-c\", \">made\", NULL); "
                             "wait(NULL); if (system(\"rm made\")) return 1");
     ASSERT_VERDICT(RUNNER(project, "-v"), "test_a::tests::a", "PASSED");
+}
+
+TEST(test_a_large_program_is_listed_under_valgrind, project) {
+    skip_if_sanitized("valgrind cannot run it");
+    build_launcher(project, "static const char large[4 << 20] = {1}; puts(large)");
+    ASSERT_VERDICT(RUNNER(project, "-v", "--valgrind"), "test_a::tests::a", "PASSED");
 }

@@ -138,10 +138,14 @@ uintptr_t object_number(const struct link_map *object, int64_t tag) {
     return entry ? entry->d_un.d_val : 0;
 }
 
-/* The dynamic linker relocates some of these entries, and not the same ones on every machine. */
+/* The dynamic linker relocates the entries of its tables, unless they are read-only, but never
+ * those of constructors and destructors. These may exceed the base, which under valgrind is a
+ * megabyte. */
 const void *object_address(const struct link_map *object, int64_t tag) {
     uintptr_t value = object_number(object, tag);
-    return (const void *)(value != 0 && value < object->l_addr ? object->l_addr + value : value);
+    bool is_relative =
+        tag == DT_INIT || tag == DT_INIT_ARRAY || tag == DT_FINI_ARRAY || value < object->l_addr;
+    return (const void *)(value != 0 && is_relative ? object->l_addr + value : value);
 }
 
 /* The table has a Bloom filter, in which each name sets two bits of one word. Then come the
