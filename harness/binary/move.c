@@ -20,11 +20,9 @@ static struct move widen(struct move move, const char *source) {
 /* The programs of one project ask about the same paths, above all for a library's start-up code. */
 static bool exists(const char *path) {
     static struct map known;
-    bool *is_there = map_get(&known, path);
-    if (!is_there) {
-        is_there = ARENA_NEW(lasting, bool);
+    bool *is_there = NULL;
+    if (MAP_MAKE(&is_there, lasting, &known, path)) {
         *is_there = access(path, F_OK) == 0;
-        map_set(lasting, &known, path, is_there);
     }
     return *is_there;
 }

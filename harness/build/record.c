@@ -62,11 +62,9 @@ static int read_inputs(string_list *inputs, const struct task *task, const char 
 /* An earlier stamp will do: if the file has changed since, the next run sees a difference. */
 static uint64_t input_stamp(const char *path) {
     static struct map stamps;
-    uint64_t *stamp = map_get(&stamps, path);
-    if (!stamp) {
-        stamp = ARENA_NEW(lasting, uint64_t);
+    uint64_t *stamp = NULL;
+    if (MAP_MAKE(&stamp, lasting, &stamps, path)) {
         *stamp = file_stamp(path);
-        map_set(lasting, &stamps, path, stamp);
     }
     return *stamp;
 }

@@ -37,10 +37,8 @@ static void split_words(string_list *words, const char *text) {
 /* If it cannot be read, the compiler says so. */
 static string_list response_file_words(const char *path) {
     static struct map known;
-    string_list *words = map_get(&known, path);
-    if (!words) {
-        words = ARENA_NEW(lasting, string_list);
-        map_set(lasting, &known, path, words);
+    string_list *words = NULL;
+    if (MAP_MAKE(&words, lasting, &known, path)) {
         struct buffer text = {0};
         if (file_read(&text, path, LARGEST_SOURCE) == 0) {
             split_words(words, buffer_string(&text));
@@ -116,10 +114,8 @@ static void find_clues(struct clues *clues, const char *text) {
 /* The system's headers are many, and do neither. */
 static const struct clues *clues_in(const char *source) {
     static struct map known;
-    struct clues *clues = map_get(&known, source);
-    if (!clues) {
-        clues = ARENA_NEW(lasting, struct clues);
-        map_set(lasting, &known, source, clues);
+    struct clues *clues = NULL;
+    if (MAP_MAKE(&clues, lasting, &known, source)) {
         struct buffer text = {0};
         if (!path_is_within(source, "/usr/include") && !path_is_within(source, "/usr/lib") &&
             file_read(&text, source, LARGEST_SOURCE) == 0) {

@@ -24,10 +24,8 @@ static bool read_has_counters(const struct elf_file *file, const char *path) {
 
 static bool file_has_counters(const char *path) {
     static struct map known;
-    bool *found = map_get(&known, path);
-    if (!found) {
-        found = ARENA_NEW(lasting, bool);
-        map_set(lasting, &known, path, found);
+    bool *found = NULL;
+    if (MAP_MAKE(&found, lasting, &known, path)) {
         struct elf_file file;
         if (!elf_file_open(&file, path)) {
             *found = read_has_counters(&file, path);

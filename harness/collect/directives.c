@@ -82,10 +82,8 @@ static void scan(struct directives *found, const char *path, const char *text) {
 
 const struct directives *directives_of(const char *path) {
     static struct map known;
-    struct directives *found = map_get(&known, path);
-    if (!found) {
-        found = ARENA_NEW(lasting, struct directives);
-        map_set(lasting, &known, path, found);
+    struct directives *found = NULL;
+    if (MAP_MAKE(&found, lasting, &known, path)) {
         struct buffer text = {0};
         if (file_read(&text, path, LARGEST_SOURCE) == 0) {
             scan(found, path, buffer_string(&text));

@@ -86,10 +86,8 @@ static void note_symbol(const struct elf_symbol *symbol, void *context) {
 }
 
 uint32_t flavour_of_file(const char *path) {
-    uint32_t *flavour = map_get(&flavours_by_library, path);
-    if (!flavour) {
-        flavour = ARENA_NEW(lasting, uint32_t);
-        map_set(lasting, &flavours_by_library, path, flavour);
+    uint32_t *flavour = NULL;
+    if (MAP_MAKE(&flavour, lasting, &flavours_by_library, path)) {
         struct elf_file file;
         if (!elf_file_open(&file, path)) {
             struct linkage linkage = linkage_of_file(&file, path, NULL);

@@ -17,11 +17,9 @@ struct gathering {
 };
 
 static struct found_file *file_at(struct gathering *gathering, const char *path) {
-    struct found_file *file = map_get(&gathering->files_by_path, path);
-    if (!file) {
-        file = ARENA_NEW(lasting, struct found_file);
+    struct found_file *file = NULL;
+    if (MAP_MAKE(&file, lasting, &gathering->files_by_path, path)) {
         *file = (struct found_file){.path = path, .is_declared = true};
-        map_set(lasting, &gathering->files_by_path, path, file);
         LIST_ADD(lasting, &gathering->files, file);
     }
     return file;

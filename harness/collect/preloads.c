@@ -30,11 +30,9 @@ static void note_symbol(const struct elf_symbol *symbol, void *is_needed) {
 
 static bool library_must_come_first(const char *path) {
     static struct map known;
-    bool *is_needed = map_get(&known, path);
+    bool *is_needed = NULL;
     struct elf_file file;
-    if (!is_needed) {
-        is_needed = ARENA_NEW(lasting, bool);
-        map_set(lasting, &known, path, is_needed);
+    if (MAP_MAKE(&is_needed, lasting, &known, path)) {
         if (!linkage_is_in_host(path_name(path)) && !elf_file_open(&file, path)) {
             elf_file_symbols(&file, SHT_DYNSYM, note_symbol, is_needed);
             elf_file_close(&file);

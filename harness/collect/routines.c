@@ -216,10 +216,8 @@ static struct routines *parse(const char *path, const char *text) {
 
 static struct source *source_at(const char *path) {
     static struct map known;
-    struct source *source = map_get(&known, path);
-    if (!source) {
-        source = ARENA_NEW(lasting, struct source);
-        map_set(lasting, &known, path, source);
+    struct source *source = NULL;
+    if (MAP_MAKE(&source, lasting, &known, path)) {
         if (file_read(&source->text, path, LARGEST_SOURCE) != 0) {
             source->text.size = 0;
         }

@@ -1,6 +1,5 @@
 #include "runtime/support/map.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 struct map_entry {
@@ -92,4 +91,14 @@ void map_set(struct arena *arena, struct map *map, const char *key, void *value)
 
 void *map_get(const struct map *map, const char *key) {
     return map_find(map, key, strlen(key));
+}
+
+bool map_make(void *out, size_t value_size, struct arena *arena, struct map *map, const char *key) {
+    void **slot = map_slot(arena, map, key, strlen(key));
+    bool is_new = !*slot;
+    if (is_new) {
+        *slot = arena_alloc(arena, value_size);
+    }
+    memcpy(out, (void *)slot, sizeof *slot);
+    return is_new;
 }

@@ -4,6 +4,7 @@
 
 #include "runtime/support/arena.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -26,6 +27,11 @@ void map_add(struct arena *arena, struct map *map, const void *key, size_t size,
 /* The same for keys that are strings. */
 void map_set(struct arena *arena, struct map *map, const char *key, void *value);
 void *map_get(const struct map *map, const char *key);
+
+/* For a map that remembers answers. Sets the pointer at `out` to the key's value, and returns true
+ * if there was none, so that it has made a zeroed one for the caller to fill. */
+#define MAP_MAKE(out, arena, map, key) map_make((void *)(out), sizeof **(out), arena, map, key)
+bool map_make(void *out, size_t value_size, struct arena *arena, struct map *map, const char *key);
 
 /* Quick and well mixed, but no defence against chosen input. */
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size);

@@ -74,11 +74,9 @@ struct tally {
 };
 
 static struct label_total *total_of(struct tally *tally, const char *label) {
-    struct label_total *total = map_get(&tally->by_label, label);
-    if (!total) {
-        total = ARENA_NEW(tally->arena, struct label_total);
+    struct label_total *total = NULL;
+    if (MAP_MAKE(&total, tally->arena, &tally->by_label, label)) {
         total->label = label;
-        map_set(tally->arena, &tally->by_label, label, total);
         LIST_ADD(tally->arena, &tally->totals, total);
     }
     return total;
