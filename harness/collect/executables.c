@@ -179,5 +179,6 @@ found_files executables_read(const struct settings *settings, found_files files,
         }
     }
     tell_of_unstarted(&unstarted);
+    own_build_tell_of_others(settings, kept);
     return kept;
 }

@@ -44,10 +44,14 @@ static bool has_own_variables(const struct command *command) {
     return false;
 }
 
+bool from_build_is_of_tine(const struct command *command) {
+    return text_ends_with(command->words.items[0], "/tine/driver");
+}
+
 /* The suite, if all that the command does is to have Tine run it or one of its cases; else NULL. */
 static const char *own_suite_of(const struct gathering *gathering, const struct command *command) {
-    if (!text_ends_with(command->words.items[0], "/tine/driver") || has_own_variables(command) ||
-        command->skip_reason || command->xfail_reason) {
+    if (!from_build_is_of_tine(command) || has_own_variables(command) || command->skip_reason ||
+        command->xfail_reason) {
         return NULL;
     }
     size_t next = is_config(gathering, command, 1) ? 3 : 1;

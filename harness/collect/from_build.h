@@ -15,4 +15,7 @@ void from_build_add_command(const struct settings *settings, struct found_file *
                             struct declared_test *test);
 void from_build_add_problem(struct found_file *file, const struct declared_test *test);
 
+/* Whether the command has Tine run a suite. */
+bool from_build_is_of_tine(const struct command *command);
+
 #endif

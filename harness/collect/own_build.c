@@ -2,6 +2,7 @@
 
 #include "harness/collect/commands.h"
 #include "harness/collect/from_build.h"
+#include "harness/events/events.h"
 #include "harness/paths.h"
 #include "runtime/support/text.h"
 
@@ -11,35 +12,47 @@
 #define FILTER_FLAG "--gtest_filter="
 #define DISABLED_FLAG "--gtest_also_run_disabled_tests"
 
-typedef LIST(struct declared_test *) declared_list;
-
-struct build {
-    struct declared_tests declared;
-    struct map by_program; /* lists of tests, by device and inode: a build may have other paths */
+/* The tests that start one program. */
+struct uses {
+    LIST(struct declared_test *) tests;
+    bool is_collected;
 };
 
-static declared_list *tests_of(struct build *build, const char *program) {
+struct build {
+    const char *folder;
+    struct declared_tests declared;
+    LIST(struct uses *) uses;
+    struct map uses_by_inode; /* a build may know its programs by other paths */
+};
+
+static LIST(const struct build *) builds;
+
+static struct uses *uses_of(struct build *build, const char *program) {
     struct stat status = {0};
-    (void)stat(program, &status);
-    const uint64_t identity[] = {status.st_dev, status.st_ino};
-    declared_list *tests = map_find(&build->by_program, identity, sizeof identity);
-    if (!tests) {
-        tests = ARENA_NEW(lasting, declared_list);
-        map_add(lasting, &build->by_program, identity, sizeof identity, tests);
+    if (build->declared.tests.count > 0) {
+        (void)stat(program, &status); /* the reader has told of one that is missing */
     }
-    return tests;
+    const uint64_t identity[] = {status.st_dev, status.st_ino};
+    struct uses *uses = map_find(&build->uses_by_inode, identity, sizeof identity);
+    if (!uses) {
+        uses = ARENA_NEW(lasting, struct uses);
+        map_add(lasting, &build->uses_by_inode, identity, sizeof identity, uses);
+        LIST_ADD(lasting, &build->uses, uses);
+    }
+    return uses;
 }
 
 static struct build *read_build(const char *folder) {
     struct build *build = ARENA_NEW(lasting, struct build);
-    build->declared = from_build_read(folder, false);
+    *build = (struct build){folder, .declared = from_build_read(folder, false)};
     for (size_t i = 0; i < build->declared.tests.count; i++) {
         struct declared_test *test = build->declared.tests.items[i];
-        if (test->command.words.count > 0) {
-            declared_list *tests = tests_of(build, test->command.words.items[0]);
-            LIST_ADD(lasting, tests, test);
+        if (test->command.words.count > 0 && !from_build_is_of_tine(&test->command)) {
+            struct uses *uses = uses_of(build, test->command.words.items[0]);
+            LIST_ADD(lasting, &uses->tests, test);
         }
     }
+    LIST_ADD(lasting, &builds, build);
     return build;
 }
 
@@ -172,17 +185,15 @@ static void adopt_undeclared(const struct build *build, struct found_file *file)
 
 void own_build_consult(const struct settings *settings, struct found_file *file) {
     struct build *build = build_around(path_parent(file->path));
-    declared_list none = {0};
-    const declared_list *tests =
-        build->declared.tests.count > 0 ? tests_of(build, file->path) : &none;
-    for (size_t i = 0; i < tests->count; i++) {
-        adopt(settings, file, tests->items[i], tests->items[i]->command.words.count);
+    const struct uses *uses = uses_of(build, file->path);
+    for (size_t i = 0; i < uses->tests.count; i++) {
+        adopt(settings, file, uses->tests.items[i], uses->tests.items[i]->command.words.count);
     }
     const struct declared_test *indirect =
-        tests->count > 0 ? NULL : find_indirect(build, file->path);
+        uses->tests.count > 0 ? NULL : find_indirect(build, file->path);
     if (indirect) {
         adopt_indirect(settings, file, indirect);
-    } else if (tests->count == 0) {
+    } else if (uses->tests.count == 0) {
         adopt_undeclared(build, file);
     }
     struct command *whole = join_googletests(file);
@@ -194,4 +205,44 @@ void own_build_consult(const struct settings *settings, struct found_file *file)
         file->commands.items[0]->name = "main";
     }
     file->problem = build->declared.problem ? build->declared.problem : file->problem;
+}
+
+static bool lies_in_targets(const struct settings *settings, const struct command *command) {
+    for (size_t i = 0; i < settings->targets.count; i++) {
+        const char *target = path_typed(settings->folder, settings->targets.items[i]);
+        if (path_is_within(command->folder, target) ||
+            path_is_within(command->words.items[0], target)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t count_left_out(const struct settings *settings, const struct build *build) {
+    size_t count = 0;
+    for (size_t i = 0; i < build->uses.count; i++) {
+        const struct uses *uses = build->uses.items[i];
+        for (size_t j = 0; !uses->is_collected && j < uses->tests.count; j++) {
+            count += lies_in_targets(settings, &uses->tests.items[j]->command);
+        }
+    }
+    return count;
+}
+
+void own_build_tell_of_others(const struct settings *settings, found_files files) {
+    for (size_t i = 0; builds.count > 0 && i < files.count; i++) {
+        const char *path = files.items[i]->path;
+        if (files.items[i]->is_executable) {
+            uses_of(build_around(path_parent(path)), path)->is_collected = true;
+        }
+    }
+    for (size_t i = 0; i < builds.count; i++) {
+        size_t count = count_left_out(settings, builds.items[i]);
+        if (count > 0) {
+            events_notify(TINE_NOTICE_INFO, "",
+                          "not run: %zu other test%s that the build declares; use --from-build %s",
+                          count, text_plural(count),
+                          path_relative(settings->folder, builds.items[i]->folder));
+        }
+    }
 }

@@ -9,4 +9,7 @@
  * starts the file itself. */
 void own_build_consult(const struct settings *settings, struct found_file *file);
 
+/* Once it is known which files are collected: tells of declared tests that are not among them. */
+void own_build_tell_of_others(const struct settings *settings, found_files files);
+
 #endif

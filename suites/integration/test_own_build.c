@@ -41,7 +41,9 @@ PARAMS(struct declaration, declaration, {.id = "plain", DECLARED(""), "3 passed"
 
 TEST(test_the_verdicts_are_those_of_from_build, built, declaration) {
     struct project *project = declaring(built, declaration.tests);
-    ASSERT_SUMMARY(RUNNER(project, "b"), declaration.summary);
+    const struct run *run = RUNNER(project, "b");
+    ASSERT_NO_OUTPUT(run, "not run");
+    ASSERT_SUMMARY(run, declaration.summary);
     ASSERT_SUMMARY(RUNNER(project, "b/bin/test_picky"), declaration.summary);
     ASSERT_SUMMARY(RUNNER(project, "--from-build", "b"), declaration.summary);
 }
@@ -62,6 +64,13 @@ TEST(test_no_other_program_is_started_unasked, built) {
     ASSERT_OUTPUT(run, "does not run as it is declared");
     ASSERT_SUMMARY(run, "1 passed, 1 warning");
     ASSERT(!project_has(project, "b/t/ran") && !project_has(project, "ran"));
+}
+
+TEST(test_other_declared_tests_are_told_of, built) {
+    struct project *project = declaring(built, DECLARED("") "add_test(other \"false\")\n");
+    ASSERT_OUTPUT(RUNNER(project),
+                  "not run: 1 other test that the build declares; use --from-build b\n");
+    ASSERT_NO_OUTPUT(RUNNER(project, "b/bin/test_picky"), "not run");
 }
 
 TEST(test_what_is_not_honoured_is_refused, built) {
