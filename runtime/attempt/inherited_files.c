@@ -1,5 +1,6 @@
 #include "runtime/attempt/inherited_files.h"
 
+#include "runtime/attempt/inherited_streams.h"
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
 #include "runtime/case/run_options.h"
@@ -10,6 +11,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 enum use {
@@ -37,16 +39,47 @@ static bool is_growing(int fd, off_t position, off_t size) {
     return (fcntl(fd, F_GETFL) & (O_ACCMODE | O_APPEND)) == O_RDWR && position == size;
 }
 
-static void note(int fd, void *can_be_given) {
+struct survey {
+    int own_socket;
+    bool can_be_given;
+    bool reads_pipe;
+    bool writes_pipe;
+};
+
+/* Cases that talk to one peer at the same time would get each other's answers. */
+static void note_channel(int fd, mode_t mode, struct survey *survey) {
+    int type = 0;
+    struct sockaddr_storage peer;
+    bool is_connection =
+        S_ISSOCK(mode) && fd != survey->own_socket &&
+        getsockopt(fd, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type}) == 0 &&
+        type != SOCK_DGRAM &&
+        getpeername(fd, (struct sockaddr *)&peer, &(socklen_t){sizeof peer}) == 0;
+    if (S_ISFIFO(mode)) {
+        int access = fcntl(fd, F_GETFL) & O_ACCMODE;
+        survey->reads_pipe |= access != O_WRONLY;
+        survey->writes_pipe |= access != O_RDONLY;
+    }
+    if (is_connection || (survey->reads_pipe && survey->writes_pipe)) {
+        case_flag(REPORT_TAKES_TURNS);
+    }
+}
+
+static void note(int fd, void *context) {
+    struct survey *survey = context;
     /* Those above the limit are valgrind's own. */
     long limit = run_options.flags & RUN_VALGRIND ? sysconf(_SC_OPEN_MAX) : LONG_MAX;
     struct stat status;
-    if (fd <= STDERR_FILENO || fd >= limit || fstat(fd, &status) != 0 ||
-        !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))) {
+    if ((fd <= STDERR_FILENO && !inherited_streams_include(fd)) || fd >= limit ||
+        fstat(fd, &status) != 0) {
+        return;
+    }
+    if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) {
+        note_channel(fd, status.st_mode, survey);
         return;
     }
     enum lock_holder lock = descriptor_lock(fd);
-    *(bool *)can_be_given &= lock != LOCK_OF_PROCESS;
+    survey->can_be_given &= lock != LOCK_OF_PROCESS;
     struct inherited_file file = {fd, lock ? USE_LOCKED : USE_INPUT, lseek(fd, 0, SEEK_CUR)};
     file.use = is_growing(fd, file.position, status.st_size) ? USE_GROWING : file.use;
     int flags = fcntl(fd, F_GETFL);
@@ -54,7 +87,8 @@ static void note(int fd, void *can_be_given) {
     if (status.st_nlink > 0 && (is_write_only || flags & O_APPEND || file.use == USE_GROWING)) {
         buffer_add(&outputs, &fd, sizeof fd);
     }
-    if (file.position < 0 || is_write_only) {
+    /* stdout and stderr are given to a worker through their copies. */
+    if (file.position < 0 || is_write_only || fd == STDOUT_FILENO || fd == STDERR_FILENO) {
         return;
     }
     buffer_add(&noted, &file, sizeof file);
@@ -75,17 +109,18 @@ static bool can_reopen_all(void) {
     return true;
 }
 
-bool inherited_files_note(void) {
+bool inherited_files_note(int own_socket) {
     streams_flush();
     noted.size = 0;
     outer_outputs_size = outputs.size;
     outputs.size = 0;
-    bool can_be_given = true;
-    if (descriptors_visit(note, &can_be_given) != 0) {
+    inherited_streams_note();
+    struct survey survey = {own_socket, .can_be_given = true};
+    if (descriptors_visit(note, &survey) != 0) {
         journal_add(&(struct entry){.kind = TINE_MISUSE}, "cannot list the open files: %s",
                     strerror(errno));
     }
-    return can_be_given && can_reopen_all();
+    return survey.can_be_given && can_reopen_all();
 }
 
 struct outputs inherited_files_outputs(void) {
@@ -123,6 +158,11 @@ bool inherited_files_take_up(void) {
                         files[i].fd, strerror(errno));
             return false;
         }
+    }
+    if (inherited_streams_take_up() != 0) {
+        journal_add(&(struct entry){.kind = TINE_MISUSE},
+                    "cannot lead its output to a wide fixture's file: %s", strerror(errno));
+        return false;
     }
     return true;
 }

@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 /* In a stage that is ready. Returns false if a file could not be given to its workers. */
-bool inherited_files_note(void);
+bool inherited_files_note(int own_socket);
 
 /* The noted files that are there to be added to. */
 struct outputs {

@@ -2,6 +2,7 @@
 
 #include "runtime/attempt/held_output.h"
 #include "runtime/attempt/inherited_files.h"
+#include "runtime/attempt/inherited_streams.h"
 #include "runtime/attempt/worker.h"
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
@@ -132,6 +133,7 @@ static int require_watch(int result) {
 static bool set_up(void) {
     size_t threads = process_count_threads();
     ino_t socket = inode_of(connection);
+    inherited_streams_expect();
     require_watch(held_locks_watch(module_first_object()));
     bool is_built = steps_run();
     bool holds_lock = require_watch(held_locks_unwatch()) > 0;
@@ -139,7 +141,7 @@ static bool set_up(void) {
         return false;
     }
     if (has_more_threads_than(threads) || inode_of(connection) != socket || process_has_timers() ||
-        holds_lock || !inherited_files_note()) {
+        holds_lock || !inherited_files_note(connection)) {
         atomic_fetch_or(&slate->flags, REPORT_UNSHAREABLE);
         return false;
     }

@@ -90,8 +90,8 @@ static bool is_watched(int fd) {
 
 static void watch(int fd, void *key) {
     struct stat status;
-    if (fd <= STDERR_FILENO || (fcntl(fd, F_GETFL) & (O_ACCMODE | O_APPEND)) != O_WRONLY ||
-        fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) || is_watched(fd)) {
+    if ((fcntl(fd, F_GETFL) & (O_ACCMODE | O_APPEND)) != O_WRONLY || fstat(fd, &status) != 0 ||
+        !S_ISREG(status.st_mode) || is_watched(fd)) {
         return;
     }
     char path[PATH_MAX] = "";

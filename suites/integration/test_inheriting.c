@@ -113,6 +113,32 @@ static const char locking[] = "#define _GNU_SOURCE\n#include <fcntl.h>\n#include
             ASSERT_EQ(lock.l_pid, getpid());
         }
     });
+
+static const char redirecting[] = SOURCE(
+    FIXTURE(int, redirected, session) {
+        ASSERT(freopen(tine_write_file("input", "abc"), "r", stdin));
+        ASSERT(freopen("results.csv", "w", stdout));
+        tine_defer(puts, "end");
+        return puts("header");
+    }
+    FIXTURE(int, inner, module, redirected) { return 0; }
+    PARAMS(int, row, 1, 2, 3, 4, 5, 6);
+    TEST(test_filters, inner, row) { ASSERT_EQ(getchar(), 'a'); printf("row %d\n", row); });
+
+static const char talking[] = "#include <sys/socket.h>\n" SOURCE(
+    static int out[2];
+    FIXTURE(int, echo, module) {
+        ASSERT_EQ(getenv("PIPE") ? pipe(out) : socketpair(AF_UNIX, SOCK_STREAM, 0, out), 0);
+        return out[0];
+    }
+    PARAMS(int, row, 1, 2, 3, 4, 5, 6);
+    TEST(test_gets_its_own_answer, echo, row) {
+        int answer = 0;
+        ASSERT_EQ(write(out[1], &row, sizeof row), sizeof row);
+        usleep(1000 * (40 - 6 * row));
+        ASSERT_EQ(read(echo, &answer, sizeof answer), sizeof answer);
+        ASSERT_EQ(answer, row);
+    });
 /* clang-format on */
 
 static void assert_all_rows(const struct project *project) {
@@ -193,4 +219,18 @@ TEST(test_a_lock_that_is_free_or_knows_no_owner_costs_no_rebuilding, with_locks)
     struct project *project = project_copy(with_locks);
     project_setenv(project, "LOCK", "plain");
     ASSERT_SUMMARY(RUNNER(project), "3 passed");
+}
+
+TEST(test_standard_streams_stay_where_a_fixture_has_led_them, project, jobs) {
+    project_build(project, "test_a.so", redirecting);
+    ASSERT_SUMMARY(RUNNER(project, jobs), "6 passed");
+    assert_all_rows(project);
+}
+
+PARAMS(const char *, by_pipe, NULL, "1");
+
+TEST(test_cases_take_turns_at_a_connection, project, by_pipe) {
+    project_build(project, "test_a.so", talking);
+    project_setenv(project, "PIPE", by_pipe);
+    ASSERT_SUMMARY(RUNNER(project, "-j6"), "6 passed");
 }
