@@ -2,6 +2,7 @@
 
 #include "runtime/support/text.h"
 
+#include <glob.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -107,12 +108,19 @@ bool folder_has(const char *folder, const char *name) {
     return access(path_absolute(folder, name), F_OK) == 0;
 }
 
-const char *path_pattern(const char *folder, const char *pattern) {
+string_list path_matches(const char *folder, const char *pattern) {
     char *escaped = arena_alloc(lasting, 2 * strlen(folder) + 1);
     for (char *out = escaped; *folder; *out++ = *folder++) {
         if (strchr("*?[\\", *folder)) {
             *out++ = '\\';
         }
     }
-    return path_absolute(escaped, pattern);
+    string_list paths = {0};
+    glob_t found = {0};
+    int error = glob(path_absolute(escaped, pattern), 0, NULL, &found);
+    for (size_t i = 0; !error && i < found.gl_pathc; i++) {
+        LIST_ADD(lasting, &paths, path_absolute("/", found.gl_pathv[i]));
+    }
+    globfree(&found);
+    return paths;
 }

@@ -11,8 +11,8 @@ const char *path_absolute(const char *folder, const char *path);
  * there through links; this takes the direct way, so that one file has one name. */
 const char *path_typed(const char *folder, const char *path);
 
-/* The same for a pattern of glob(), in which the folder stands for itself. */
-const char *path_pattern(const char *folder, const char *pattern);
+/* The absolute paths that a shell pattern matches from the absolute `folder`, sorted. */
+string_list path_matches(const char *folder, const char *pattern);
 
 /* The absolute `path` as seen from the absolute `folder`. */
 const char *path_relative(const char *folder, const char *path);

@@ -5,7 +5,6 @@
 #include "runtime/support/text.h"
 
 #include "runtime/platform/subprocess.h"
-#include <glob.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -74,19 +73,18 @@ string_list commands_extra_sources(const struct settings *settings) {
     string_list paths = {0};
     struct map seen = {0};
     for (size_t i = 0; i < patterns.count; i++) {
-        glob_t found;
-        if (glob(path_pattern(settings->root, patterns.items[i]), 0, NULL, &found)) {
+        string_list found = path_matches(settings->root, patterns.items[i]);
+        if (found.count == 0) {
             harness_exit(TINE_EXIT_USAGE, "extra_sources: no file in %s matches '%s'",
                          settings->root, patterns.items[i]);
         }
-        for (size_t j = 0; j < found.gl_pathc; j++) {
-            const char *path = arena_string(lasting, found.gl_pathv[j]);
+        for (size_t j = 0; j < found.count; j++) {
+            const char *path = found.items[j];
             if (!map_get(&seen, path)) {
                 map_set(lasting, &seen, path, &seen);
                 LIST_ADD(lasting, &paths, path);
             }
         }
-        globfree(&found);
     }
     return paths;
 }

@@ -23,17 +23,6 @@
 #define COPYING_A_FILE (20 * MILLISECOND)
 #define COPYING_A_PROJECT (5000 * MILLISECOND)
 
-static bool contents_differ(const char *left, const char *right) {
-    struct buffer a = {0};
-    struct buffer b = {0};
-    bool differ = file_read(&a, left, LARGEST_SOURCE) != 0 ||
-                  file_read(&b, right, LARGEST_SOURCE) != 0 || a.size != b.size ||
-                  memcmp(buffer_string(&a), buffer_string(&b), a.size) != 0;
-    buffer_dispose(&a);
-    buffer_dispose(&b);
-    return differ;
-}
-
 /* A checkout or a copy writes its files in any order, so there a newer source need not be an edited
  * one. The original decides if it is still as it was; else the source must have arrived with the
  * binary, and not have been written to since. */
@@ -47,7 +36,7 @@ static bool came_along(const char *source, const struct ingredients *ingredients
     }
     const char *original = move_apply((struct move){move.to, move.from}, source);
     if (!text_equal(original, source) && file_times_of(original).modified <= binary.modified) {
-        return !contents_differ(original, source);
+        return files_are_same(original, source, LARGEST_SOURCE);
     }
     struct file_times times = file_times_of(source);
     return (times.born == 0 || llabs(times.modified - times.born) < COPYING_A_FILE) &&
@@ -161,10 +150,8 @@ struct check {
 };
 
 static struct finding *examine(struct check *check, const char *binary) {
-    struct finding *finding = map_get(&check->findings, binary);
-    if (!finding) {
-        finding = ARENA_NEW(lasting, struct finding);
-        map_set(lasting, &check->findings, binary, finding);
+    struct finding *finding = NULL;
+    if (MAP_MAKE(&finding, lasting, &check->findings, binary)) {
         if (!path_is_within(binary, check->cache) &&
             !text_starts_with(path_name(binary), "libtine")) {
             finding->staleness = staleness_of(check->settings, binary);

@@ -55,13 +55,11 @@ static const char *system_folder(void) {
 static uint64_t system_stamp(const char *name) {
     static struct map known;
     static const char *folder;
-    uint64_t *stamp = map_get(&known, name);
-    if (!stamp) {
+    uint64_t *stamp = NULL;
+    if (MAP_MAKE(&stamp, lasting, &known, name)) {
         folder = folder ? folder : system_folder();
-        stamp = ARENA_NEW(lasting, uint64_t);
         *stamp = hash_number(file_stamp(arena_format(lasting, "%s/%s", folder, name)),
                              file_stamp(arena_format(lasting, "/usr/local/lib/%s", name)));
-        map_set(lasting, &known, name, stamp);
     }
     return *stamp;
 }

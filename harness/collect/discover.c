@@ -9,7 +9,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <glob.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -58,14 +57,9 @@ static bool may_hold_tests(const char *name) {
 
 /* Spares a look at most of the files in a build folder. */
 static bool is_never_executable(const char *name) {
-    static const char *const endings[] = {".o", ".d", ".h", ".lo", ".gcno", ".gcda", ".txt"};
     const char *ending = strrchr(name, '.');
-    for (size_t i = 0; ending && i < COUNT_OF(endings); i++) {
-        if (text_equal(ending, endings[i])) {
-            return true;
-        }
-    }
-    return false;
+    return ending &&
+           TEXT_MATCHES_ANY(text_equal, ending, ".o", ".d", ".h", ".lo", ".gcno", ".gcda", ".txt");
 }
 
 static int is_worth_a_look(const struct dirent *entry) {
@@ -186,22 +180,19 @@ static int compare_files(const void *left, const void *right) {
  */
 static void list_programs(struct walk *walk, const char *pattern) {
     const struct settings *settings = walk->settings;
-    glob_t found;
+    string_list found = path_matches(settings->root, pattern);
     size_t count = 0;
-    if (glob(path_pattern(settings->root, pattern), 0, NULL, &found) == 0) {
-        for (size_t i = 0; i < found.gl_pathc; i++) {
-            const char *path = path_absolute(settings->root, found.gl_pathv[i]);
-            if (path_is_executable(path)) {
-                map_set(lasting, &walk->listed, path, walk);
-                LIST_ADD(lasting, &walk->programs, path);
-                count++;
-            } else if (path_is_script(path)) {
-                const char *shown = path_relative(settings->folder, path);
-                events_notify(TINE_NOTICE_COLLECTION_ERROR, shown,
-                              "%s is under `programs`, but is not executable; chmod +x it", shown);
-            }
+    for (size_t i = 0; i < found.count; i++) {
+        const char *path = found.items[i];
+        if (path_is_executable(path)) {
+            map_set(lasting, &walk->listed, path, walk);
+            LIST_ADD(lasting, &walk->programs, path);
+            count++;
+        } else if (path_is_script(path)) {
+            const char *shown = path_relative(settings->folder, path);
+            events_notify(TINE_NOTICE_COLLECTION_ERROR, shown,
+                          "%s is under `programs`, but is not executable; chmod +x it", shown);
         }
-        globfree(&found);
     }
     if (count == 0 && !settings->has_typed_targets) {
         events_notify(TINE_NOTICE_COLLECTION_ERROR, "",
@@ -272,8 +263,6 @@ found_files discover(const struct settings *settings) {
     } else {
         add_targets(&walk);
     }
-    if (walk.files.count > 1) {
-        qsort(walk.files.items, walk.files.count, sizeof *walk.files.items, compare_files);
-    }
+    LIST_SORT(&walk.files, compare_files);
     return walk.files;
 }

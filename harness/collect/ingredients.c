@@ -39,11 +39,9 @@ static bool exists(const char *path) {
 /* Most sources are headers that every suite has. */
 int64_t ingredient_time(const char *source) {
     static struct map times;
-    int64_t *time = map_get(&times, source);
-    if (!time) {
-        time = ARENA_NEW(lasting, int64_t);
+    int64_t *time = NULL;
+    if (MAP_MAKE(&time, lasting, &times, source)) {
         *time = file_times_of(source).modified;
-        map_set(lasting, &times, source, time);
     }
     return *time;
 }

@@ -3,7 +3,6 @@
 #include "runtime/support/files.h"
 #include "runtime/support/text.h"
 
-#include <glob.h>
 #include <strings.h>
 
 #define SPACE " \t\r\n"
@@ -159,15 +158,11 @@ void ctest_read_files(struct ctest_entries *out, const char *folder) {
     static const char *const patterns[] = {CTEST_FILE, "*/" CTEST_FILE, "*/*/" CTEST_FILE};
     struct reader reader = {.entries = out};
     for (size_t i = 0; i < COUNT_OF(patterns) && reader.seen.count == 0; i++) {
-        glob_t found;
-        if (glob(path_pattern(folder, patterns[i]), 0, NULL, &found) != 0) {
-            continue;
-        }
-        for (size_t j = 0; j < found.gl_pathc; j++) {
-            const char *path = path_absolute(folder, found.gl_pathv[j]);
+        string_list found = path_matches(folder, patterns[i]);
+        for (size_t j = 0; j < found.count; j++) {
+            const char *path = found.items[j];
             read_file(&reader, path, path_parent(path));
         }
-        globfree(&found);
     }
     buffer_dispose(&reader.word);
 }

@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <fts.h>
-#include <glob.h>
 
 struct survey {
     struct map suites; /* by "test_<module>" */
@@ -67,13 +66,10 @@ static void find_suites(struct survey *survey, const struct settings *settings,
 
 static string_list find_sources(const char *root, const char *word) {
     string_list files = {0};
-    glob_t found = {0};
-    if (glob(path_pattern(root, word), 0, NULL, &found) == 0) {
-        for (size_t i = 0; i < found.gl_pathc; i++) {
-            add_files(&files, path_absolute(root, found.gl_pathv[i]), path_is_source);
-        }
+    string_list found = path_matches(root, word);
+    for (size_t i = 0; i < found.count; i++) {
+        add_files(&files, found.items[i], path_is_source);
     }
-    globfree(&found);
     return files;
 }
 

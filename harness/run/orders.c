@@ -73,12 +73,17 @@ void orders_put_job(struct buffer *out, const struct job *job, const resource_li
     wire_end(out, begun);
 }
 
-uint64_t orders_put_resources(struct buffer *out, const struct resource *const *resources,
-                              size_t count, double timeout, uint32_t flags) {
-    size_t begun = begin_order(out, resources[count - 1]->name, timeout, flags);
-    wire_put_string(out, ""); /* no request */
-    wire_put_string(out, ""); /* no question */
-    put_steps(out, resources, count);
-    wire_end(out, begun);
+uint64_t orders_send_resources(struct node *node, const struct resource *const *resources,
+                               size_t count, double timeout, uint32_t flags) {
+    struct buffer batch = {0};
+    size_t batch_begun = orders_begin_batch(&batch, 0, 0);
+    size_t begun = begin_order(&batch, resources[count - 1]->name, timeout, flags);
+    wire_put_string(&batch, ""); /* no request */
+    wire_put_string(&batch, ""); /* no question */
+    put_steps(&batch, resources, count);
+    wire_end(&batch, begun);
+    wire_end(&batch, batch_begun);
+    node_send(node, &batch);
+    buffer_dispose(&batch);
     return serials_given;
 }

@@ -62,12 +62,7 @@ static void start(struct probe *probe, const struct settings *settings,
         give_up(probe, host ? strerror(errno) : problem);
         return;
     }
-    struct buffer batch = {0};
-    size_t begun = orders_begin_batch(&batch, 0, 0);
-    orders_put_resources(&batch, resources, count, probe->context.timeout, ORDER_LISTS);
-    wire_end(&batch, begun);
-    node_send(probe->node, &batch);
-    buffer_dispose(&batch);
+    orders_send_resources(probe->node, resources, count, probe->context.timeout, ORDER_LISTS);
 }
 
 static void await(struct probe *probe) {

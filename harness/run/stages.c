@@ -198,13 +198,8 @@ static void start(struct stage_run *stage, struct node *parent) {
         conclude(stage);
         return;
     }
-    struct buffer batch = {0};
-    size_t begun = orders_begin_batch(&batch, 0, 0);
-    stage->serial = orders_put_resources(&batch, &resource, 1,
-                                         stages_deadline(stage->all, resource->timeout), 0);
-    wire_end(&batch, begun);
-    node_send(stage->node, &batch);
-    buffer_dispose(&batch);
+    stage->serial = orders_send_resources(stage->node, &resource, 1,
+                                          stages_deadline(stage->all, resource->timeout), 0);
 }
 
 /* A resource shares the fate of those that it needs. */

@@ -31,8 +31,7 @@ const char *tine_tmp_path(void) {
     if (!current.tmp_path) {
         struct buffer path = {0};
         order_tmp_path(&path, run_options.tmp_root, current.order.name, current.order.serial);
-        current.tmp_path = arena_string(&paths, path.bytes);
-        buffer_dispose(&path);
+        current.tmp_path = arena_take(&paths, &path);
         case_flag(REPORT_USED_TMP);
         make_tmp_folder(current.tmp_path);
     }

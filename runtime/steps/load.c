@@ -41,8 +41,8 @@ static void cover_new_objects(void) {
     }
 }
 
-/* Confinement is only ever prepared for one loading, and that is on its way. */
-/* In a test executable, this comes even before a sanitizer has set itself up. */
+/* Confinement is only ever prepared for one loading, and that is on its way. In a test executable,
+ * this comes even before a sanitizer has set itself up. */
 __attribute__((no_sanitize("address", "undefined"))) void tine_before_constructors(void) {
     if (slate) {
         confinement_switch(false);
