@@ -14,6 +14,10 @@
  * passed over. Returns NULL, and says why in `problem`, if it fails. */
 const struct link_map *loader_open(const char **problem, const char *path, bool is_interposed);
 
+/* Lets whatever is loaded later use the symbols of this object and its libraries, as it could those
+ * of an executable. After false, dlerror() says why. */
+bool loader_publish(const struct link_map *object);
+
 /* To be called when new objects are relocated, before their constructors. */
 void loader_rebind(void);
 

@@ -52,7 +52,8 @@ enum message_type {
      * steps. */
     MESSAGE_ORDER,
     /* Parts of an order. Each makes a value that later steps find under its key. */
-    STEP_LOAD,       /* key, path, name to show, file_identity, moved from, to, source folders... */
+    /* key, path, name to show, file_identity, whether a suite, moved from, to, source folders... */
+    STEP_LOAD,
     STEP_DEBUG_INFO, /* module's key, types, probes, static and hidden functions */
     STEP_TABLE,      /* key, module's key, record's address, name */
     STEP_FIXTURE,    /* key, module's key, function's address, name, arguments... */

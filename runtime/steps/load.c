@@ -17,6 +17,7 @@
 #include "runtime/support/arena.h"
 #include "runtime/sweep/wrapping.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <string.h>
 
@@ -92,6 +93,10 @@ void load_module(uint64_t key, struct wire *step) {
     const struct link_map *object = open_module(path, shown, wire_number(step));
     if (!is_own_program(path) && object != object_next(latest)) {
         inputs_add_unknown(); /* it was there already, and may have run untraced */
+    }
+    bool is_suite = wire_number(step);
+    if (is_suite && !is_own_program(path) && !loader_publish(object)) {
+        case_misuse("cannot make the symbols of %s global: %s", shown, dlerror());
     }
     struct module *module = ARENA_NEW(&modules, struct module);
     *module = (struct module){.key = key, .object = object, .base = object_base(object)};

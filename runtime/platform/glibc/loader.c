@@ -111,6 +111,10 @@ const struct link_map *loader_open(const char **problem, const char *path, bool 
     return failure ? NULL : module;
 }
 
+bool loader_publish(const struct link_map *object) {
+    return dlopen(object->l_name, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL) != NULL;
+}
+
 void loader_set_program_name(const char *path) {
     program_invocation_name = (char *)path;
     program_invocation_short_name = basename(path);
