@@ -10,21 +10,30 @@
 
 #include <sys/param.h>
 
-/* A wide fixture has the time that its marker gives it, or else that of its most patient user,
- * selected or not. */
+/* A wide fixture has the time that its marker gives it, or else that of its most patient user in
+ * the suite, selected or not. A loading has that of the suite's most patient test. */
+static double time_for(struct planner *planner, const struct setup *setup,
+                       const struct resource *resource, double timeout) {
+    const struct tine_marker *own =
+        resource->fixture ? markers_find(&resource->fixture->markers, "timeout") : NULL;
+    if (own) {
+        return traits_allowance(planner->settings, marker_number(own));
+    }
+    const struct usage *usage = usage_of(planner, setup->suite);
+    const struct users *users = usage_find(usage, resource);
+    return MAX(users ? users->timeout : usage->time_to_load, timeout);
+}
+
 static void allow_time(struct planner *planner, struct setup *setup, double timeout) {
     if (timeout <= setup->longest_timeout) {
         return;
     }
     setup->longest_timeout = timeout;
+    setup->limits = arena_alloc(lasting, setup->resources.count * sizeof *setup->limits);
     for (size_t i = 0; i < setup->resources.count; i++) {
         struct resource *resource = planner->resources.items[setup->resources.items[i]->index];
-        const struct tine_marker *own =
-            resource->fixture ? markers_find(&resource->fixture->markers, "timeout") : NULL;
-        const struct users *users = usage_find(usage_of(planner, setup->suite), resource);
-        double longest = users ? MAX(users->timeout, timeout) : timeout;
-        resource->timeout = own ? traits_allowance(planner->settings, marker_number(own))
-                                : MAX(resource->timeout, longest);
+        setup->limits[i] = time_for(planner, setup, resource, timeout);
+        resource->timeout = MAX(resource->timeout, setup->limits[i]);
     }
 }
 

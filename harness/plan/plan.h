@@ -33,6 +33,7 @@ struct setup {
     const struct resource **by_need; /* NULL for a function fixture */
     const struct stage *stage;       /* that its cases are forked from */
     double longest_timeout;
+    double *limits; /* how long its suite waits for each resource; NULL if for ever */
 };
 
 struct stage {

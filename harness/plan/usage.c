@@ -103,6 +103,16 @@ static void note_once(struct usage *usage, const struct settings *settings,
     free(depths);
 }
 
+static double find_time_to_load(const struct settings *settings, const struct module *suite) {
+    double enough = traits_default_timeout(settings);
+    double longest = 0;
+    for (size_t i = 0; i < suite->tests.count && longest < enough; i++) {
+        marker_list markers = cases_markers(suite->tests.items[i]);
+        longest = MAX(longest, traits_timeout(settings, &markers));
+    }
+    return MIN(longest, enough);
+}
+
 struct usage *usage_of(struct planner *planner, const struct module *suite) {
     struct usage *usage = map_find(&planner->usage_by_suite, &suite, sizeof suite);
     if (usage) {
@@ -110,6 +120,7 @@ struct usage *usage_of(struct planner *planner, const struct module *suite) {
     }
     usage = ARENA_NEW(lasting, struct usage);
     map_add(lasting, &planner->usage_by_suite, &suite, sizeof suite, usage);
+    usage->time_to_load = find_time_to_load(planner->settings, suite);
     for (size_t i = 0; i < suite->tests.count; i++) {
         const struct test *test = suite->tests.items[i];
         if (test->recipe->needs.count == 0 && test->recipe->tables.count == 0) {

@@ -20,6 +20,7 @@ struct users {
 struct usage {
     struct map users_by_declaration;
     const struct module *innermost_provider; /* NULL if the suite uses none */
+    double time_to_load;                     /* the longest limit of a test, up to the default */
     unsigned provider_once_depth; /* of the innermost provider that is home to a `once` fixture */
     bool has_own_once;            /* the suite itself is home to one */
 };

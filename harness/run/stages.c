@@ -6,6 +6,7 @@
 #include "harness/run/hosts.h"
 #include "harness/run/orders.h"
 #include "harness/run/tmp.h"
+#include "runtime/support/clock.h"
 
 #include <errno.h>
 #include <string.h>
@@ -156,6 +157,9 @@ static bool on_message(void *owner, struct message *message) {
     if (message->type != MESSAGE_REPORT || !report_get(&report, &message->body)) {
         return false;
     }
+    if (stage->state == STAGE_STARTING) {
+        stage->seconds = clock_seconds((int64_t)report.elapsed_ns);
+    }
     if (!report_is_quiet(&report)) {
         read_report(stage, &report);
     }
@@ -261,11 +265,38 @@ static bool is_used_by(const struct stage_run *stage, const struct job *job) {
     return resources_include(&job->setup->resources, stage->planned->resource);
 }
 
+/* A stage has the time of the most patient suite. Without that suite, this job would not have had
+ * it, and its verdict must be the same. */
+static const struct details *find_overrun(const struct stage_run *stage, const struct job *job) {
+    const struct resource *resource = stage->planned->resource;
+    const struct setup *setup = job->setup;
+    if (!setup->limits || stage->seconds <= job->traits->timeout || stage->all->settings->gdb) {
+        return NULL;
+    }
+    for (size_t i = 0; i < setup->resources.count; i++) {
+        double limit = setup->limits[i];
+        if (setup->resources.items[i] == resource && limit < resource->timeout &&
+            limit < stage->seconds) {
+            struct details *details = details_keep(details_new());
+            details_add(details, TINE_TIMEOUT, resource->is_loading ? TINE_LOADING : TINE_SETUP,
+                        resource->name,
+                        "timed out after %g s, the longest limit in this suite; it took %.3g s\n"
+                        "A fixture can have a limit of its own: MARK(name, timeout(seconds)).",
+                        limit, stage->seconds);
+            return details;
+        }
+    }
+    return NULL;
+}
+
 const struct details *stages_obstacle(const struct stage_run *stage, const struct job *job) {
     const struct details *outermost = NULL;
     for (; stage; stage = stage->parent) {
-        if (stage->failure && is_used_by(stage, job)) {
-            outermost = stage->failure;
+        const struct details *failure =
+            stage->failure && is_used_by(stage, job) ? stage->failure : NULL;
+        const struct details *overrun = find_overrun(stage, job);
+        if (overrun || failure) {
+            outermost = overrun ? overrun : failure;
         }
     }
     return outermost;

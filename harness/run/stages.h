@@ -28,6 +28,7 @@ struct stage_run {
     struct node *node;
     struct details *details;
     uint64_t serial;
+    double seconds; /* that its set-up took */
     const struct details *failure;
     bool takes_turns; /* it holds a file that only one case can use at a time */
     bool is_per_case; /* a fork cannot carry its resource */

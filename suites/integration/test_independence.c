@@ -265,3 +265,25 @@ TEST(test_each_fixture_is_built_once_where_the_sets_nest, project, seed) {
         ASSERT_EQ(RUN(project, "sort", "builds")->out, wanted);
     }
 }
+
+/* clang-format off */
+TEST(test_no_time_limit_rests_on_the_selection, project) {
+    project_build(project, "conftest.so", SOURCE(FIXTURE(int, dear, session) { return usleep(600000); }));
+    project_build(project, "test_a.so", SOURCE(
+        DECLARE_FIXTURE(int, dear);
+        MARK(hasty, timeout(0.3));
+        TEST(hasty, dear) {}));
+    project_build(project, "test_b.so", SOURCE(
+        DECLARE_FIXTURE(int, dear);
+        __attribute__((constructor)) static void load(void) { usleep(600000); }
+        MARK(hasty, timeout(0.3));
+        TEST(hasty) {}
+        TEST(patient, dear) {}));
+    const char *const selections[] = {"hasty", "hasty or patient"};
+    for (size_t i = 0; i < COUNT_OF(selections); i++) {
+        const struct run *run = RUNNER(project, "-v", "-k", selections[i]);
+        ASSERT_OUTPUT_MATCHES(run, "^ERROR test_a.so::hasty - timed out after 0.3 s");
+        ASSERT_VERDICT(run, "test_b.so::hasty", "PASSED");
+    }
+}
+/* clang-format on */
