@@ -6,7 +6,8 @@
 #include "runtime/support/text.h"
 
 enum {
-    DEEPEST_NAMESPACE = 64
+    DEEPEST_NAMESPACE = 64,
+    DEEPEST_SCOPE = 256
 };
 
 struct search {
@@ -147,6 +148,8 @@ static void visit_function(Dwarf_Die *die, const struct search *search) {
         .is_external = dwarf_hasattr_integrate(die, DW_AT_external),
         .is_method = dwarf_hasattr_integrate(die, DW_AT_object_pointer),
         .is_void_of_void = !returns_value(die) && !has_parameters(die),
+        .is_inlined = number_of(die, DW_AT_inline) == DW_INL_inlined ||
+                      number_of(die, DW_AT_inline) == DW_INL_declared_inlined,
         .has_types = has_types(die, &unit),
         .is_optimised = is_optimised(die, &unit),
     };
@@ -253,6 +256,65 @@ void debug_info_callees(Dwarf *debug_info, elf_name_visitor *visit, void *contex
             }
         }
     }
+}
+
+struct call_search {
+    Dwarf_Die *unit;
+    const char *callee;
+    bool has_code;
+    bool is_optimised;
+    bool lists_calls;
+    bool is_found;
+};
+
+static void note_call(Dwarf_Die *site, struct call_search *search) {
+    Dwarf_Attribute attribute;
+    Dwarf_Die callee;
+    search->lists_calls = true;
+    if ((dwarf_attr(site, DW_AT_call_origin, &attribute) ||
+         dwarf_attr(site, DW_AT_abstract_origin, &attribute)) &&
+        dwarf_formref_die(&attribute, &callee)) {
+        search->is_found |= text_equal(string_of(&callee, DW_AT_name), search->callee);
+    }
+}
+
+static void find_calls(Dwarf_Die *scope, struct call_search *search, int depth) {
+    Dwarf_Die die;
+    FOR_EACH_CHILD(die, scope) {
+        int tag = dwarf_tag(&die);
+        if (tag == DW_TAG_subprogram && dwarf_hasattr(&die, DW_AT_low_pc)) {
+            search->has_code = true;
+            search->is_optimised |= is_optimised(&die, search->unit);
+        }
+        if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site) {
+            note_call(&die, search);
+        } else if (depth < DEEPEST_SCOPE && !search->is_found) {
+            find_calls(&die, search, depth + 1);
+        }
+    }
+}
+
+static enum calling calling_of(Dwarf_Die *unit, const char *callee) {
+    struct call_search search = {.unit = unit, .callee = callee};
+    find_calls(unit, &search, 0);
+    if (search.is_found) {
+        return CALLING_SOME;
+    }
+    if (search.is_optimised) {
+        return search.lists_calls || !is_by_gcc(unit) ? CALLING_NONE : CALLING_UNKNOWN;
+    }
+    return search.has_code ? CALLING_UNOPTIMISED : CALLING_UNKNOWN;
+}
+
+enum calling debug_info_calling(Dwarf *debug_info, const char *unit_name, const char *callee) {
+    Dwarf_Die die;
+    for (Dwarf_CU *unit = NULL; next_unit(debug_info, &unit, &die);) {
+        Dwarf_Die whole = whole_unit(&die);
+        if (text_equal(basename(string_of(&whole, DW_AT_name)), unit_name)) {
+            return calling_of(&whole, callee);
+        }
+    }
+    return CALLING_UNKNOWN;
 }
 
 struct lookup {

@@ -34,7 +34,8 @@ struct debug_function {
     bool is_method;
     bool is_void_of_void;
     bool is_optimised; /* or may be, or is inlined somewhere */
-    bool has_types;    /* without them, every function looks like `void (void)` */
+    bool is_inlined;
+    bool has_types; /* without them, every function looks like `void (void)` */
 };
 
 /* Visits the definition of each function whose name starts with `prefix`. */
@@ -48,6 +49,17 @@ bool debug_info_may_omit_statics(struct Dwarf *debug_info, string_list sources);
 
 /* Visits the functions that a unit is known to call, and to leave for others to define. */
 void debug_info_callees(struct Dwarf *debug_info, elf_name_visitor *visit, void *context);
+
+/* Compilers list the calls that survive in code that they optimise. */
+enum calling {
+    CALLING_UNKNOWN,
+    CALLING_UNOPTIMISED,
+    CALLING_NONE,
+    CALLING_SOME
+};
+
+/* Whether the unit of that file name calls the function. */
+enum calling debug_info_calling(struct Dwarf *debug_info, const char *unit, const char *callee);
 
 struct debug_frame {
     const char *function;    /* NULL if unknown */

@@ -224,13 +224,14 @@ void elf_file_local_symbols(const struct elf_file *file, elf_symbol_visitor *vis
 static bool read_relocation(Elf_Data *data, int index, GElf_Rela *out) {
     GElf_Rel plain;
     if (data->d_type == ELF_T_REL && gelf_getrel(data, index, &plain)) {
-        out->r_info = plain.r_info;
+        *out = (GElf_Rela){.r_info = plain.r_info};
         return true;
     }
     return gelf_getrela(data, index, out) != NULL;
 }
 
-void elf_file_relocations(const struct elf_file *file, elf_name_visitor *visit, void *context) {
+void elf_file_relocations(const struct elf_file *file, elf_relocation_visitor *visit,
+                          void *context) {
     GElf_Shdr table = {0};
     Elf_Data *symbols = elf_getdata(find_section(&table, file, SHT_DYNSYM), NULL);
     for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
@@ -238,6 +239,7 @@ void elf_file_relocations(const struct elf_file *file, elf_name_visitor *visit, 
         bool is_wanted = gelf_getshdr(section, &about) && about.sh_flags & SHF_ALLOC &&
                          (about.sh_type == SHT_RELA || about.sh_type == SHT_REL);
         Elf_Data *data = is_wanted ? elf_getdata(section, NULL) : NULL;
+        bool is_in_plt = data && text_ends_with(section_name(file, &about), ".plt");
         GElf_Rela relocation;
         for (int i = 0; data && read_relocation(data, i, &relocation); i++) {
             GElf_Sym symbol;
@@ -245,7 +247,9 @@ void elf_file_relocations(const struct elf_file *file, elf_name_visitor *visit, 
                                    ? elf_strptr(file->elf, table.sh_link, symbol.st_name)
                                    : NULL;
             if (name) {
-                visit(name, context);
+                visit(&(struct elf_relocation){name, GELF_R_TYPE(relocation.r_info),
+                                               (uint64_t)relocation.r_addend, is_in_plt},
+                      context);
             }
         }
     }

@@ -49,9 +49,19 @@ void elf_file_symbols(const struct elf_file *file, uint32_t table, elf_symbol_vi
 /* The same for the static and hidden ones alone, which only SHT_SYMTAB has. */
 void elf_file_local_symbols(const struct elf_file *file, elf_symbol_visitor *visit, void *context);
 
-/* Calls `visit` with the symbol of each dynamic relocation. */
-typedef void elf_name_visitor(const char *symbol, void *context);
-void elf_file_relocations(const struct elf_file *file, elf_name_visitor *visit, void *context);
+struct elf_relocation {
+    const char *symbol; /* "" if it has none */
+    uint32_t type;
+    uint64_t addend;
+    bool is_in_plt;
+};
+
+/* Calls `visit` for each dynamic relocation. */
+typedef void elf_relocation_visitor(const struct elf_relocation *relocation, void *context);
+void elf_file_relocations(const struct elf_file *file, elf_relocation_visitor *visit,
+                          void *context);
+
+typedef void elf_name_visitor(const char *name, void *context);
 
 /* The names, without folders, of the files that it was compiled from; none if it is stripped. */
 string_list elf_file_units(const struct elf_file *file);

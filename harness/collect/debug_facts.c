@@ -1,6 +1,7 @@
 #include "harness/collect/debug_facts.h"
 
 #include "harness/binary/debug_types.h"
+#include "harness/collect/bypasses.h"
 #include "harness/paths.h"
 #include "runtime/support/ctext.h"
 #include "runtime/support/text.h"
@@ -10,6 +11,7 @@
 struct search {
     struct reading *reading;
     struct map mocked; /* every identifier in the names that mocks were given */
+    string_list names;
     struct buffer found;
     size_t count;
     struct buffer callees;
@@ -37,9 +39,12 @@ static void read_mocked_names(const struct elf_section *section, void *context) 
     struct search *search = context;
     for (struct span rest = {section->bytes, section->size}; rest.size > 0;) {
         struct span name = ctext_take_name(&rest);
-        if (name.size > 0) {
-            map_add(&search->reading->scratch, &search->mocked, name.start, name.size, search);
-        } else if (rest.size > 0) {
+        if (name.size > 0 && !map_find(&search->mocked, name.start, name.size)) {
+            struct arena *scratch = &search->reading->scratch;
+            const char *kept = arena_copy(scratch, name.start, name.size);
+            map_set(scratch, &search->mocked, kept, search);
+            LIST_ADD(scratch, &search->names, kept);
+        } else if (name.size == 0 && rest.size > 0) {
             rest = (struct span){rest.start + 1, rest.size - 1};
         }
     }
@@ -84,17 +89,22 @@ void debug_facts_read(struct reading *reading) {
     if (may_omit_statics) {
         debug_info_callees(reading->debug_info, note_callee, &search);
     }
-    if (probed.probes.count + search.count > 0 || may_omit_statics) {
+    struct buffer bypasses = {0};
+    size_t bypass_count = bypasses_put(&bypasses, reading, &search.names);
+    if (probed.probes.count + search.count + bypass_count > 0 || may_omit_statics) {
         struct buffer facts = {0};
         put_probes(&facts, &probed);
         wire_put_number(&facts, search.count);
         buffer_add(&facts, search.found.bytes, search.found.size);
+        wire_put_number(&facts, bypass_count);
+        buffer_add(&facts, bypasses.bytes, bypasses.size);
         wire_put_number(&facts, may_omit_statics);
         buffer_add(&facts, search.callees.bytes, search.callees.size);
         reading->module->debug_facts =
             (struct tine_text){arena_copy(lasting, facts.bytes, facts.size), facts.size};
         buffer_dispose(&facts);
     }
+    buffer_dispose(&bypasses);
     buffer_dispose(&search.found);
     buffer_dispose(&search.callees);
 }

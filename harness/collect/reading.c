@@ -34,9 +34,9 @@ struct origin reading_origin(struct reading *reading, const struct record *recor
     };
 }
 
-static void note_relocation(const char *symbol, void *context) {
+static void note_relocation(const struct elf_relocation *relocation, void *context) {
     struct reading *reading = context;
-    map_set(&reading->scratch, &reading->relocated, symbol, reading);
+    map_set(&reading->scratch, &reading->relocated, relocation->symbol, reading);
 }
 
 bool reading_refers_to(struct reading *reading, const char *symbol) {

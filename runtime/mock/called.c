@@ -5,13 +5,17 @@
 #include "runtime/mock/stub.h"
 #include "runtime/support/text.h"
 
-static const struct call_pattern *read_patterns(const struct tine_clauses *clauses) {
+static const struct call_pattern *read_patterns(const struct tine_clauses *clauses,
+                                                bool needs_all_calls) {
     struct call_pattern *patterns = scope_alloc(clauses->list.count * sizeof *patterns);
     for (size_t i = 0; i < clauses->list.count; i++) {
         const struct clause *clause = &clauses->list.items[i];
         struct datum function = clause->values.items[0].datum;
         const struct mock *mock = stub_find(
             clauses->site, function.type->kind == TYPE_POINTER ? datum_address(function) : NULL);
+        if (needs_all_calls) {
+            mock_require_all_calls(clauses->site, mock);
+        }
         patterns[i] = call_pattern_of(clauses->site, stub_callee(mock), clause->values.items + 1,
                                       clause->values.count - 1);
     }
@@ -35,7 +39,7 @@ static void fail(const struct call_pattern *patterns, size_t count, const char *
 }
 
 void tine_called(const struct tine_clauses *clauses) {
-    const struct call_pattern *pattern = read_patterns(clauses);
+    const struct call_pattern *pattern = read_patterns(clauses, false);
     /* A loop asks for one call after another, so the search goes round from the last match. */
     static atomic_size_t last_match;
     size_t first = last_match;
@@ -66,7 +70,7 @@ static const char *describe_other_call(const struct call *call, const struct cal
 }
 
 void tine_calls(const struct tine_clauses *clauses) {
-    const struct call_pattern *patterns = read_patterns(clauses);
+    const struct call_pattern *patterns = read_patterns(clauses, true);
     size_t count = clauses->list.count;
     require_whole_log(clauses->site);
     size_t matched = 0;
@@ -89,6 +93,7 @@ void tine_calls(const struct tine_clauses *clauses) {
 
 void tine_call_count(tine_site site, tine_function function, size_t count) {
     struct mock *mock = stub_find(site, (void *)function);
+    mock_require_all_calls(site, mock);
     size_t calls = mock->function->thunk->calls;
     tine_count_assertion();
     mock->is_optional |= count == 0;

@@ -4,6 +4,7 @@
 #include "runtime/checkers/valgrind.h"
 #include "runtime/platform/divert.h"
 #include "runtime/platform/undefined.h"
+#include "runtime/protocol/bypass.h"
 #include "runtime/support/arena.h"
 #include "runtime/support/text.h"
 
@@ -17,7 +18,14 @@ struct local {
     bool is_optimised;
 };
 
+struct bypass {
+    const char *name;
+    uint64_t flags;
+    const char *text;
+};
+
 static struct arena memory;
+static LIST(struct bypass) bypasses;
 static LIST(struct local) locals;
 static bool may_be_incomplete;
 static LIST(const char *) callees; /* which are known not to be static */
@@ -31,13 +39,39 @@ void locals_read(const struct module *module, struct wire *step) {
         local.is_optimised = wire_number(step);
         LIST_ADD(&memory, &locals, local);
     }
+    for (uint64_t left = wire_number(step); left > 0; left--) {
+        struct bypass bypass = {.name = wire_string(step)};
+        bypass.flags = wire_number(step);
+        bypass.text = wire_string(step);
+        LIST_ADD(&memory, &bypasses, bypass);
+    }
     may_be_incomplete |= wire_number(step) != 0;
     while (step->next < step->end) {
         LIST_ADD(&memory, &callees, wire_string(step));
     }
 }
 
+static const char *find_known_bypass(const struct mocked *function, uint64_t flags) {
+    for (size_t i = 0; i < bypasses.count; i++) {
+        const struct bypass *bypass = &bypasses.items[i];
+        if ((bypass->flags & flags) == flags && text_equal(bypass->name, function->name) &&
+            bypass->flags &
+                (undefined_name_at(function->address) ? BYPASS_IF_UNDEFINED : BYPASS_IF_DEFINED)) {
+            return bypass->text;
+        }
+    }
+    return NULL;
+}
+
+const char *locals_find_miscount(const struct mocked *function) {
+    return find_known_bypass(function, BYPASS_SPOILS_COUNTS);
+}
+
 const char *locals_find_bypass(const struct mocked *function) {
+    const char *known = find_known_bypass(function, 0);
+    if (known) {
+        return known;
+    }
     if (!may_be_incomplete || !undefined_name_at(function->address)) {
         return NULL;
     }

@@ -1,4 +1,5 @@
-/* Static and hidden functions. No table leads to them, so a mock diverts them at their entry. */
+/* Static and hidden functions. No table leads to them, so a mock diverts them at their entry.
+ * Also what else the runner has read of calls that no table leads. */
 #ifndef RUNTIME_MOCK_LOCALS_H
 #define RUNTIME_MOCK_LOCALS_H
 
@@ -12,8 +13,10 @@ void locals_read(const struct module *module, struct wire *step);
  * call might get past, this ends the case. */
 void locals_divert(tine_site site, struct mocked *function);
 
-/* For a function that seems to have no definition: why it may be a static one after all, or NULL.
- */
+/* Why calls may go past its mock, with the cure; or NULL. */
 const char *locals_find_bypass(const struct mocked *function);
+
+/* The same, of the reasons that are sure enough to refuse a count of the calls that did come. */
+const char *locals_find_miscount(const struct mocked *function);
 
 #endif

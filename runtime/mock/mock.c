@@ -232,10 +232,18 @@ tine_function tine_mock_original(tine_function function) {
     return mocked ? (tine_function)mocked->original : function;
 }
 
+void mock_require_all_calls(tine_site site, const struct mock *mock) {
+    const char *bypass = is_diverted(mock->function) ? NULL : locals_find_miscount(mock->function);
+    if (bypass) {
+        site_misuse(site, "not every call to %s can be counted\n%s", mock->function->name, bypass);
+    }
+}
+
 size_t tine_mock_calls(tine_site site, tine_function function) {
     const struct mock *mock = mock_latest((void *)function);
     if (!mock) {
         site_misuse(site, "that function is not mocked");
     }
+    mock_require_all_calls(site, mock);
     return mock->function->thunk->calls;
 }

@@ -39,6 +39,9 @@ void mock_start(struct mock *mock);
 /* Where calls must go to reach `function`, which may be the very one that is mocked. */
 void *mock_destination(const struct mock *mock, void *function);
 
+/* Ends the case if calls are known to go past the mock, so that its count would be too low. */
+void mock_require_all_calls(tine_site site, const struct mock *mock);
+
 /* NULL if it is not mocked. */
 struct mock *mock_latest(void *function);
 

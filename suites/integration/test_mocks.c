@@ -93,7 +93,6 @@ TEST(test_reaches_into_a_library, project, toolchain) {
     ASSERT_SUMMARY(RUNNER(project), "3 passed");
 }
 
-/* mold 1.10 leaves no sign of -Bsymbolic in its output. */
 PARAMS(const char *, direct_calls, "-fuse-ld=bfd -Wl,-Bsymbolic",
        "-fuse-ld=bfd -Wl,-Bsymbolic,--disable-new-dtags", "-fvisibility=protected");
 

@@ -12,11 +12,11 @@
 
 /* The real function, for a replacement to call: MOCK_ORIGINAL(malloc)(size). */
 #define TINE_MOCK_ORIGINAL(function) \
-    TINE_FUNCTION_CAST(__typeof__(&*(function)), tine_mock_original(TINE_ERASED(function)))
+    TINE_FUNCTION_CAST(__typeof__(&*(function)), tine_mock_original(TINE_ADDRESS_OF(function)))
 
 /* How many calls the function's latest mock has had, as a size_t. */
 #define TINE_MOCK_CALLS(function) \
-    tine_mock_calls(TINE_SITE(TINE_ASSERTS, "MOCK_CALLS", #function), TINE_ERASED(function))
+    tine_mock_calls(TINE_SITE(TINE_ASSERTS, "MOCK_CALLS", #function), TINE_ADDRESS_OF(function))
 
 /* Whether a sweep has made a call fail in this run of the body. See docs/error-paths.md. */
 TINE_API int tine_call_failed(void);
@@ -27,7 +27,7 @@ TINE_API int tine_call_failed(void);
                  __VA_ARGS__)
 #define MOCK_ORIGINAL(function) TINE_MOCK_ORIGINAL(function)
 #define MOCK_CALLS(function) \
-    tine_mock_calls(TINE_SITE(TINE_ASSERTS, "MOCK_CALLS", #function), TINE_ERASED(function))
+    tine_mock_calls(TINE_SITE(TINE_ASSERTS, "MOCK_CALLS", #function), TINE_ADDRESS_OF(function))
 #endif
 
 #endif

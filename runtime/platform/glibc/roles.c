@@ -8,7 +8,7 @@ enum role role_of(const struct link_map *object) {
         TEXT_MATCHES_ANY(text_starts_with, name, "libtine.so", "libtine-")) {
         return ROLE_TINE;
     }
-    if (TEXT_MATCHES_ANY(text_starts_with, name, "libc.so", "ld-linux", "libgcc_s.so",
+    if (TEXT_MATCHES_ANY(text_starts_with, name, "libc.so", "ld-linux", "linux-vdso", "libgcc_s.so",
                          "libunwind.so", "libasan.so", "liblsan.so", "libtsan.so", "libubsan.so",
                          "libclang_rt.", "vgpreload_")) {
         return ROLE_SYSTEM;

@@ -32,6 +32,7 @@ TINE_API size_t tine_mock_calls(tine_site site, tine_function function);
 
 #ifdef __cplusplus
 #define TINE_FUNCTION_CAST(type, function) reinterpret_cast<type>(function)
+#define TINE_ADDRESS_OF(function) TINE_ERASED(function)
 
 /* The replacement's type picks among overloads; `+` makes a function of a lambda. */
 extern "C++" {
@@ -54,15 +55,27 @@ static void tine_mock_of_same_type(tine_site site, const char *name,
 #else
 #define TINE_FUNCTION_CAST(type, function) ((type)(function))
 
-/* The address comes from memory. Read from the GOT here, it might be kept for the calls that
- * follow. */
-#define TINE_MOCK_CHECKED(site, name, function, replacement)                                   \
-    do {                                                                                       \
-        static const volatile tine_function tine_mocked = TINE_ERASED(function);               \
-        TINE_REQUIRE(                                                                          \
-            __builtin_types_compatible_p(__typeof__(*(function)), __typeof__(*(replacement))), \
-            "MOCK: the replacement must have the same type as " name);                         \
-        tine_mock(site, name, tine_mocked, TINE_ERASED(replacement), tine_options);            \
+/* Addresses come from memory. Read from the GOT here, one might be kept for the calls that follow,
+ * and its slot would look like that of a call. A pointer, unlike a function, is taken as it is. */
+#define TINE_IS_FUNCTION(value) \
+    __builtin_types_compatible_p(__typeof__(value), __typeof__(*(value)))
+#define TINE_ADDRESS_OF(function)                                                               \
+    __extension__({                                                                             \
+        static const volatile tine_function tine_address = __builtin_choose_expr(               \
+            TINE_IS_FUNCTION(function), TINE_ERASED(function), (tine_function)0);               \
+        __builtin_choose_expr(TINE_IS_FUNCTION(function), tine_address, TINE_ERASED(function)); \
+    })
+
+#define TINE_MOCK_CHECKED(site, name, function, replacement)                                       \
+    do {                                                                                           \
+        static const volatile tine_function tine_mocked = TINE_ERASED(function);                   \
+        TINE_REQUIRE(                                                                              \
+            __builtin_types_compatible_p(__typeof__(*(function)), __typeof__(*(replacement))),     \
+            "MOCK: the replacement must have the same type as " name);                             \
+        tine_mock(site, name, tine_mocked,                                                         \
+                  __builtin_strcmp(name, TINE_QUOTE(replacement)) == 0 ? tine_mocked               \
+                                                                       : TINE_ERASED(replacement), \
+                  tine_options);                                                                   \
     } while (0)
 #endif
 

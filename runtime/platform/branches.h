@@ -1,0 +1,17 @@
+/* How code comes to a function without the global offset table. Each processor has its own. */
+#ifndef RUNTIME_PLATFORM_BRANCHES_H
+#define RUNTIME_PLATFORM_BRANCHES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Whether the code, which lies at `address`, seems to call `target` or to jump there. Where
+ * instructions differ in size, other bytes may look so; then this errs towards yes. */
+bool branches_lead_to(const unsigned char *code, size_t size, uint64_t address, uint64_t target);
+
+/* Whether gcc, like clang, reads a function's address only once for several calls under -fno-plt.
+ */
+extern const bool gcc_keeps_addresses;
+
+#endif

@@ -1,0 +1,107 @@
+/* That a mock had no call, or so many, means nothing where calls can go past it. */
+#include "suites/integration/project.h"
+
+MARK_FILE(integration, slow);
+
+#define LIBC "#include <stdio.h>\n#include <string.h>\n#include <time.h>\n"
+#define NOW "long now(void) { return time(0); }\n"
+#define LATER "long later(void) { return now() + 1; }\n"
+#define FOLDED "long now(void) { return 5; }\n" LATER
+#define TABLE "long (*clocks[])(void) = {now};\nlong later(void) { return clocks[0](); }\n"
+#define GREETS \
+    "long later(void) { printf(\"a\\n\"); return 0; }\nvoid b(int n) { printf(\"%d\", n); }\n"
+#define COPIES "char a[8], b[8];\nlong later(void) { memcpy(a, b, 8); return 0; }\n"
+#define CALLS_ELSE "long later(void) { return 0; }\nlong unused(void) { return now(); }\n"
+#define UNCALLED(f) "MOCK(" f ", " f ", .optional = 1); later(); ASSERT_EQ(MOCK_CALLS(" f "), 0);"
+#define NEVER(f) "STUB(" f ", never); later();"
+
+struct sample {
+    const char *id;
+    const char *compiler;
+    const char *flags; /* for the code under test */
+    const char *code;
+    const char *body;
+    const char *expected;
+};
+
+/* clang-format off */
+PARAMS(struct sample, missed,
+    {.id = "inlined", "clang", "-O2", NOW LATER, UNCALLED("now"), "may have inlined now"},
+    {.id = "folded", "clang", "-O2", FOLDED, NEVER("now"), "may have inlined now"},
+    {.id = "inlined by gcc", "gcc", "-O2 -fno-semantic-interposition", FOLDED, NEVER("now"),
+     "may have inlined now"},
+    {.id = "miscounted", "clang", "-O2", NOW LATER,
+     "STUB(now); now(); later(); ASSERT_CALL_COUNT(now, 1);", "not every call to now can be counted"},
+    {.id = "local alias", "gcc", "-fno-semantic-interposition", NOW LATER, UNCALLED("now"),
+     "go straight to now"},
+    {.id = "puts", "gcc", "", GREETS, UNCALLED("printf"), "replaced or removed calls to printf"},
+    {.id = "expanded", "gcc", "-O2", COPIES, UNCALLED("memcpy"), "replaced or removed calls to memcpy"},
+    {.id = "expanded by clang", "clang", "-O2", COPIES, UNCALLED("memcpy"), "calls to memcpy"});
+
+PARAMS(struct sample, missed_in_library,
+    {.id = "bfd", "gcc", "-fuse-ld=bfd -Wl,-Bsymbolic-functions", NOW LATER, NEVER("now"),
+     "Calls within libcode.so go straight to now"},
+    {.id = "lld", "clang", "-g0 -s -fuse-ld=lld -Wl,-Bsymbolic-functions", NOW LATER, UNCALLED("now"),
+     "go straight to now"},
+    {.id = "pointer", "gcc", "-Wl,-Bsymbolic-functions", NOW TABLE, NEVER("now"), "go straight to now"},
+    {.id = "no debug info", "clang", "-g0 -O2", FOLDED, NEVER("now"), "may have inlined now"},
+    {.id = "static", "gcc", "-O2", "static " NOW LATER, NEVER("now"), "now is static or hidden"});
+
+PARAMS(struct sample, caught,
+    {.id = "gcc", "gcc", "-O2", NOW CALLS_ELSE, UNCALLED("now"), NULL},
+    {.id = "clang", "clang", "", NOW CALLS_ELSE, UNCALLED("now"), NULL},
+    {.id = "interposable", "clang", "-O2 -fsemantic-interposition", NOW CALLS_ELSE, NEVER("now"), NULL},
+    {.id = "libc", "gcc", "-O2", NOW CALLS_ELSE, UNCALLED("time"), NULL},
+    {.id = "libc, clang", "clang", "-O2", NOW CALLS_ELSE, UNCALLED("time"), NULL},
+    {.id = "no caller", "clang", "-O2", NOW "long later(void) { return 0; }\n", NEVER("now"), NULL},
+    {.id = "no builtins", "gcc", "-fno-builtin", GREETS "void c(void) {}\n",
+     "MOCK(printf, printf); later(); ASSERT_EQ(MOCK_CALLS(printf), 1);", NULL});
+/* clang-format on */
+
+PARAMS(int, in_library, 0, 1);
+
+static const struct run *run_sample(struct project *project, struct sample sample, int in_library) {
+    const char *code = formatted(LIBC "%s", sample.code);
+    const char *test = formatted(
+        LIBC "#include <tine.h>\nlong now(void), later(void);\nTEST(test_a) { %s }\n", sample.body);
+    if (in_library) {
+        project_build(project, "libcode.so", code, .compiler = sample.compiler,
+                      .flags = sample.flags);
+        project_build(project, "test_a.so", test, .flags = "-L. -lcode -Wl,-rpath,'$ORIGIN'");
+    } else {
+        project_write(project, "code.c", code);
+        project_build(project, "test_a.so", test, .compiler = sample.compiler,
+                      .flags = formatted("code.c %s", sample.flags));
+    }
+    return RUNNER(project);
+}
+
+static void expect_refusal(const struct run *run, const char *cause) {
+    ASSERT_SUMMARY(run, "1 failed");
+    ASSERT_OUTPUT(run, cause);
+}
+
+TEST(test_is_refused, project, missed, in_library) {
+    expect_refusal(run_sample(project, missed, in_library), missed.expected);
+}
+
+TEST(test_is_refused_in_a_library, project, missed_in_library) {
+    expect_refusal(run_sample(project, missed_in_library, 1), missed_in_library.expected);
+}
+
+MARK(test_mold, requires_program("mold"));
+TEST(test_mold, project) {
+    struct sample sample = {"",        "gcc",        "-fuse-ld=mold -Wl,-Bsymbolic",
+                            NOW LATER, NEVER("now"), NULL};
+    expect_refusal(run_sample(project, sample, 1), "go straight to now");
+}
+
+TEST(test_an_address_that_is_kept_across_the_mock, project) {
+    struct sample sample = {
+        "", "clang", "-O2 -fno-plt", "", "time(0); STUB(time, never); time(0);", NULL};
+    expect_refusal(run_sample(project, sample, 0), "may keep the address that time had");
+}
+
+TEST(test_passes, project, caught, in_library) {
+    ASSERT_SUMMARY(run_sample(project, caught, in_library), "1 passed");
+}
