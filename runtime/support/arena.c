@@ -80,6 +80,12 @@ char *arena_string(struct arena *arena, const char *text) {
     return arena_copy(arena, text, strlen(text));
 }
 
+char *arena_take(struct arena *arena, struct buffer *buffer) {
+    char *text = arena_copy(arena, buffer_string(buffer), buffer->size);
+    buffer_dispose(buffer);
+    return text;
+}
+
 char *arena_vformat(struct arena *arena, const char *format, va_list arguments) {
     char line[USUAL_LINE];
     va_list again;

@@ -25,11 +25,7 @@ PRINTF_LIKE(2, 3) char *arena_format(struct arena *arena, const char *format, ..
 PRINTF_LIKE(2, 0) char *arena_vformat(struct arena *arena, const char *format, va_list arguments);
 
 /* The buffer's contents as such a copy. The buffer is disposed of. */
-static inline char *arena_take(struct arena *arena, struct buffer *buffer) {
-    char *text = arena_copy(arena, buffer_string(buffer), buffer->size);
-    buffer_dispose(buffer);
-    return text;
-}
+char *arena_take(struct arena *arena, struct buffer *buffer);
 
 void arena_dispose(struct arena *arena);
 
