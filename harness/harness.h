@@ -2,14 +2,13 @@
 #ifndef HARNESS_HARNESS_H
 #define HARNESS_HARNESS_H
 
-#include "runtime/support/arena.h"
+#include "runtime/support/text.h"
 
 #include <tine/plugin.h>
 
 /* Holds whatever lasts as long as the run. */
 extern struct arena *const lasting;
 
-typedef LIST(const char *) string_list;
 typedef LIST(const struct tine_marker *) marker_list;
 
 /* The parts of the text that lie between any of the separators, and are not empty. */

@@ -109,15 +109,11 @@ bool folder_has(const char *folder, const char *name) {
 }
 
 string_list path_matches(const char *folder, const char *pattern) {
-    char *escaped = arena_alloc(lasting, 2 * strlen(folder) + 1);
-    for (char *out = escaped; *folder; *out++ = *folder++) {
-        if (strchr("*?[\\", *folder)) {
-            *out++ = '\\';
-        }
-    }
+    struct buffer escaped = {0};
+    text_add_escaped(&escaped, folder, "*?[\\");
     string_list paths = {0};
     glob_t found = {0};
-    int error = glob(path_absolute(escaped, pattern), 0, NULL, &found);
+    int error = glob(path_absolute(arena_take(lasting, &escaped), pattern), 0, NULL, &found);
     for (size_t i = 0; !error && i < found.gl_pathc; i++) {
         LIST_ADD(lasting, &paths, path_absolute("/", found.gl_pathv[i]));
     }

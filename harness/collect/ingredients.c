@@ -319,10 +319,8 @@ static void add_headers(struct survey *survey) {
 
 void ingredients_add_included(string_list *paths, const struct settings *settings,
                               const char *source) {
-    for (size_t i = 0; i < paths->count; i++) {
-        if (text_equal(paths->items[i], source)) {
-            return;
-        }
+    if (string_list_has(*paths, source)) {
+        return;
     }
     LIST_ADD(lasting, paths, source);
     string_list names = directives_of(source)->includes;

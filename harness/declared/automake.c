@@ -10,22 +10,13 @@
 
 #define UNREADABLE "depends on $(%s), which only make can expand; leave it to `make check`"
 
-static bool has_word(const string_list *words, const char *word) {
-    for (size_t i = 0; i < words->count; i++) {
-        if (text_equal(words->items[i], word)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* For a test that ends in ".sh", LOG_COMPILE is SH_LOG_COMPILE, if TEST_EXTENSIONS has that.
  * `owner` is "AM_" or "". */
 static const char *value_for(struct makefile *makefile, const char *test, const char *owner,
                              const char *name) {
     const char *ending = strrchr(test, '.');
     string_list endings = makefile_words(makefile, "TEST_EXTENSIONS");
-    if (!ending || !has_word(&endings, ending)) {
+    if (!ending || !string_list_has(endings, ending)) {
         return makefile_value(makefile, arena_format(lasting, "%s%s", owner, name));
     }
     char *prefixed = arena_format(lasting, "%s%s_%s", owner, ending + 1, name);
@@ -143,7 +134,7 @@ static void read_tests(struct declared_tests *out, struct makefile *makefile) {
         if (makefile->unreadable) {
             test->problem = arena_format(lasting, UNREADABLE, makefile->unreadable);
         }
-        if (has_word(&failing, names.items[i])) {
+        if (string_list_has(failing, names.items[i])) {
             listing_expect_failure(test, "XFAIL_TESTS");
         }
     }

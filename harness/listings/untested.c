@@ -83,10 +83,6 @@ static bool is_untested(const struct survey *survey, const char *source) {
            !map_get(&survey->suites, suite_for(source));
 }
 
-static int compare_paths(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static struct survey take_survey(const struct settings *settings,
                                  const struct collection *collection, string_list words) {
     struct survey survey = {0};
@@ -106,7 +102,7 @@ static struct survey take_survey(const struct settings *settings,
             }
         }
     }
-    LIST_SORT(&survey.untested, compare_paths);
+    LIST_SORT(&survey.untested, text_order);
     return survey;
 }
 

@@ -8,8 +8,7 @@
 #include <stdlib.h>
 
 static bool is_none(const char *literal) {
-    return text_equal(literal, "None") || text_equal(literal, "NULL") ||
-           text_equal(literal, "nullptr");
+    return TEXT_MATCHES_ANY(text_equal, literal, "None", "NULL", "nullptr");
 }
 
 /* The value of a number or a truth, or NaN. `base` is 0 for C, where 010 is eight. */
@@ -69,11 +68,10 @@ bool match_marker(const struct term *term, const void *subject) {
 struct keyword keyword_of(const char *name) {
     struct buffer lower = {0};
     letters_add_lower(&lower, name);
-    struct keyword keyword = {.lower = arena_string(lasting, buffer_string(&lower)),
+    struct keyword keyword = {.lower = arena_take(lasting, &lower),
                               .is_ascii = true,
                               .has_slash = strchr(name, '/') != NULL,
                               .has_colon = strchr(name, ':') != NULL};
-    buffer_dispose(&lower);
     for (const char *byte = name; *byte; byte++) {
         keyword.is_ascii = keyword.is_ascii && isascii(*byte);
     }

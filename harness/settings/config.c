@@ -187,8 +187,7 @@ static void replace_no_break_spaces(char *text) {
 }
 
 static void parse(struct config *out, const char *text) {
-    static const char byte_order_mark[] = "\ufeff";
-    text += text_starts_with(text, byte_order_mark) ? strlen(byte_order_mark) : 0;
+    text += text_byte_order_mark(text);
     struct reader reader = {.config = out, .rest = text, .key_indent = SIZE_MAX};
     int status = ini_parse_stream(next_line, &reader, take_line, &reader);
     if (status < 0) {

@@ -26,15 +26,10 @@ static void add_option(struct command *command, const char *name, const char *va
 }
 
 static const char *folder_pattern(struct arena *arena, const char *folder) {
-    char *pattern = arena_alloc(arena, 2 * strlen(folder) + sizeof "/");
-    char *out = pattern;
-    for (const char *in = folder; *in; *out++ = *in++) {
-        if (strchr(".^$*+?{}[]|()\\", *in)) {
-            *out++ = '\\';
-        }
-    }
-    *out = text_ends_with(folder, "/") ? '\0' : '/';
-    return pattern;
+    struct buffer pattern = {0};
+    text_add_escaped(&pattern, folder, ".^$*+?{}[]|()\\");
+    buffer_add_string(&pattern, text_ends_with(folder, "/") ? "" : "/");
+    return arena_take(arena, &pattern);
 }
 
 static struct command new_command(const struct gathering *gathering, const char *measured) {

@@ -1,6 +1,7 @@
 /* --tap: version 13 of the Test Anything Protocol, the newest that `prove` reads everywhere. */
 #include "plugins/report/describe.h"
 #include "plugins/report/document.h"
+#include "runtime/support/text.h"
 
 static struct document document = {.option = "tap"};
 static struct buffer *const out = &document.body.text;
@@ -11,12 +12,7 @@ static size_t points;
 static void add_escaped(const char *text) {
     scratch.size = 0;
     style_add(&scratch, text);
-    for (size_t i = 0; i < scratch.size; i++) {
-        if (scratch.bytes[i] == '#' || scratch.bytes[i] == '\\') {
-            buffer_add_char(out, '\\');
-        }
-        buffer_add_char(out, scratch.bytes[i]);
-    }
+    text_add_escaped(out, buffer_string(&scratch), "#\\");
 }
 
 static void add_point(bool is_ok, const char *name, const char *directive, const char *reason) {

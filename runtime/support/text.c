@@ -14,6 +14,19 @@ bool text_ends_with(const char *text, const char *suffix) {
     return size >= suffix_size && text_equal(text + size - suffix_size, suffix);
 }
 
+bool string_list_has(string_list list, const char *text) {
+    for (size_t i = 0; i < list.count; i++) {
+        if (text_equal(list.items[i], text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+int text_order(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
 bool text_matches_any(bool (*matches)(const char *, const char *), const char *text,
                       const char *const *others) {
     while (*others && !matches(text, *others)) {
@@ -84,6 +97,13 @@ static bool needs_quotes(const char *word) {
         }
     }
     return *word == '\0';
+}
+
+void text_add_escaped(struct buffer *out, const char *text, const char *special) {
+    for (; *text; text++) {
+        buffer_add(out, "\\", strchr(special, *text) ? 1 : 0);
+        buffer_add_char(out, *text);
+    }
 }
 
 void text_add_shell_word(struct buffer *out, const char *word) {

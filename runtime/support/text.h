@@ -2,7 +2,7 @@
 #ifndef RUNTIME_SUPPORT_TEXT_H
 #define RUNTIME_SUPPORT_TEXT_H
 
-#include "runtime/support/buffer.h"
+#include "runtime/support/arena.h"
 
 #include <stdbool.h>
 #include <string.h>
@@ -28,6 +28,13 @@ bool text_ends_with(const char *text, const char *suffix);
 bool text_matches_any(bool (*matches)(const char *, const char *), const char *text,
                       const char *const *others);
 
+typedef LIST(const char *) string_list;
+
+bool string_list_has(string_list list, const char *text);
+
+/* For qsort(), on an array of strings. */
+int text_order(const void *left, const void *right);
+
 /* The size of the UTF-8 byte-order mark that the text starts with, or 0. */
 static inline size_t text_byte_order_mark(const char *text) {
     static const char mark[] = "\xef\xbb\xbf";
@@ -45,6 +52,9 @@ void text_add_visible(struct buffer *out, const char *bytes, size_t size);
 
 /* The same on one line: newline and tab are spelled too. */
 void text_add_visible_line(struct buffer *out, const char *bytes, size_t size);
+
+/* Appends the text with a backslash before each of the `special` characters. */
+void text_add_escaped(struct buffer *out, const char *text, const char *special);
 
 /* Appends one word for a shell, quoted if it needs to be. */
 void text_add_shell_word(struct buffer *out, const char *word);

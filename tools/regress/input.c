@@ -9,15 +9,6 @@ enum {
     LARGEST_TEXT = 1 << 30
 };
 
-bool string_list_has(string_list list, const char *text) {
-    for (size_t i = 0; i < list.count; i++) {
-        if (text_equal(list.items[i], text)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 const char *input_system_problem(struct arena *arena, const char *place) {
     return arena_format(arena, "%s: %s", place, strerror(errno));
 }

@@ -5,15 +5,10 @@
 #ifndef TOOLS_REGRESS_INPUT_H
 #define TOOLS_REGRESS_INPUT_H
 
-#include "runtime/support/arena.h"
-#include "runtime/support/buffer.h"
+#include "runtime/support/text.h"
 
 #include <jansson.h>
 #include <stdbool.h>
-
-typedef LIST(const char *) string_list;
-
-bool string_list_has(string_list list, const char *text);
 
 /* "place: " and the text of errno. */
 const char *input_system_problem(struct arena *arena, const char *place);

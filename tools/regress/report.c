@@ -13,12 +13,7 @@ static const char *const verdict_names[VERDICTS] = {
 static void add_escaped(const struct report *report, struct buffer *out, const char *text) {
     struct buffer visible = {0};
     text_add_visible_line(&visible, text, strlen(text));
-    for (size_t i = 0; i < visible.size; i++) {
-        if (report->markdown && strchr("\\`*_[]<|&~$#", visible.bytes[i])) {
-            buffer_add_char(out, '\\');
-        }
-        buffer_add_char(out, visible.bytes[i]);
-    }
+    text_add_escaped(out, buffer_string(&visible), report->markdown ? "\\`*_[]<|&~$#" : "");
     buffer_dispose(&visible);
 }
 

@@ -23,20 +23,14 @@ const string_list *event_format_layout(const struct event_format *format, size_t
     return NULL;
 }
 
-#define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
-
-static int compare_names(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 void labels_sort(struct labels labels) {
     if (labels.count > 1) {
-        qsort(labels.names, labels.count, sizeof *labels.names, compare_names);
+        qsort(labels.names, labels.count, sizeof *labels.names, text_order);
     }
 }
 
 int labels_order(struct labels left, struct labels right) {
-    int order = ORDER(left.count, right.count);
+    int order = ORDER_OF(left.count, right.count);
     for (size_t i = 0; order == 0 && i < left.count; i++) {
         order = strcmp(left.names[i], right.names[i]);
     }
@@ -59,13 +53,13 @@ static int feature_order(const struct feature *left, const struct feature *right
     int order = strcmp(left->name, right->name);
     if (order == 0) {
         order = left->text && right->text ? strcmp(left->text, right->text)
-                                          : ORDER(left->text != NULL, right->text != NULL);
+                                          : ORDER_OF(left->text != NULL, right->text != NULL);
     }
-    return order != 0 ? order : ORDER(left->number, right->number);
+    return order != 0 ? order : ORDER_OF(left->number, right->number);
 }
 
 int event_order_by_time(const struct event *left, const struct event *right) {
-    return ORDER(left->time, right->time);
+    return ORDER_OF(left->time, right->time);
 }
 
 int event_order_by_time_and_labels(const struct event *left, const struct event *right) {
@@ -76,7 +70,7 @@ int event_order_by_time_and_labels(const struct event *left, const struct event 
 int event_order(const struct event *left, const struct event *right) {
     int order = event_order_by_time_and_labels(left, right);
     if (order == 0) {
-        order = ORDER(left->feature_count, right->feature_count);
+        order = ORDER_OF(left->feature_count, right->feature_count);
     }
     for (size_t i = 0; order == 0 && i < left->feature_count; i++) {
         order = feature_order(&left->features[i], &right->features[i]);
