@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <malloc.h>
 #include <stdalign.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -19,9 +20,24 @@ __attribute__((weak, visibility("default"))) void __lsan_ignore_object(const voi
 __attribute__((weak, visibility("default"))) void __asan_init(void);
 __attribute__((weak, visibility("default"))) void __sanitizer_set_death_callback(void (*)(void));
 
+enum {
+    MOST_ESCAPED = 256
+};
+
+/* The sizes of blocks that were freed past the quarantine: by the dynamic linker, or before the
+ * slots were covered. */
+static struct {
+    atomic_size_t count;
+    size_t sizes[MOST_ESCAPED];
+} escaped;
+
 static bool is_mending;
 static void (*real_free)(void *);
 static _Thread_local volatile bool is_measuring __attribute__((tls_model("initial-exec")));
+
+static bool stands_alone(void) {
+    return __lsan_disable && !__asan_init;
+}
 
 /* In libc's way, so that it is a crash with a backtrace. */
 static _Noreturn void refuse(const char *why) {
@@ -59,7 +75,7 @@ void tine_heap_add(const void *block, size_t size) {
     tine_ledger_add((uintptr_t)block, size);
 }
 
-void tine_heap_remove(const void *block) {
+static void mark_freed(const void *block) {
     if (is_mending && block) {
         if (*(const uint64_t *)block == mark_of(block)) {
             refuse("double free detected");
@@ -67,6 +83,14 @@ void tine_heap_remove(const void *block) {
         *(uint64_t *)block = mark_of(block);
     }
     tine_ledger_remove((uintptr_t)block);
+}
+
+void tine_heap_remove(const void *block) {
+    mark_freed(block);
+    size_t index = block && stands_alone() ? escaped.count++ : MOST_ESCAPED;
+    if (index < MOST_ESCAPED) {
+        escaped.sizes[index] = malloc_usable_size((void *)block);
+    }
 }
 
 /* An ignored block counts as a root, so it is wiped. Real-time code is watched at the real free().
@@ -77,7 +101,7 @@ static void tine_free(void *block) {
         real_free(block);
         return;
     }
-    tine_heap_remove(block);
+    mark_freed(block);
     if (size > sizeof(uint64_t)) {
         memset((uint64_t *)block + 1, 0, size - sizeof(uint64_t));
     }
@@ -172,8 +196,19 @@ static void cover_slot(const struct got_slot *slot, void *error) {
     }
 }
 
+/* A case would get these blocks first, and loading has left pointers to them on the stack, which
+ * would hide a leak. The allocator hands out last what it got first, so they can be taken back. */
+static void quarantine_escaped(void) {
+    for (size_t i = 0; i < MIN(escaped.count, MOST_ESCAPED); i++) {
+        if (quarantine_takes(escaped.sizes[i])) {
+            tine_free(malloc(escaped.sizes[i]));
+        }
+    }
+    escaped.count = 0;
+}
+
 int heap_cover_new_objects(void) {
-    if (!__lsan_disable || __asan_init) {
+    if (!stands_alone()) {
         return 0;
     }
     const struct link_map *checker = object_at((void *)__lsan_disable);
@@ -192,6 +227,7 @@ int heap_cover_new_objects(void) {
             got_visit(object, NULL, cover_slot, &error);
         }
     }
+    quarantine_escaped();
     errno = error ? error : errno;
     return error ? -1 : 0;
 }
