@@ -10,6 +10,7 @@ struct reference {
     const char *path;
     const char *draft; /* "" if the file is to stay as it is */
     const struct tine_case *test;
+    const struct tine_case *latest;    /* of those that want it */
     const struct tine_case *dissenter; /* one that wants it otherwise, or NULL */
 };
 
@@ -20,19 +21,21 @@ static bool are_same_drafts(const char *one, const char *other) {
     return text_equal(one, other) || (*one && *other && files_are_same(one, other, SIZE_MAX));
 }
 
-/* Returns whether the file is to change, as far as is known. */
+/* Returns whether the file is to change, as far as is known, and the case has not yet said so. */
 static bool note_wish(const struct tine_case *test, const char *path, const char *draft) {
     struct reference *reference = map_get(&by_path, path);
     if (!reference) {
         reference = ARENA_NEW(lasting, struct reference);
         *reference = (struct reference){arena_string(lasting, path), arena_string(lasting, draft),
-                                        test, NULL};
+                                        test, NULL, NULL};
         map_set(lasting, &by_path, reference->path, reference);
         LIST_ADD(lasting, &references, reference);
     } else if (!reference->dissenter && !are_same_drafts(reference->draft, draft)) {
         reference->dissenter = test;
     }
-    return *draft && !reference->dissenter;
+    bool is_news = reference->latest != test;
+    reference->latest = test;
+    return *draft && !reference->dissenter && is_news;
 }
 
 static bool has_wish(const struct tine_result *result) {
@@ -68,10 +71,14 @@ struct tine_result references_note(const struct tine_result *result) {
 /* Returns what went wrong, or NULL. */
 static const char *put_in_place(const struct reference *reference) {
     if (reference->dissenter) {
+        const char *id = reference->test->id;
+        const char *who = reference->dissenter == reference->test
+                              ? arena_format(lasting, "two assertions of %s", id)
+                              : arena_format(lasting, "%s and %s", id, reference->dissenter->id);
         return arena_format(lasting,
-                            "%s and %s want different contents in %s, so it is left as it was; "
+                            "%s want different contents in %s, so it is left as it was; "
                             "give each its own file",
-                            reference->test->id, reference->dissenter->id, reference->path);
+                            who, reference->path);
     }
     struct buffer bytes = {0};
     const char *problem = NULL;

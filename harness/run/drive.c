@@ -30,6 +30,7 @@ struct drive {
     bool is_over;        /* its driver has asked for nothing */
     bool is_abandoned;
     const struct details *obstacle;
+    struct details *references; /* that the attempts which the driver has dropped would update */
 };
 
 void wave_add(struct wave *wave, const struct attempt *attempt) {
@@ -119,6 +120,17 @@ static void add_to_total(struct report *total, const struct report *report) {
     total->elapsed_ns += report->elapsed_ns;
 }
 
+static void keep_references(struct drive *drive, const struct details *dropped) {
+    for (size_t i = 0; dropped && i < dropped->findings.count; i++) {
+        const struct tine_finding *finding = &dropped->findings.items[i];
+        if (finding->kind == TINE_UPDATED_REF) {
+            drive->references = drive->references ? drive->references : details_keep(details_new());
+            details_add(drive->references, finding->kind, finding->phase, finding->subject, "%s",
+                        finding->text.bytes);
+        }
+    }
+}
+
 void drive_take(struct drive *drive, uint32_t number, const struct report *report,
                 uint64_t serial) {
     drive->running--;
@@ -133,6 +145,7 @@ void drive_take(struct drive *drive, uint32_t number, const struct report *repor
     if (!drive->driver->take(drive->state, &end)) {
         wave_cut(&drive->wave, (size_t)number + 1);
     }
+    keep_references(drive, end.details);
     results_discard(end.details);
 }
 
@@ -144,6 +157,10 @@ void drive_abandon(struct drive *drive, const struct details *lasting_details) {
 
 bool drive_close(struct drive *drive) {
     struct details *details = drive->driver->close(drive->state);
+    if (drive->references) {
+        details = details ? details : details_new();
+        details_merge(details, drive->references);
+    }
     bool is_done = true;
     if (drive->is_abandoned) {
         results_discard(details);

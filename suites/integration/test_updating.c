@@ -70,3 +70,27 @@ TEST(test_a_sound_reference, project) {
     ASSERT_STATUS(RUNNER(project, "--update-refs", "-k", "crashes"), 1);
     ASSERT_STATUS(RUNNER(project, "-k", "one or alike"), 0);
 }
+
+/* clang-format off */
+MARK(test_every_run_of_a_sweep_or_property_counts, slow);
+TEST(test_every_run_of_a_sweep_or_property_counts, project) {
+    project_write(project, "lib.c", "#include <stdlib.h>\n"
+        "const char *try(void) { void *p = malloc(1); free(p); return p ? \"ok\" : \"oom\"; }\n");
+    project_build(project, "test_a.so", "#include <tine/property.h>\n" SOURCE(
+        const char *try(void);
+        MARK(swept, fail_allocations);
+        TEST(swept) { const char *got = try(); ASSERT_GOLDEN(got, tine_format("%s.txt", got)); }
+        PROPERTY(steady) { tine_any_bool("b"); ASSERT_GOLDEN("same", "steady.txt"); }
+        PROPERTY(varies) { ASSERT_GOLDEN(tine_any_bool("b") ? "yes" : "no", "varies.txt"); }
+        TEST(unaware) { ASSERT_GOLDEN(try(), "unaware.txt"); }), .flags = "lib.c");
+    const struct run *run = RUNNER(project, "--update-refs", "--examples=20", "-k", "not unaware");
+    ASSERT_STATUS(run, 1);
+    ASSERT_OUTPUT(run, "two assertions of test_a.so::varies want different contents");
+    ASSERT_EQ(run_count(run, "steady.txt"), 1);
+    ASSERT(!project_has(project, "varies.txt"));
+    ASSERT_SUMMARY(RUNNER(project, "-k", "swept or steady"), "2 passed, 2 deselected");
+
+    ASSERT_STATUS(RUNNER(project, "--update-refs", "--fail-allocations", "-k", "unaware"), 0);
+    ASSERT_EQ(project_read(project, "unaware.txt"), "ok");
+}
+/* clang-format on */
