@@ -68,24 +68,30 @@ static const struct test *located_at(struct arena *arena, const struct test *tes
     return located;
 }
 
-/* GLib's names of cases say nothing of their functions. The outermost frame is the test's, unless
- * that has made a tail call, so its file's name must agree. */
-static const struct test *locate_by_caller(const struct test *test, struct sweep_log *log,
-                                           const char *folder) {
-    if (*test->origin.place.file || log->events.count == 0) {
-        return test;
-    }
+/* NULL if the framework has made the call for itself. */
+static const struct tine_frame *
+outermost_of_users(struct sweep_log *log, const struct recorded_event *event, const char *folder) {
     struct tine_finding call = {.place = NOWHERE};
-    backtrace_attach(&call, &log->arena, log_backtrace(log, log->events.items), folder);
+    backtrace_attach(&call, &log->arena, log_backtrace(log, event), folder);
     for (size_t i = call.frame_count; i-- > 0;) {
-        const struct tine_frame *frame = &call.frames[i];
-        if (!is_systems(frame) && !is_frameworks(frame)) {
-            bool agrees = strstr(path_name(frame->place.file), "test") ||
-                          is_helper_of(frame->place.file, frame->place.file);
-            return agrees ? located_at(&log->arena, test, frame->place) : test;
+        if (!is_systems(&call.frames[i]) && !is_frameworks(&call.frames[i])) {
+            return &call.frames[i];
         }
     }
-    return test;
+    return NULL;
+}
+
+/* A case's name need not be that of its function. The outermost frame is the test's, unless that
+ * has made a tail call, so its file's name must agree. */
+static const struct test *locate_by_caller(const struct test *test, struct sweep_log *log,
+                                           const char *folder) {
+    const struct tine_frame *frame = NULL;
+    for (size_t i = 0; !*test->origin.place.file && !frame && i < log->events.count; i++) {
+        frame = outermost_of_users(log, &log->events.items[i], folder);
+    }
+    bool agrees = frame && (strstr(path_name(frame->place.file), "test") ||
+                            is_helper_of(frame->place.file, frame->place.file));
+    return agrees ? located_at(&log->arena, test, frame->place) : test;
 }
 
 const struct test *owners_locate(const struct test *test, struct sweep_log *log,

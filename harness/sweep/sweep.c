@@ -22,8 +22,9 @@ struct sweep {
     enum sweep_state state;
     struct details *details; /* of the first run, and then of the case */
     struct sweep_log log;
-    uint32_t habits; /* SWEEP_LOSES_MEMORY and SWEEP_LEAVES_DESCRIPTORS */
-    trial_list trials;
+    uint32_t habits;     /* SWEEP_LOSES_MEMORY and SWEEP_LEAVES_DESCRIPTORS */
+    trial_list trials;   /* of this wave */
+    trial_list suspects; /* of the next: those that seem to have lost memory */
     cause_list failures;
     cause_list doubts;
     size_t tried;
@@ -66,6 +67,11 @@ static void add_run(struct wave *wave, struct sweep_question question) {
 
 static void ask(void *state, struct wave *wave) {
     struct sweep *sweep = state;
+    if (sweep->suspects.count > 0) {
+        sweep->trials = sweep->suspects;
+        sweep->suspects = (trial_list){0};
+        sweep->state = SWEEP_PLANNED;
+    }
     if (sweep->state == SWEEP_UNSTARTED &&
         markers_find(&sweep->scope.test->markers, "tine_property")) {
         sweep->details = details_new();
@@ -112,6 +118,11 @@ static cause_list *causes_for(struct sweep *sweep, const struct trial *trial,
 /* Each trial that hangs costs the whole time limit, so the first ends the sweep. */
 static bool take_trial(struct sweep *sweep, const struct trial *trial, struct attempt_end *end) {
     uint32_t answer = end->report->answer_number;
+    if (answer & SWEEP_LOSES_MEMORY && !(trial->question.flags & SWEEP_WATCHES_RETURN)) {
+        LIST_ADD(&sweep->log.arena, &sweep->suspects, *trial);
+        sweep->suspects.items[sweep->suspects.count - 1].question.flags |= SWEEP_WATCHES_RETURN;
+        return true;
+    }
     sweep->tried += (answer & SWEEP_FAILED_A_CALL) != 0;
     sweep->strayed += !(answer & SWEEP_FAILED_A_CALL) || answer & SWEEP_TOOK_ANOTHER_PATH;
     if (!end->details || !details_first_failure(end->details)) {

@@ -67,6 +67,7 @@ static struct origin_of_event find_origin(const struct planning *planning,
             origin.library_depth++;
         }
     }
+    origin.library_depth = is_in_test ? origin.library_depth : UINT32_MAX;
     origin.is_librarys = caller == OWNER_LIBRARY;
     return origin;
 }

@@ -26,7 +26,7 @@ void body_end(bool has_returned) {
 
 bool body_call(void (*function)(void *), void *argument) {
     body_begin();
-    bool has_returned = sweep_call_body(function, argument);
+    bool has_returned = case_call(function, argument);
     body_end(has_returned);
     return has_returned;
 }

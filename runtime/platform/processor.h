@@ -9,6 +9,7 @@
 /* Of the code that a signal interrupted. */
 uintptr_t processor_stack_pointer(const ucontext_t *context);
 uintptr_t processor_instruction(const ucontext_t *context);
+uintptr_t processor_result(const ucontext_t *context); /* of a function that has just returned */
 
 /* Takes back the call that was just made, so that the context lies in the caller. */
 void processor_undo_call(ucontext_t *context);
@@ -37,6 +38,9 @@ extern const int processor_preserved_registers[];
 /* Writes code that goes on to `target` from any address, with the arguments as they are. Returns
  * its size. */
 size_t processor_encode_jump(unsigned char code[LONGEST_JUMP], const void *target);
+
+/* Writes the shortest instruction that raises SIGILL, and returns its size. */
+size_t processor_encode_illegal(unsigned char code[LONGEST_JUMP]);
 
 /* Calls the function from a frame at which debuggers, sanitizers and valgrind end their backtraces.
  * Users see its name there. */

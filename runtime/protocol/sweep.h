@@ -101,7 +101,11 @@ enum sweep_flags {
     /* These are only in the number of an answer, beside the two above. */
     SWEEP_FAILED_A_CALL = 1 << 5,
     SWEEP_TOOK_ANOTHER_PATH = 1 << 6,
-    SWEEP_RECORD_IS_CUT = 1 << 7
+    SWEEP_RECORD_IS_CUT = 1 << 7,
+    /* An unexpected failure may seem to lose memory that the library has in fact returned to the
+     * test. Seeing what it returns is dear, so only a run that has answered SWEEP_LOSES_MEMORY is
+     * asked for again with this, and only then is a leak reported. */
+    SWEEP_WATCHES_RETURN = 1 << 8
 };
 
 struct sweep_question {
@@ -115,7 +119,8 @@ struct sweep_question {
      * call, and `also_blamed`. */
     uint32_t first_blamed;
     uint32_t also_blamed;
-    uint32_t library_depth; /* how many frames of the failing call lie above the test's own */
+    /* How many frames of the failing call lie above the test's own; UINT32_MAX if it has none. */
+    uint32_t library_depth;
 };
 
 /* The bytes of an answer are messages of these types. */

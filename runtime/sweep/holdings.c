@@ -5,6 +5,8 @@
 #include "runtime/support/memory.h"
 
 #include <pthread.h>
+#include <signal.h>
+#include <string.h>
 #include <ucontext.h>
 #include <unwind.h>
 
@@ -24,10 +26,18 @@ static pthread_t bodys_thread;
 static uintptr_t frames_end;
 static uintptr_t frames_start; /* 0 until they are found */
 static uintptr_t tests_object; /* the base of that which holds the first of them */
+static void *return_address;   /* at which the test goes on when the library returns */
+
+static struct {
+    unsigned char covered[LONGEST_JUMP];
+    size_t size;
+    struct sigaction usual;
+} breakpoint;
 
 /* Only the leak checker reads these. */
 static volatile uintptr_t registers[2][MOST_PRESERVED_REGISTERS];
 static uintptr_t *volatile copies[2];
+static volatile uintptr_t result;
 
 void holdings_begin(const void *top) {
     bodys_thread = pthread_self();
@@ -55,6 +65,7 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *ar
     }
     frames_start = _Unwind_GetCFA(context);
     tests_object = object_of(context);
+    return_address = (void *)_Unwind_GetIP(context);
     copy_registers(registers[0], context);
     return _URC_END_OF_STACK;
 }
@@ -81,8 +92,39 @@ void holdings_take(size_t library_depth) {
     copies[0] = frames_start ? copy_frames() : NULL;
 }
 
-void holdings_take_again(void) {
-    copies[1] = frames_start ? copy_frames() : NULL;
+/* If the code cannot be put back, the signal is reported as a crash. */
+void holdings_end(void) {
+    if (breakpoint.size > 0) {
+        (void)sigaction(SIGILL, &breakpoint.usual, NULL);
+        (void)object_write(return_address, breakpoint.covered, breakpoint.size);
+        breakpoint.size = 0;
+    }
+}
+
+/* The preserved registers are as the unwinder foresaw them. A signal with another cause comes
+ * again. */
+static void on_return(int signal, siginfo_t *info, void *context) {
+    (void)signal;
+    holdings_end();
+    if (info->si_addr == return_address) {
+        result = processor_result(context);
+        copies[1] = copy_frames();
+    }
+}
+
+/* A return address of Tine's own on the stack would be in the way of exceptions and backtraces. */
+int holdings_take_again_on_return(void) {
+    if (!frames_start) {
+        return 0;
+    }
+    unsigned char illegal[LONGEST_JUMP];
+    breakpoint.size = processor_encode_illegal(illegal);
+    memcpy(breakpoint.covered, return_address, breakpoint.size);
+    const struct sigaction action = {.sa_sigaction = on_return, .sa_flags = SA_SIGINFO};
+    if (sigaction(SIGILL, &action, &breakpoint.usual) != 0) {
+        return -1;
+    }
+    return object_write(return_address, illegal, breakpoint.size);
 }
 
 static _Unwind_Reason_Code find_test(struct _Unwind_Context *context, void *start) {

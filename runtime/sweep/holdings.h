@@ -11,8 +11,12 @@ void holdings_begin(const void *top);
 /* In the failing call: copies what lies beyond that many frames of users' code. */
 void holdings_take(size_t library_depth);
 
-/* Just after the body: copies the same frames, as it has left them. */
-void holdings_take_again(void);
+/* After that: has the same frames copied again, with the library's result, at the moment when it
+ * returns to them. The process cannot be rewound then. Returns 0, or -1 with errno set. */
+int holdings_take_again_on_return(void);
+
+/* After the body, which the library may have left without returning. */
+void holdings_end(void);
 
 /* In a signal handler: wipes the frames that lie between it and the test's, where dead pointers
  * show through, and calls the function in their place. Returns only if it cannot find them. */

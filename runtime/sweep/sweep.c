@@ -9,13 +9,14 @@
 #include "runtime/platform/roots.h"
 #include "runtime/sweep/holdings.h"
 #include "runtime/sweep/record.h"
+#include "runtime/sweep/wrapping.h"
 
 #include <errno.h>
 #include <sys/param.h>
 #include <tine.h>
 
 enum {
-    STACK_GAP = 4 << 10,
+    DEAD_FRAMES = 4 << 10,
     /* The rest of an address may differ from one start of a program to the next. */
     PLACE_IN_PAGE = 0xfff
 };
@@ -53,24 +54,12 @@ void sweep_begin(void) {
     memcpy(&run.question, question.bytes, MIN(question.size, sizeof run.question));
     run.has_begun = true;
     checkers_excuse(takes_test_unawares());
+    if (takes_test_unawares()) {
+        run_options.flags &= ~RUN_UPDATE_REFS; /* what it makes now is nothing to keep */
+    }
     if (is_asked(SWEEP_RECORDS)) {
         answer_deliver();
     }
-}
-
-/* What is called after the body fits in the gap, so the body's frames are still there to copy. */
-static __attribute__((noinline, no_sanitize("address"))) bool
-call_below_gap(void (*function)(void *), void *argument) {
-    char gap[STACK_GAP];
-    explicit_bzero(gap, sizeof gap);
-    bool has_returned = case_call(function, argument);
-    __asm__ volatile("" : : "r"(gap) : "memory");
-    return has_returned;
-}
-
-bool sweep_call_body(void (*function)(void *), void *argument) {
-    return takes_test_unawares() ? call_below_gap(function, argument)
-                                 : case_call(function, argument);
 }
 
 /* The writer of coverage counts is linked into a suite, and may run after a crash in the body. */
@@ -78,7 +67,19 @@ static void stop_counting(void) {
     run.is_counting = false;
 }
 
+/* The case runs on and may fail, but it cannot pass. A marked sweep fails for want of calls. */
+static void skip_if_blind(void) {
+    bool is_wanted =
+        run.has_begun ? is_asked(SWEEP_IS_UNEXPECTED) : run_options.flags & RUN_CHECK_DESCRIPTORS;
+    if (is_wanted && wrapping_blindness()) {
+        journal_add(&(struct entry){.kind = TINE_SKIP_REASON},
+                    "it ran, but %s cannot see into a program that %s",
+                    run.has_begun ? "a sweep" : "--leaks", wrapping_blindness());
+    }
+}
+
 void sweep_begin_body(void) {
+    skip_if_blind();
     if (run.has_begun) {
         holdings_begin(__builtin_frame_address(0));
         coverage_before_writing(stop_counting);
@@ -88,7 +89,7 @@ void sweep_begin_body(void) {
 
 /* What the library left there would show through later frames, and hide a leak. */
 static __attribute__((noinline, no_sanitize("address"))) void wipe_dead_frames(void) {
-    char dead[STACK_GAP];
+    char dead[DEAD_FRAMES];
     explicit_bzero(dead, sizeof dead);
 }
 
@@ -98,7 +99,7 @@ void sweep_end_body(void) {
     }
     run.is_counting = false;
     if (takes_test_unawares()) {
-        holdings_take_again();
+        holdings_end();
         wipe_dead_frames();
         checkers_excuse(true);
     }
@@ -181,6 +182,11 @@ void sweep_note_failure(const struct event *event) {
         checkers_excuse(true);
         holdings_take(run.question.library_depth);
     }
+    if (is_asked(SWEEP_WATCHES_RETURN) && holdings_take_again_on_return() != 0) {
+        journal_add(&(struct entry){.kind = TINE_NOTE_TEXT},
+                    "cannot see what the library returns, so that may be taken for lost: %s",
+                    strerror(errno));
+    }
 }
 
 void sweep_record(const struct event *event, intptr_t taken, intptr_t given) {
@@ -202,8 +208,9 @@ static void charge_library(void) {
     openings_conclude(!is_asked(SWEEP_LEAVES_DESCRIPTORS));
     bool has_stumbled = case_has_failed() || current.was_stopped;
     /* valgrind has no way to excuse a block. */
-    if ((has_stumbled || !is_asked(SWEEP_LOSES_MEMORY)) && !(run_options.flags & RUN_VALGRIND)) {
-        checkers_find_leaks(true);
+    if ((has_stumbled || !is_asked(SWEEP_LOSES_MEMORY)) && !(run_options.flags & RUN_VALGRIND) &&
+        checkers_find_leaks(is_asked(SWEEP_WATCHES_RETURN))) {
+        tell(SWEEP_LOSES_MEMORY);
     }
 }
 

@@ -17,9 +17,6 @@ void sweep_conclude(void); /* after its teardown */
  * leaks, this does so and goes on to `end`, which must end the process. Otherwise it returns. */
 void sweep_conclude_abort(void (*end)(void));
 
-/* case_call(), for the body. */
-bool sweep_call_body(void (*function)(void *), void *argument);
-
 struct event {
     uint32_t number; /* 0 outside a sweep's body */
     uint32_t call;   /* 0 unless it may be failed */

@@ -19,7 +19,8 @@ void (*wrappers_throw_bad_alloc)(void);
 /* One form of `new` calls another. */
 static _Thread_local bool is_in_new __attribute__((tls_model("initial-exec")));
 
-static word call_real(const struct wrapped *wrapped, const struct arguments *arguments) {
+/* The functions that can stand in a sanitizer's backtrace are named as Tine's. */
+static word tine_call_real(const struct wrapped *wrapped, const struct arguments *arguments) {
     const word *at = arguments->at;
     return wrapped->real(at[1], at[2], at[3], at[4], at[5]);
 }
@@ -39,7 +40,7 @@ static word fail(const struct wrapped *wrapped, const struct arguments *argument
         if (stream) {
             stream_drop_buffer(stream);
         }
-        call_real(wrapped, arguments);
+        tine_call_real(wrapped, arguments);
     } else if (stream) {
         stream_set_error(stream);
     }
@@ -70,7 +71,6 @@ static void note_opened(const struct wrapped *wrapped, const struct arguments *a
     }
 }
 
-/* The functions that can stand in a sanitizer's backtrace are named as Tine's. */
 static __attribute__((noinline)) word tine_attend(const struct wrapped *wrapped,
                                                   struct arguments arguments, struct event event) {
     word taken = wrapped->resizes ? arguments.at[1] : 0;
@@ -80,7 +80,7 @@ static __attribute__((noinline)) word tine_attend(const struct wrapped *wrapped,
         return fail(wrapped, &arguments, event.error);
     }
     is_in_new = wrapped->function == SWEPT_new;
-    word result = call_real(wrapped, &arguments);
+    word result = tine_call_real(wrapped, &arguments);
     is_in_new = false;
     int error = errno;
     note_opened(wrapped, &arguments, result);

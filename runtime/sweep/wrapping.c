@@ -17,6 +17,8 @@ enum role {
     ROLE_CXX     /* it defines `new`, and allocates and does I/O for users' code */
 };
 
+static const char *blindness;
+
 static enum role role_of(const struct link_map *object) {
     static const struct {
         const char *start; /* of the file's name */
@@ -91,10 +93,26 @@ static void cover_slot(const struct got_slot *slot, void *role) {
     }
 }
 
+/* An executable's calls of what it defines itself go through no slot. */
+static const char *find_blindness(void) {
+    const struct link_map *program = object_first();
+    if (role_of(program) != ROLE_USERS || !object_own_symbol(program, "malloc")) {
+        return NULL;
+    }
+    return object_own_symbol(program, "__sanitizer_set_report_path")
+               ? "holds its sanitizer's runtime; link it with -shared-libsan"
+               : "defines malloc; link it without that";
+}
+
+const char *wrapping_blindness(void) {
+    return blindness;
+}
+
 void wrapping_cover_new_objects(void) {
     if (!(run_options.flags & RUN_WRAPS_CALLS)) {
         return;
     }
+    blindness = find_blindness();
     for (const struct link_map *object = object_first(); object; object = object_next(object)) {
         enum role role = role_of(object);
         if (role == ROLE_USERS || role == ROLE_CXX) {

@@ -5,4 +5,7 @@
  * calls. Their inputs must be traced already. */
 void wrapping_cover_new_objects(void);
 
+/* NULL, or why the calls cannot be seen: words that follow "a program that". */
+const char *wrapping_blindness(void);
+
 #endif

@@ -295,6 +295,65 @@ TEST(test_leaks_are_found_in_a_run_that_aborts, store, aborting_flags) {
     ASSERT_OUTPUT(run, "(and likewise 1 other call)");
 }
 
+static const char lenient_library[] = PLAIN_SOURCE(
+    char **make(void) { char **made = calloc(1, 8); if (made) { *made = strdup("x"); } return made; }
+    void drop(char **made) { free(*made); free(made); }
+    int lose(size_t size) {
+        char *volatile first = malloc(size); char *volatile second = first ? malloc(1) : NULL;
+        if (!second) { return 0; }
+        free(first); free(second); return 1;
+    });
+
+PARAMS(const char *, optimisation, "-O0", "-O2");
+
+TEST(test_what_the_library_returns_is_not_lost, project, optimisation) {
+    const char *declarations = "char **make(void); void drop(char **); int lose(__SIZE_TYPE__);\n";
+    project_write(project, "lib.c", lenient_library);
+    project_build(project, "test_a.so", formatted("%s%s", declarations, SOURCE(
+        TEST(holds) { char **made = make(); ASSERT(made); ASSERT(*made); drop(made); }
+        TEST(loses) { ASSERT(lose(40)); })), .flags = formatted("lib.c %s", optimisation));
+    build_executable(project, "test_cm", formatted("%s%s", declarations, CMOCKA_SOURCE(
+        static void hold(void **state) {
+            char *volatile own = malloc(1); *own = 0; free(own);
+            char **made = make(); assert_non_null(made); assert_non_null(*made); drop(made);
+        }
+        static void loses(void **state) { assert_true(lose((size_t)*state)); }
+        int main(void) {
+            const struct CMUnitTest all[] = {{"holds", hold},
+                cmocka_unit_test_prestate(loses, (void *)16), cmocka_unit_test_prestate(loses, (void *)24),
+                cmocka_unit_test_prestate(loses, (void *)40), cmocka_unit_test_prestate(loses, (void *)64)};
+            return cmocka_run_group_tests(all, NULL, NULL);
+        })), formatted("lib.c -lcmocka %s", optimisation));
+    const struct run *run = RUNNER(project, "-v", "--fail-allocations");
+    ASSERT_EQ(run_count(run, "holds PASSED (2 calls)"), 2);
+    ASSERT_SUMMARY(run, "5 failed, 2 passed");
+    ASSERT_OUTPUT_MATCHES(run, "test_a.so::loses - .* 40 byte\\(s\\) leaked .* in lose$");
+}
+
+TEST(test_a_program_with_its_own_allocator_does_not_pass, project) {
+    skip_if_sanitized("the host's runtime would come first");
+    project_write(project, "own.c", PLAIN_SOURCE(
+        void *__libc_malloc(size_t); void *__libc_calloc(size_t, size_t);
+        void *__libc_realloc(void *, size_t); void __libc_free(void *);
+        void *malloc(size_t size) { return __libc_malloc(size); }
+        void *calloc(size_t count, size_t size) { return __libc_calloc(count, size); }
+        void *realloc(void *block, size_t size) { return __libc_realloc(block, size); }
+        void free(void *block) { __libc_free(block); }));
+    project_write(project, ".sources/t.c", CMOCKA_SOURCE(
+        static void runs(void **state) {}
+        int main(void) {
+            const struct CMUnitTest all[] = {cmocka_unit_test(runs)};
+            return cmocka_run_group_tests(all, NULL, NULL);
+        }));
+    ASSERT_STATUS(project_shell(project, "clang -g -fsanitize=address .sources/t.c -o test_a -lcmocka"), 0);
+    ASSERT_STATUS(project_shell(project, "cc -g .sources/t.c own.c -o test_b -lcmocka"), 0);
+    const struct run *run = RUNNER(project, "-v", "--fail-allocations");
+    ASSERT_OUTPUT_MATCHES(run, "test_a::.* SKIPPED .*a sweep cannot see .*-shared-libsan");
+    ASSERT_OUTPUT_MATCHES(run, "test_b::.* SKIPPED .*a sweep cannot see .*defines malloc");
+    ASSERT_SUMMARY(RUNNER(project, "--leaks"), "2 skipped");
+    ASSERT_SUMMARY(RUNNER(project), "2 passed");
+}
+
 TEST(test_what_cannot_be_checked_does_not_pass, project) {
     project_build(project, "test_a.so", "#include <tine/property.h>\n" SOURCE(
         PROPERTY(test_holds) { ASSERT(tine_any_int("n", 1, 9)); }

@@ -20,6 +20,10 @@ uintptr_t processor_instruction(const ucontext_t *context) {
     return context->uc_mcontext.pc;
 }
 
+uintptr_t processor_result(const ucontext_t *context) {
+    return context->uc_mcontext.regs[0];
+}
+
 void processor_undo_call(ucontext_t *context) {
     context->uc_mcontext.pc = context->uc_mcontext.regs[LINK_REGISTER] - INSTRUCTION_SIZE;
 }
@@ -50,6 +54,11 @@ size_t processor_encode_jump(unsigned char code[LONGEST_JUMP], const void *targe
                                                  0xd61f0200 /* br x16 */};
     memcpy(mempcpy(code, jump_through_next, sizeof jump_through_next), &target, sizeof target);
     return sizeof jump_through_next + sizeof target;
+}
+
+size_t processor_encode_illegal(unsigned char code[LONGEST_JUMP]) {
+    memset(code, 0, INSTRUCTION_SIZE); /* udf #0 */
+    return INSTRUCTION_SIZE;
 }
 
 __attribute__((noinline)) void tine_start(void (*function)(void *), void *argument) {

@@ -16,6 +16,10 @@ uintptr_t processor_instruction(const ucontext_t *context) {
     return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
 }
 
+uintptr_t processor_result(const ucontext_t *context) {
+    return (uintptr_t)context->uc_mcontext.gregs[REG_RAX];
+}
+
 void processor_undo_call(ucontext_t *context) {
     greg_t *registers = context->uc_mcontext.gregs;
     registers[REG_RIP] = *(const greg_t *)registers[REG_RSP] - 1;
@@ -41,6 +45,11 @@ size_t processor_encode_jump(unsigned char code[LONGEST_JUMP], const void *targe
     static const unsigned char jump_through_next[] = {0xff, 0x25, 0, 0, 0, 0};
     memcpy(mempcpy(code, jump_through_next, sizeof jump_through_next), &target, sizeof target);
     return sizeof jump_through_next + sizeof target;
+}
+
+size_t processor_encode_illegal(unsigned char code[LONGEST_JUMP]) {
+    code[0] = 0x06; /* push %es */
+    return 1;
 }
 
 __attribute__((noinline)) void tine_start(void (*function)(void *), void *argument) {
