@@ -5,6 +5,7 @@
 #include "runtime/platform/got.h"
 #include "runtime/support/text.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -110,8 +111,10 @@ static FILE *checked_popen(const char *command, const char *mode) {
     return popen(command, mode);
 }
 
+/* A stub in one of the program's libraries starts nothing. */
 static void fill_slot(const struct got_slot *slot, void *substitute) {
-    if (got_write(slot->address, substitute) != 0) {
+    const struct link_map *owner = object_at(dlsym(RTLD_DEFAULT, slot->name));
+    if (owner && object_is_support(owner) && got_write(slot->address, substitute) != 0) {
         case_misuse("cannot redirect %s: %s", slot->name, strerror(errno));
     }
 }

@@ -7,6 +7,7 @@
 #include "runtime/platform/got.h"
 #include "runtime/platform/near_jump.h"
 #include "runtime/platform/processor.h"
+#include "runtime/platform/real_libc.h"
 #include "runtime/program/program.h"
 #include "runtime/support/arena.h"
 #include "runtime/support/text.h"
@@ -202,6 +203,9 @@ void stand_in_install(const struct module *suite, struct wire *step) {
     const struct link_map *stand_in = object_open(path);
     if (!stand_in) {
         case_misuse("cannot load %s: %s", path, dlerror());
+    }
+    if (program_is_executable() && real_libc_bind(stand_in) != 0) {
+        case_misuse("cannot have %s call libc: %s", path, strerror(errno));
     }
     LIST_ADD(&memory, &stand_ins, stand_in);
     trace_hide((uintptr_t)object_base(stand_in));

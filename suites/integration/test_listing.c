@@ -82,3 +82,36 @@ TEST(test_a_large_program_is_listed_under_valgrind, project) {
     build_launcher(project, "static const char large[4 << 20] = {1}; puts(large)");
     ASSERT_VERDICT(RUNNER(project, "-v", "--valgrind"), "test_a::tests::a", "PASSED");
 }
+
+#define STUB_OF(name) "long " #name "() { calls++; return 42; }\n"
+
+static const char stubs[] =
+    "int calls;\n" STUB_OF(write) STUB_OF(read) STUB_OF(close) STUB_OF(fork) STUB_OF(poll)
+        STUB_OF(clock_gettime) STUB_OF(exit) STUB_OF(fnmatch) STUB_OF(system) "char *getenv() { return 0; }\n";
+
+/* clang-format off */
+static const char uses_stubs[] = PLAIN_SOURCE(
+    extern int calls;
+    struct test { const char *name; void (*body)(void **); void *rest[3]; };
+    int _cmocka_run_group_tests(const char *, const struct test *, size_t, void *, void *);
+    void _assert_true(unsigned long, const char *, const char *, int);
+    static void is_stubbed(void **state) { calls = 0; _assert_true(close(9) == 42 && calls == 1, "", "", 1); }
+    static void fails(void **state) { _assert_true(0, "", "", 2); }
+    int main(void) {
+        const struct test tests[] = {{"is_stubbed", is_stubbed}, {"fails", fails}};
+        return system("touch ran") != 42 || _cmocka_run_group_tests("a", tests, 2, NULL, NULL);
+    });
+/* clang-format on */
+
+PARAMS(const char *, stubs_in, "stubs.c", "-L. -lstubs -Wl,-rpath,$PWD");
+
+TEST(test_tine_goes_past_stubs_for_libc, project, stubs_in) {
+    skip_if_sanitized("the sanitizer comes before the stubs");
+    project_write(project, "stubs.c", stubs);
+    ASSERT_STATUS(project_shell(project, "cc -w -shared -fPIC stubs.c -o libstubs.so"), 0);
+    build_executable(project, "test_a", uses_stubs, formatted("-w %s -lcmocka", stubs_in));
+    const struct run *run = RUNNER(project, "-v", "test_a");
+    ASSERT_VERDICT(run, "test_a::a::is_stubbed", "PASSED");
+    ASSERT_SUMMARY(run, "1 failed, 1 passed");
+    ASSERT(!project_has(project, "ran"));
+}

@@ -1,11 +1,8 @@
 /* Preloaded into a test executable, this makes it a host. Its constructors and its `main` are left
  * for the stages and workers, which are forks of it. */
 #include "runtime/host/host.h"
-#include "runtime/protocol/messages.h"
 
 #include <dlfcn.h>
-#include <stdlib.h>
-#include <string.h>
 
 typedef int start_function(main_function *main, int count, char **arguments,
                            constructor_function *run_constructors, void (*finish)(void),
@@ -33,8 +30,7 @@ int __libc_start_main(main_function *main, int count, char **arguments,
                       constructor_function *run_constructors, void (*finish)(void),
                       void (*finish_libraries)(void), void *stack_end) {
     start_function *start = (start_function *)dlsym(RTLD_NEXT, "__libc_start_main");
-    const char *meant = getenv(HOST_VARIABLE);
-    if (meant && count > 0 && strcmp(meant, arguments[0]) == 0) {
+    if (count > 0 && tine_host_is_meant(arguments[0])) {
         executable = (struct executable){main, run_constructors, count, arguments};
         main = serve;
         run_constructors = construct_nothing;
