@@ -85,9 +85,9 @@ TEST(test_a_large_program_is_listed_under_valgrind, project) {
 
 #define STUB_OF(name) "long " #name "() { calls++; return 42; }\n"
 
-static const char stubs[] =
-    "int calls;\n" STUB_OF(write) STUB_OF(read) STUB_OF(close) STUB_OF(fork) STUB_OF(poll)
-        STUB_OF(clock_gettime) STUB_OF(exit) STUB_OF(fnmatch) STUB_OF(system) "char *getenv() { return 0; }\n";
+static const char stubs[] = "int calls;\n" STUB_OF(write) STUB_OF(read) STUB_OF(close) STUB_OF(fork)
+    STUB_OF(poll) STUB_OF(clock_gettime) STUB_OF(exit) STUB_OF(fnmatch)
+        STUB_OF(system) "char *getenv() { return 0; }\n";
 
 /* clang-format off */
 static const char uses_stubs[] = PLAIN_SOURCE(
@@ -114,4 +114,15 @@ TEST(test_tine_goes_past_stubs_for_libc, project, stubs_in) {
     ASSERT_VERDICT(run, "test_a::a::is_stubbed", "PASSED");
     ASSERT_SUMMARY(run, "1 failed, 1 passed");
     ASSERT(!project_has(project, "ran"));
+}
+
+PARAMS(const char *, sanitizer, "address", "thread");
+
+TEST(test_clangs_interceptors_are_no_stubs, project, sanitizer) {
+    skip_if_sanitized("two runtimes cannot share a process");
+    build_launcher(project, "");
+    ASSERT_STATUS(project_shell(project, "clang -fsanitize=%s .sources/test_a.c -o test_a -lcmocka",
+                                sanitizer),
+                  0);
+    ASSERT_VERDICT(RUNNER(project, "-v"), "test_a::tests::a", "PASSED");
 }

@@ -42,8 +42,9 @@ static void *real_function(const char *name) {
     return function;
 }
 
+/* Under ThreadSanitizer, the interceptor of setjmp() is not what does the work. */
 static bool is_for_program(const char *name) {
-    return text_starts_with(name, "__") || strstr(name, "alloc") ||
+    return text_starts_with(name, "__") || strstr(name, "setjmp") || strstr(name, "alloc") ||
            TEXT_MATCHES_ANY(text_equal, name, "free", "posix_memalign");
 }
 
@@ -59,7 +60,8 @@ static void bind_slot(const struct got_slot *slot, void *context) {
         binding->usual = object_place_of(target);
         return;
     }
-    bool stays = slot->symbol->st_shndx != SHN_UNDEF || is_for_program(slot->name) || is_preloaded(owner);
+    bool stays =
+        slot->symbol->st_shndx != SHN_UNDEF || is_for_program(slot->name) || is_preloaded(owner);
     void *real = stays ? NULL : real_function(slot->name);
     if (real && real != *slot->address && got_write(slot->address, real) != 0) {
         binding->error = errno;
