@@ -363,3 +363,25 @@ bool elf_file_needs_executable_stack(const struct elf_file *file) {
     }
     return true;
 }
+
+static bool has_dynamic_flag(const struct elf_file *file, uint64_t flag) {
+    GElf_Shdr about = {0};
+    Elf_Data *data = elf_getdata(find_section(&about, file, SHT_DYNAMIC), NULL);
+    GElf_Dyn entry;
+    for (int i = 0; data && gelf_getdyn(data, i, &entry); i++) {
+        if (entry.d_tag == DT_FLAGS) {
+            return entry.d_un.d_val & flag;
+        }
+    }
+    return false;
+}
+
+size_t elf_file_static_tls(const struct elf_file *file) {
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++) {
+        if (segment.p_type == PT_TLS) {
+            return has_dynamic_flag(file, DF_STATIC_TLS) ? segment.p_memsz : 0;
+        }
+    }
+    return 0;
+}

@@ -92,4 +92,8 @@ bool elf_file_has_string(const struct elf_file *file, const char *text);
 /* As gcc's nested functions do, and assembly that does not say otherwise. */
 bool elf_file_needs_executable_stack(const struct elf_file *file);
 
+/* The size of its thread-local variables, if they must lie at a fixed place, as those of the
+ * initial-exec model do; otherwise 0. */
+size_t elf_file_static_tls(const struct elf_file *file);
+
 #endif

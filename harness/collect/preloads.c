@@ -7,6 +7,11 @@
 
 #include <unistd.h>
 
+enum {
+    /* A program that has started has about 1.5 KB of such room left, for all that it loads. */
+    LARGEST_LATE_TLS = 512
+};
+
 /* Names with an underscore first are the toolchain's own. */
 static void note_slot(const struct got_slot *slot, void *names) {
     if (*slot->name && *slot->name != '_') {
@@ -34,6 +39,7 @@ static bool library_must_come_first(const char *path) {
     struct elf_file file;
     if (MAP_MAKE(&is_needed, lasting, &known, path)) {
         if (!linkage_is_in_host(path_name(path)) && !elf_file_open(&file, path)) {
+            *is_needed = elf_file_static_tls(&file) > LARGEST_LATE_TLS;
             elf_file_symbols(&file, SHT_DYNSYM, note_symbol, is_needed);
             elf_file_close(&file);
         }
@@ -42,7 +48,7 @@ static bool library_must_come_first(const char *path) {
 }
 
 static bool must_come_first(const struct reading *reading) {
-    bool is_needed = false;
+    bool is_needed = elf_file_static_tls(&reading->file) > LARGEST_LATE_TLS;
     for (size_t i = 0; i < reading->functions.count; i++) {
         is_needed |= !reading->functions.items[i].test &&
                      is_seen_by_libc(reading->functions.items[i].symbol.name);

@@ -23,3 +23,21 @@ TEST(test_a_plugin_sees_the_suite_and_its_libraries, project, flags) {
     /* clang-format on */
     ASSERT_SUMMARY(RUNNER(project), "1 passed");
 }
+
+PARAMS(const char *, owner, "big.c", "-L. -lbig -Wl,-rpath,'$ORIGIN'");
+
+TEST(test_thread_local_variables_may_be_large_and_at_a_fixed_place, project, owner) {
+    project_build(project, "libbig.so",
+                  "static __thread char big[1 << 16] __attribute__((tls_model(\"initial-exec\")));"
+                  "int count(void) { return ++big[9]; }",
+                  .packages = "");
+    if (project_shell(project, "readelf -d libbig.so | grep STATIC_TLS")->status != 0) {
+        SKIP("this linker does not mark such a file");
+    }
+    project_write(project, "big.c", project_read(project, "libbig.c"));
+    project_build(project, "test_a.so",
+                  SOURCE(int count(void); TEST(first) { ASSERT_EQ(count(), 1); }
+                         TEST(second) { ASSERT_EQ(count(), 1); }),
+                         .flags = owner);
+    ASSERT_SUMMARY(RUNNER(project, "-j1"), "2 passed");
+}
