@@ -112,13 +112,53 @@ static void set_properties(struct reader *reader, const string_list *arguments) 
     }
 }
 
+/* Appends the values of one keyword of CMake's GoogleTest module. */
+static void add_values(string_list *out, struct reader *reader, const string_list *arguments,
+                       const char *keyword) {
+    bool is_its = false;
+    for (size_t i = 0; i < arguments->count; i++) {
+        const char *argument = arguments->items[i];
+        if (TEXT_MATCHES_ANY(text_starts_with, argument, "TEST_", "NO_PRETTY_") &&
+            !strchr(argument, '=')) {
+            is_its = text_equal(argument, keyword);
+            continue;
+        }
+        string_list values = is_its ? split_list(&reader->word, argument) : (string_list){0};
+        for (size_t j = 0; j < values.count; j++) {
+            LIST_ADD(lasting, out, values.items[j]);
+        }
+    }
+}
+
+/* With DISCOVERY_MODE PRE_TEST, a program's tests have no file until CTest has run. Until then the
+ * program stands for them. */
+static void read_discovery(struct reader *reader, const string_list *arguments,
+                           const char *folder) {
+    for (size_t i = 1; i < arguments->count; i++) {
+        if (text_equal(arguments->items[i - 1], "CTEST_FILE") &&
+            folder_has(folder, arguments->items[i])) {
+            return;
+        }
+    }
+    string_list words = {0};
+    add_values(&words, reader, arguments, "TEST_EXECUTOR");
+    add_values(&words, reader, arguments, "TEST_EXECUTABLE");
+    add_values(&words, reader, arguments, "TEST_EXTRA_ARGS");
+    ctest_add(reader->entries, (struct ctest_entry){"main", words, .folder = folder});
+    string_list settings = split_list(&reader->word, "main;PROPERTIES;WORKING_DIRECTORY");
+    add_values(&settings, reader, arguments, "TEST_WORKING_DIR");
+    add_values(&settings, reader, arguments, "TEST_PROPERTIES");
+    set_properties(reader, &settings);
+}
+
 static void read_file(struct reader *reader, const char *path, const char *folder);
 
 static bool is_call(const char *line, const char *opening) {
     return strncasecmp(line, opening, strlen(opening)) == 0;
 }
 
-/* Conditions only choose a configuration, and each has its own programs, so all branches count. */
+/* Conditions only choose a configuration, and each has its own programs, so all branches count.
+ * CMake's own modules declare nothing. */
 static const char *read_line(struct reader *reader, const char *line, const char *folder) {
     const char *next = line + strcspn(line, "#(\n");
     if (*next != '(') {
@@ -132,7 +172,10 @@ static const char *read_line(struct reader *reader, const char *line, const char
                   (struct ctest_entry){arguments.items[0], words, .folder = folder});
     } else if (is_call(line, "set_tests_properties(")) {
         set_properties(reader, &arguments);
-    } else if (is_call(line, "include(") && arguments.count > 0) {
+    } else if (is_call(line, "gtest_discover_tests_impl(")) {
+        read_discovery(reader, &arguments, folder);
+    } else if (is_call(line, "include(") && arguments.count > 0 &&
+               !strstr(arguments.items[0], "/Modules/")) {
         read_file(reader, path_absolute(folder, arguments.items[0]), folder);
     } else if (is_call(line, "subdirs(") && arguments.count > 0) {
         const char *below = path_absolute(folder, arguments.items[0]);

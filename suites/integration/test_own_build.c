@@ -92,6 +92,17 @@ TEST(test_discovered_googletests_are_one_program_unless_they_differ, built) {
         "1 failed, 1 xfailed");
 }
 
+TEST(test_googletests_that_are_still_to_be_discovered_have_their_properties, built) {
+    ASSERT_SUMMARY(
+        RUNNER(declaring(built, "gtest_discover_tests_impl(\n TEST_EXECUTABLE [==[@]==]\n"
+                                " TEST_EXECUTOR [==[]==] TEST_WORKING_DIR [==[.]==]\n"
+                                " TEST_EXTRA_ARGS [==[a b]==]\n"
+                                " TEST_PROPERTIES [==[ENVIRONMENT;COLOUR=red]==]\n"
+                                " TEST_LIST [==[a]==] CTEST_FILE [==[a.cmake]==]\n)\n"),
+               "b"),
+        "3 passed");
+}
+
 TEST(test_meson_and_its_default_setup, project) {
     project_write(project, "picky.c", picky);
     project_write(project, "here", "");
