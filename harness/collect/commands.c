@@ -112,8 +112,25 @@ static const struct command *under_valgrind(const struct command *command) {
     return checked;
 }
 
+/* Nothing of Tine's is in such a program to hear of a sanitizer's report. So a report must end it,
+ * and by a signal, which neither WILL_FAIL nor a pattern for its output can take for a pass. */
+static const struct command *with_fatal_reports(const struct command *command) {
+    static const char *const names[] = {"ASAN_OPTIONS", "UBSAN_OPTIONS"};
+    struct command *strict = ARENA_NEW(lasting, struct command);
+    *strict = *command;
+    strict->variables = (string_list){0};
+    LIST_ADD_ALL(lasting, &strict->variables, &command->variables);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *given = command_variable(command, names[i]);
+        LIST_ADD(lasting, &strict->variables,
+                 arena_format(lasting, "%s=%s%shalt_on_error=1:abort_on_error=1", names[i],
+                              given ? given : "", given ? ":" : ""));
+    }
+    return strict;
+}
+
 void command_add_case(struct module *module, const struct command *command) {
-    command = command ? command : command_new(module->path);
+    command = with_fatal_reports(command ? command : command_new(module->path));
     if (settings_option("valgrind") && module->command && can_run_under_valgrind(command)) {
         command = under_valgrind(command);
     }

@@ -35,6 +35,16 @@ static bool file_has_counters(const char *path) {
     return *found;
 }
 
+/* What it starts may count. */
+static bool is_script(const struct module *suite) {
+    struct elf_file file;
+    if (elf_file_open(&file, suite->path)) {
+        return true;
+    }
+    elf_file_close(&file);
+    return false;
+}
+
 void counters_require(const struct collection *collection) {
     for (size_t i = 0; i < collection->suites.count; i++) {
         const struct module *suite = collection->suites.items[i];
@@ -43,7 +53,7 @@ void counters_require(const struct collection *collection) {
         for (size_t j = 0; j < files.count && !found; j++) {
             found = file_has_counters(files.items[j]);
         }
-        if (!found) {
+        if (!found && !is_script(suite)) {
             events_notify(TINE_NOTICE_WARNING, suite->shown,
                           "--cov: %s and its libraries count nothing; compile and link them with "
                           "--coverage",

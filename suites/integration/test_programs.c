@@ -15,6 +15,23 @@ TEST(test_a_program_is_judged_by_its_status, project) {
     ASSERT_SUMMARY(RUNNER(project, "--changed", "t_passes"), "1 passed");
 }
 
+/* clang-format off */
+MARK(test_a_sanitizers_report_fails_a_program, slow);
+TEST(test_a_sanitizers_report_fails_a_program, project) {
+    const char *source = PLAIN_SOURCE(
+        int main(int count, char **words) { int large = 2147483647; large += count; return 0; });
+    build_executable(project, "t_overflows", source, "-fsanitize=undefined --coverage");
+    project_write_script(project, "t_script", "./t_overflows");
+    const struct run *run = RUNNER(project, "t_overflows", "t_script");
+    ASSERT_SUMMARY(run, "2 failed");
+    ASSERT_OUTPUT(run, "signed integer overflow");
+    project_setenv(project, "UBSAN_OPTIONS", "halt_on_error=0:exitcode=0");
+    run = RUNNER(project, "--cov", "t_overflows", "t_script");
+    ASSERT_OUTPUT(run, "2 failed");
+    ASSERT_NO_OUTPUT(run, "count nothing");
+}
+/* clang-format on */
+
 TEST(test_a_pattern_may_not_lose_programs, project) {
     project_write(project, "t_a", "#!/bin/sh\nexit 1\n");
     project_write(project, "tine.ini", "[tine]\nprograms = t_* other/*\n");
