@@ -22,6 +22,7 @@
 #include <string.h>
 
 static const struct link_map *last_traced; /* NULL unless a module waits to be traced */
+static bool is_program_traced;
 static struct arena modules;
 
 static void cover_new_objects(void) {
@@ -34,12 +35,21 @@ static void cover_new_objects(void) {
         journal_add(&(struct entry){.kind = TINE_MISUSE}, "cannot watch over the heap: %s",
                     strerror(errno));
     }
-    wrapping_cover_new_objects();
+    if (is_program_traced || !*object_path(object_first())) {
+        wrapping_cover_new_objects();
+    }
     mock_cover_new_objects();
     if (cxx_streams_watch() != 0) {
         journal_add(&(struct entry){.kind = TINE_MISUSE}, "cannot watch over C++'s streams: %s",
                     strerror(errno));
     }
+}
+
+/* A wrapper can pass a call on to a tracer, but not the other way round. */
+void load_cover_program(void) {
+    tracing_cover_program();
+    is_program_traced = true;
+    wrapping_cover_new_objects();
 }
 
 /* Confinement is only ever prepared for one loading, and that is on its way. In a test executable,

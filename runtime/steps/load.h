@@ -9,6 +9,9 @@
 /* Carries out a STEP_LOAD, unless the module is there already. */
 void load_module(uint64_t key, struct wire *step);
 
+/* In a test executable, before its constructors: watches its calls and those of its libraries. */
+void load_cover_program(void);
+
 /* The host program calls this before each object's constructors. */
 TINE_API void tine_before_constructors(void);
 

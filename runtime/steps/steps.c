@@ -14,7 +14,6 @@
 #include "runtime/steps/load.h"
 #include "runtime/steps/overwrites.h"
 #include "runtime/steps/tables.h"
-#include "runtime/steps/tracing.h"
 
 #include <tine.h>
 
@@ -140,7 +139,7 @@ static void dispatch(void *context) {
         stand_in_install(module_by_key(key), &step->body);
         break;
     case STEP_CONSTRUCTORS:
-        tracing_cover_program();
+        load_cover_program();
         program_construct();
         break;
     case STEP_COMMAND:

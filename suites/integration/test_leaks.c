@@ -1,5 +1,5 @@
 /* --leaks, in suites that were built with no sanitizer. */
-#include "suites/integration/project.h"
+#include "suites/integration/test_frameworks.h"
 
 MARK_FILE(integration, slow);
 
@@ -78,6 +78,22 @@ TEST(test_a_dangling_pointer_hides_no_leak, project) {
     ASSERT_OUTPUT_MATCHES(run, "test_array - .* 40 byte\\(s\\) leaked");
     ASSERT_OUTPUT_MATCHES(run, "test_freed_holder - .* 9 byte\\(s\\) leaked");
     ASSERT_SUMMARY(run, "4 failed, 1 passed");
+}
+
+TEST(test_the_files_of_an_executable_are_still_followed, project) {
+    project_write(project, "data", "1");
+    build_executable(project, "test_a", CMOCKA_SOURCE(
+        static void reads(void **state) {
+            FILE *file = fopen("data", "r"); assert_int_equal(fgetc(file), '1'); fclose(file);
+        }
+        int main(void) {
+            const struct CMUnitTest all[] = {cmocka_unit_test(reads)};
+            return cmocka_run_group_tests(all, NULL, NULL);
+        }), "-lcmocka");
+    ASSERT_SUMMARY(RUNNER(project, "--leaks", "--changed"), "1 passed");
+    ASSERT_SUMMARY(RUNNER(project, "--leaks", "--changed"), "1 deselected");
+    project_write(project, "data", "22");
+    ASSERT_SUMMARY(RUNNER(project, "--leaks", "--changed"), "1 failed");
 }
 
 TEST(test_the_lent_allocator_judges_as_libc_does, project) {
