@@ -37,7 +37,6 @@ static bool has_own_variables(const struct command *command) {
     for (size_t i = 0; i < command->variables.count; i++) {
         const char *variable = command->variables.items[i];
         if (!text_starts_with(variable, "MALLOC_PERTURB_=") &&
-            !text_equal(variable, HALT_AT_UNDEFINED) &&
             !text_starts_with(variable, "LD_LIBRARY_PATH=")) {
             return true;
         }

@@ -8,7 +8,6 @@
 #include <tine/internal/macros.h>
 
 #define DECLARED_LIBRARY "lib/tine/declared.so"
-#define HALT_AT_UNDEFINED "UBSAN_OPTIONS=halt_on_error=1" /* one of Meson's defaults */
 
 struct declared_test {
     struct command command;

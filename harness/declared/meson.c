@@ -133,16 +133,6 @@ static void read_unlisted(struct declared_tests *out, const char *folder) {
     json_decref(tests);
 }
 
-/* From 1.3 on, Meson has a test fail at UBSan's first report. */
-static bool halts_at_undefined(const char *folder) {
-    json_t *facts = json_load_file(path_absolute(folder, "meson-info/meson-info.json"), 0, NULL);
-    const json_t *version = json_object_get(facts, "meson_version");
-    json_int_t major = json_integer_value(json_object_get(version, "major"));
-    json_int_t minor = json_integer_value(json_object_get(version, "minor"));
-    json_decref(facts);
-    return major > 1 || (major == 1 && minor >= 3);
-}
-
 void meson_read(struct declared_tests *out, const char *folder) {
     json_error_t error;
     json_t *tests = json_load_file(out->file, 0, &error);
@@ -157,12 +147,7 @@ void meson_read(struct declared_tests *out, const char *folder) {
     if (may_have_unlisted(folder)) {
         read_unlisted(out, folder);
     }
-    bool halts = halts_at_undefined(folder);
     for (size_t i = 0; i < out->tests.count; i++) {
-        struct command *command = &out->tests.items[i]->command;
-        if (halts && !command_variable(command, "UBSAN_OPTIONS")) {
-            LIST_ADD(lasting, &command->variables, HALT_AT_UNDEFINED);
-        }
         listing_find_program(out->tests.items[i]);
     }
 }

@@ -121,9 +121,7 @@ TEST(test_meson_and_its_default_setup, project) {
     ASSERT_SUMMARY(RUNNER(project, "--from-build", "b"), "3 passed, 1 skipped, 1 xpassed");
 }
 
-PARAMS(int, meson_minor, 2, 3);
-
-TEST(test_a_newer_meson_fails_undefined_behaviour, project, meson_minor) {
+TEST(test_undefined_behaviour_fails_a_declared_test, project) {
     skip_if_sanitized("it sets UBSan's options itself");
     build_executable(project, "b/sum", "int main(int count) { return 0 * (count += 0x7fffffff); }",
                      "-w -fsanitize=undefined");
@@ -131,8 +129,6 @@ TEST(test_a_newer_meson_fails_undefined_behaviour, project, meson_minor) {
     project_write(project, "b/meson-info/intro-buildsystem_files.json", "[\"meson.build\"]");
     project_write(project, "b/meson-info/intro-tests.json",
                   "[{\"name\": \"a\", \"cmd\": [\"./sum\"]}]");
-    project_write(project, "b/meson-info/meson-info.json",
-                  formatted("{\"meson_version\": {\"major\": 1, \"minor\": %d}}", meson_minor));
     project_setenv(project, "UBSAN_OPTIONS", NULL);
-    ASSERT_SUMMARY(RUNNER(project, "--from-build", "b"), meson_minor < 3 ? "1 passed" : "1 failed");
+    ASSERT_SUMMARY(RUNNER(project, "--from-build", "b"), "1 failed");
 }
