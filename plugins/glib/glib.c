@@ -14,6 +14,7 @@ enum {
 };
 
 typedef void fixture_function(void *fixture, const void *data);
+typedef void destroyer(void *data);
 typedef void *case_maker(const char *path, size_t fixture_size, const void *data,
                          fixture_function *set_up, fixture_function *body,
                          fixture_function *tear_down);
@@ -27,6 +28,8 @@ TINE_API void g_test_add_func(const char *path, fixture_function *body);
 TINE_API void g_test_add_data_func(const char *path, const void *data, fixture_function *body);
 TINE_API void g_test_add_data_func_full(const char *path, void *data, fixture_function *body,
                                         fixture_function *free_data);
+TINE_API void g_test_queue_destroy(destroyer *destroy, void *data);
+TINE_API int g_test_failed(void);
 TINE_API void g_test_skip(const char *reason);
 TINE_API void g_test_incomplete(const char *reason);
 TINE_API PRINTF_LIKE(1, 2) void g_test_skip_printf(const char *format, ...);
@@ -51,7 +54,15 @@ struct turn {
     struct tine_description description;
 };
 
+struct destruction {
+    destroyer *destroy;
+    void *data;
+};
+
 static struct arena memory;
+static LIST(struct destruction) queue;
+static bool is_queue_open;
+static const char *untold_skip; /* the function of GLib's that is still to hear of it, or NULL */
 static bool was_skipped;
 static char skip_reason[LONGEST_TEXT];
 
@@ -60,10 +71,26 @@ static void tell_glib(const char *function, const char *reason) {
     tine_adapter_resume(function);
 }
 
+static bool glib_has_verdict(void) {
+    bool has_verdict = ((int (*)(void))tine_adapter_suspend("g_test_failed"))();
+    tine_adapter_resume("g_test_failed");
+    return has_verdict;
+}
+
+/* GLib counts a skip among the failures. */
+int g_test_failed(void) {
+    return untold_skip || glib_has_verdict();
+}
+
+/* To GLib the last word holds, but it does not tell a skip from a failure. So it hears of a skip at
+ * the end, unless that is to overrule a failure. */
 static void note_skip(const char *function, const char *reason) {
     was_skipped = true;
     snprintf(skip_reason, sizeof skip_reason, "%s", reason ? reason : "skipped");
-    tell_glib(function, reason);
+    untold_skip = glib_has_verdict() ? NULL : function;
+    if (!untold_skip) {
+        tell_glib(function, reason);
+    }
 }
 
 PRINTF_LIKE(2, 0)
@@ -95,6 +122,27 @@ void g_test_incomplete_printf(const char *format, ...) {
     va_end(arguments);
 }
 
+/* GLib would come to its queue only after the case, but it is due before the teardown. */
+void g_test_queue_destroy(destroyer *destroy, void *data) {
+    if (is_queue_open && destroy) {
+        LIST_ADD(&memory, &queue, {destroy, data});
+        return;
+    }
+    ((void (*)(destroyer *, void *))tine_adapter_suspend("g_test_queue_destroy"))(destroy, data);
+    tine_adapter_resume("g_test_queue_destroy");
+}
+
+/* An entry is wiped, since its pointer would hide a leak. */
+static void empty_queue(void *unused_fixture, const void *unused_data) {
+    (void)unused_fixture;
+    (void)unused_data;
+    while (queue.count > 0) {
+        struct destruction last = queue.items[--queue.count];
+        queue.items[queue.count] = (struct destruction){0};
+        last.destroy(last.data);
+    }
+}
+
 static void call_function(void *context) {
     const struct turn *turn = context;
     turn->function(turn->fixture, turn->test->data);
@@ -106,13 +154,18 @@ static bool call(struct turn *turn, enum tine_phase phase, fixture_function *fun
                                           call_function, turn);
 }
 
-/* GLib counts a skip among the failures here. It ends the program after a true one. */
+/* GLib ends the program after a failure. */
 static void judge(void) {
     tine_adapter_assume_assertions();
     tine_adapter_enter(TINE_BODY, NULL);
-    if (was_skipped) {
+    const char *skip = untold_skip;
+    untold_skip = NULL;
+    if (skip && !glib_has_verdict()) {
+        tell_glib(skip, skip_reason);
         tine_adapter_skip(skip_reason);
-    } else if (((int (*)(void))tine_adapter_suspend("g_test_failed"))()) {
+    } else if (was_skipped && !skip) {
+        tine_adapter_skip(skip_reason);
+    } else if (glib_has_verdict()) {
         tine_adapter_report(&(struct tine_failure){
             .message = "GLib failed it",
             .printed_message = "ERROR:[^:]+:[0-9]+:[^:]*: (.+)$",
@@ -126,10 +179,15 @@ static void run_case(void *context, size_t index) {
     (void)index;
     struct turn *turn = context;
     was_skipped = false;
+    untold_skip = NULL;
+    is_queue_open = true;
     if (call(turn, TINE_SETUP, turn->test->set_up)) {
         call(turn, TINE_BODY, turn->test->body);
+        call(turn, TINE_TEARDOWN, queue.count > 0 ? empty_queue : NULL);
         call(turn, TINE_TEARDOWN, turn->test->tear_down);
     }
+    call(turn, TINE_TEARDOWN, queue.count > 0 ? empty_queue : NULL);
+    is_queue_open = false;
     judge();
 }
 

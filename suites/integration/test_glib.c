@@ -52,3 +52,37 @@ TEST(test_only_what_is_selected_runs, built) {
     ASSERT_SUMMARY(RUNNER(project, "test_a::c"), "1 passed");
     ASSERT(!project_has(project, "ran"));
 }
+
+/* clang-format off */
+static const char last_words[] = GLIB_SOURCE(
+    static int destroyed;
+    static void count(void *expected) { if (++destroyed != GPOINTER_TO_INT(expected)) g_test_fail(); }
+    static void queues(int *unused, gconstpointer data) {
+        g_test_queue_destroy(count, GINT_TO_POINTER(2));
+        g_test_queue_destroy(count, GINT_TO_POINTER(1));
+    }
+    static void tear_down(int *unused, gconstpointer data) { g_assert_cmpint(destroyed, ==, 2); }
+    static void fails_in_queue(void) { g_test_queue_destroy(count, NULL); }
+    static void skips_and_fails(void) { g_test_skip("no"); g_test_fail(); }
+    static void fails_as_known(void) { g_test_fail(); g_test_incomplete("known"); }
+    static void sees_its_skip(void) { g_test_skip("no"); g_assert_true(g_test_failed()); }
+    int main(int count, char **words) {
+        g_test_init(&count, &words, NULL);
+        g_test_add("/queues", int, NULL, NULL, queues, tear_down);
+        g_test_add_func("/fails_in_queue", fails_in_queue);
+        g_test_add_func("/skips_and_fails", skips_and_fails);
+        g_test_add_func("/fails_as_known", fails_as_known);
+        g_test_add_func("/sees_its_skip", sees_its_skip);
+        return g_test_run();
+    });
+/* clang-format on */
+
+MARK(test_the_queue_and_the_last_word_count_as_in_glib, slow);
+TEST(test_the_queue_and_the_last_word_count_as_in_glib, project) {
+    build_executable(project, "test_a", last_words, "$(pkg-config --cflags --libs glib-2.0)");
+    const struct run *run = RUNNER(project, "-v");
+    ASSERT_VERDICT(run, "test_a::queues", "PASSED");
+    ASSERT_VERDICT(run, "test_a::fails_in_queue", "FAILED");
+    ASSERT_VERDICT(run, "test_a::skips_and_fails", "FAILED");
+    ASSERT_SUMMARY(run, "2 failed, 1 passed, 2 skipped");
+}
