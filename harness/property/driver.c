@@ -117,6 +117,9 @@ static bool ask_for_candidates(struct property *property, struct wave *wave) {
 
 static bool take_candidate(struct property *property, struct attempt_end *end) {
     const struct failure *best = best_of(property);
+    if (!attempt_has_failed(end)) {
+        search_note_time(&property->search, end); /* the search may have failed at its first */
+    }
     if (!failure_recurs(best, end)) {
         return has_time(property);
     }

@@ -70,6 +70,13 @@ struct search search_open(const struct settings *settings, const struct job *job
     return search;
 }
 
+void search_note_time(struct search *search, const struct attempt_end *end) {
+    double seconds = clock_seconds((int64_t)end->report->elapsed_ns);
+    search->ended++;
+    search->seconds += seconds;
+    search->slowest = MAX(search->slowest, seconds);
+}
+
 size_t search_wave_size(const struct search *search) {
     double each = search->seconds / (double)MAX(search->ended, 1);
     if (search->ended == 0) {
@@ -201,11 +208,8 @@ bool search_take(struct search *search, struct attempt_end *end) {
         details_find(end->details, TINE_WARNING)) {
         search->warned = take_details(end);
     }
-    double seconds = clock_seconds((int64_t)end->report->elapsed_ns);
     search->fates.bytes[end->number] = (char)MIN(fate, EXAMPLE_TOO_LARGE);
-    search->ended++;
-    search->seconds += seconds;
-    search->slowest = MAX(search->slowest, seconds);
+    search_note_time(search, end);
     return true;
 }
 

@@ -36,6 +36,9 @@ struct search search_open(const struct settings *settings, const struct job *job
 bool search_ask(struct search *search, struct wave *wave);
 bool search_take(struct search *search, struct attempt_end *end);
 
+/* Of an example that did not fail. */
+void search_note_time(struct search *search, const struct attempt_end *end);
+
 /* How many more examples can be expected to take no longer than a wave should. */
 size_t search_wave_size(const struct search *search);
 
