@@ -124,9 +124,7 @@ static void add_values(string_list *out, struct reader *reader, const string_lis
             continue;
         }
         string_list values = is_its ? split_list(&reader->word, argument) : (string_list){0};
-        for (size_t j = 0; j < values.count; j++) {
-            LIST_ADD(lasting, out, values.items[j]);
-        }
+        LIST_ADD_ALL(lasting, out, &values);
     }
 }
 

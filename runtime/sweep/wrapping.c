@@ -3,6 +3,7 @@
 #include "runtime/case/journal.h"
 #include "runtime/case/run_options.h"
 #include "runtime/platform/got.h"
+#include "runtime/platform/roles.h"
 #include "runtime/platform/wrappable.h"
 #include "runtime/support/text.h"
 #include "runtime/sweep/wrappers.h"
@@ -10,34 +11,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 
-enum role {
-    ROLE_USERS,
-    ROLE_TINE,
-    ROLE_SYSTEM, /* it defines wrapped functions, and its own calls are its own affair */
-    ROLE_CXX     /* it defines `new`, and allocates and does I/O for users' code */
-};
-
 static const char *blindness;
-
-static enum role role_of(const struct link_map *object) {
-    static const struct {
-        const char *start; /* of the file's name */
-        enum role role;
-    } roles[] = {
-        {"libtine.so", ROLE_TINE},    {"libtine-", ROLE_TINE},       {"libc.so", ROLE_SYSTEM},
-        {"ld-linux", ROLE_SYSTEM},    {"libgcc_s.so", ROLE_SYSTEM},  {"libunwind.so", ROLE_SYSTEM},
-        {"libasan.so", ROLE_SYSTEM},  {"liblsan.so", ROLE_SYSTEM},   {"libtsan.so", ROLE_SYSTEM},
-        {"libubsan.so", ROLE_SYSTEM}, {"libclang_rt.", ROLE_SYSTEM}, {"vgpreload_", ROLE_SYSTEM},
-        {"libstdc++.so", ROLE_CXX},   {"libc++", ROLE_CXX},
-    };
-    const char *name = basename(object_path(object));
-    for (size_t i = 0; i < COUNT_OF(roles); i++) {
-        if (text_starts_with(name, roles[i].start)) {
-            return roles[i].role;
-        }
-    }
-    return *name ? ROLE_USERS : ROLE_TINE;
-}
 
 static struct wrapped *find(const char *symbol) {
     for (struct wrapped *const *wrapped = wrapped_functions; *wrapped; wrapped++) {
