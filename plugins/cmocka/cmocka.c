@@ -88,6 +88,12 @@ static void report(enum tine_phase phase, const char *subject, const char *patte
 static const int caught[] = {SIGFPE, SIGILL, SIGSEGV, SIGBUS, SIGSYS};
 static struct sigaction usual_actions[COUNT_OF(caught)];
 
+static void remember_handlers(void) {
+    for (size_t i = 0; i < COUNT_OF(caught); i++) {
+        sigaction(caught[i], NULL, &usual_actions[i]);
+    }
+}
+
 static void restore_handlers(void) {
     for (size_t i = 0; i < COUNT_OF(caught); i++) {
         sigaction(caught[i], &usual_actions[i], NULL);
@@ -96,10 +102,6 @@ static void restore_handlers(void) {
 
 /* cmocka puts signal handlers back with signal(), which loses their flags. */
 static int run_keeping_handlers(const struct unit_test *test, fixture *set_up, fixture *tear_down) {
-    /* A test that runs inside its group's fixtures finds cmocka's handlers in place. */
-    for (size_t i = 0; i < COUNT_OF(caught) && !group.is_set_up; i++) {
-        sigaction(caught[i], NULL, &usual_actions[i]);
-    }
     int failures = group.run(group.name, test, 1, set_up, tear_down);
     restore_handlers();
     return failures;
@@ -176,6 +178,7 @@ static int tear_down_group(void **state) {
 
 static void run_group(void) {
     group.run = (group_runner *)tine_adapter_suspend(RUN_GROUP);
+    remember_handlers();
     if (group.set_up || group.tear_down) {
         const struct unit_test all = {group.tests.items[0]->name, .body = run_cases};
         int failures =
