@@ -16,6 +16,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* A linker spends longer than the first on its output. A copy of a source takes less than the
  * second, and that of a project less than the third. */
@@ -145,6 +146,7 @@ struct finding {
 struct check {
     const struct settings *settings;
     const char *cache;
+    const module_list *libraries;
     struct map findings; /* by binary */
     string_list stale;
 };
@@ -163,9 +165,43 @@ static struct finding *examine(struct check *check, const char *binary) {
     return finding;
 }
 
+static const char *find_installed(const char *name) {
+    const char *const folders[] = {"/usr/local/lib", "/usr/local/lib64", linkage_system_folder()};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        const char *path = path_absolute(folders[i], name);
+        if (access(path, F_OK) == 0) {
+            return path;
+        }
+    }
+    return NULL;
+}
+
+/* A suite that is linked with the project's library, but has no path to it, gets an installed one.
+ */
+static bool tell_of_installed(const struct check *check, const struct module *suite,
+                              const char *name, bool may_be_stale) {
+    for (size_t i = 0; i < check->libraries->count; i++) {
+        const struct module *own = check->libraries->items[i];
+        const char *installed = text_equal(own->soname, name) ? find_installed(name) : NULL;
+        if (installed && !files_are_same(installed, own->path, SIZE_MAX)) {
+            events_notify(may_be_stale ? TINE_NOTICE_WARNING : TINE_NOTICE_COLLECTION_ERROR,
+                          suite->shown,
+                          "%s loads %s, and not %s; link it with -Wl,-rpath, or set "
+                          "LD_LIBRARY_PATH; if the installed one is meant, --ignore %s",
+                          suite->shown, installed, own->shown, own->shown);
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_refused(struct check *check, const struct module *suite, bool may_be_stale) {
-    string_list binaries = linkage_of(suite).own;
+    struct linkage linkage = linkage_of(suite);
+    string_list binaries = linkage.own;
     bool is_stale = false;
+    for (size_t i = 0; i < linkage.system.count; i++) {
+        is_stale |= tell_of_installed(check, suite, linkage.system.items[i], may_be_stale);
+    }
     for (size_t i = 0; i < binaries.count; i++) {
         struct finding *finding =
             examine(check, path_absolute(check->settings->folder, binaries.items[i]));
@@ -197,7 +233,9 @@ static void drop_cases(case_list *cases, const struct map *refused) {
 
 void stale_check(const struct settings *settings, found_files files,
                  struct collection *collection) {
-    struct check check = {.settings = settings, .cache = cache_path(settings, "")};
+    struct check check = {.settings = settings,
+                          .libraries = &collection->libraries,
+                          .cache = cache_path(settings, "")};
     struct map named = {0};
     for (size_t i = 0; i < files.count; i++) {
         if (files.items[i]->is_named) {

@@ -5,7 +5,6 @@
 #include "harness/paths.h"
 #include "harness/round.h"
 #include "harness/stamp.h"
-#include "runtime/platform/objects.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -44,12 +43,6 @@ static uint64_t digest_of(const char *path) {
     return note->facts[FACT_DIGEST];
 }
 
-/* The runner's own C library shows where the system keeps the others. */
-static const char *system_folder(void) {
-    const struct link_map *libc = object_at((void *)getpid);
-    return libc && *object_path(libc) == '/' ? path_parent(object_path(libc)) : "/lib";
-}
-
 /* Installed libraries are many and large, so they count by their stamps. Those in other folders
  * count through the linker's cache, which is written anew with each package. */
 static uint64_t system_stamp(const char *name) {
@@ -57,7 +50,7 @@ static uint64_t system_stamp(const char *name) {
     static const char *folder;
     uint64_t *stamp = NULL;
     if (MAP_MAKE(&stamp, lasting, &known, name)) {
-        folder = folder ? folder : system_folder();
+        folder = folder ? folder : linkage_system_folder();
         *stamp = hash_number(file_stamp(arena_format(lasting, "%s/%s", folder, name)),
                              file_stamp(arena_format(lasting, "/usr/local/lib/%s", name)));
     }

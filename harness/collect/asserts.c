@@ -80,6 +80,19 @@ static const struct routine *find_routine(const struct search *search, const cha
     return found;
 }
 
+/* Of several definitions under #if, any may be the one that was compiled. But if one is `assert`
+ * and the others are nothing, then `assert` must leave its trace. */
+static const struct routine *sole_with_effect(const struct routine *routine) {
+    const struct routine *found = NULL;
+    for (; routine; routine = routine->namesake) {
+        if (found && routine->has_effect) {
+            return NULL;
+        }
+        found = routine->has_effect ? routine : found;
+    }
+    return found;
+}
+
 static void follow(struct search *search, const struct routine *routine, const struct call *site,
                    int depth);
 
@@ -90,7 +103,7 @@ static void follow_call(struct search *search, struct assertion use, int depth) 
         if (!use.site->is_secured || !search->trusts_order) {
             LIST_ADD(&search->reading->scratch, &search->exposed, use);
         }
-    } else if (callee && !callee->namesake && belongs_to_tests(search, callee)) {
+    } else if ((callee = sole_with_effect(callee)) && belongs_to_tests(search, callee)) {
         follow(search, callee, callee->is_macro ? use.site : NULL, depth + 1);
     }
 }

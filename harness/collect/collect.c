@@ -203,6 +203,9 @@ struct collection collect(const struct settings *settings, found_files files,
     for (size_t i = 0; i < collecting.candidates.count; i++) {
         if (!is_library(&collecting, &collecting.candidates.items[i])) {
             prepare_suite(&collecting, &collecting.candidates.items[i]);
+        } else {
+            LIST_ADD(lasting, &collecting.collection.libraries,
+                     collecting.candidates.items[i].module);
         }
     }
     list_programs(settings, &collecting.programs);

@@ -10,6 +10,7 @@ struct collection {
     case_list cases;
     module_list suites;
     module_list providers;
+    module_list libraries; /* that were met in a folder, and that something links by their name */
 };
 
 /* Runs the body of a PARAMS_FROM, and gives the table its rows or its module an error. */

@@ -6,6 +6,8 @@
 #include "runtime/support/map.h"
 #include "runtime/support/text.h"
 
+#include <ctype.h>
+
 static const char *skip_blanks(const char *text) {
     return text + strspn(text, " \t");
 }
@@ -52,6 +54,11 @@ static bool heeds_flags(const char *word, bool is_guard) {
     return !is_defined || !(cursor.is_at_line_start || span_is(value, "1"));
 }
 
+bool directive_names_check(const char *text) {
+    return (text_starts_with(text, "ASSERT") || text_starts_with(text, "EXPECT")) &&
+           !isalnum((unsigned char)text[strlen("ASSERT")]);
+}
+
 static void note_include(struct directives *found, const char *name, bool is_conditional) {
     found->includes_tine |=
         *name && (text_starts_with(name + 1, "tine.h") || text_starts_with(name + 1, "tine/"));
@@ -74,8 +81,9 @@ static void scan(struct directives *found, const char *path, const char *text) {
         } else if (text_starts_with(word, "include")) {
             note_include(found, skip_blanks(word + strlen("include")), conditions > 0);
         } else if (text_starts_with(word, "define")) {
-            found->defines_ndebug |=
-                text_starts_with(skip_blanks(word + strlen("define")), "NDEBUG");
+            const char *name = skip_blanks(word + strlen("define"));
+            found->defines_ndebug |= text_starts_with(name, "NDEBUG");
+            found->defines_check |= directive_names_check(name);
         }
     }
 }

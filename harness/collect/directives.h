@@ -12,6 +12,7 @@ struct directives {
     string_list includes; /* with quotes, under no condition but its include guard */
     bool includes_tine;
     bool defines_ndebug;
+    bool defines_check;
     bool heeds_flags; /* it has a condition that a -D might turn */
 };
 
@@ -20,5 +21,8 @@ const struct directives *directives_of(const char *path);
 
 /* Whether the directive whose word is at `word`, in the file's text, is its include guard. */
 bool directive_is_guard(const char *path, const char *text, const char *word);
+
+/* Whether the text starts with a name like those of Tine's assertions. */
+bool directive_names_check(const char *text);
 
 #endif

@@ -304,6 +304,7 @@ static void add_headers(struct survey *survey) {
     for (size_t i = 0; i < survey->found.paths.count; i++) {
         const char *path = survey->found.paths.items[i];
         const struct directives *directives = directives_of(path);
+        survey->found.defines_check |= directives->defines_check;
         survey->found.defines_ndebug |= directives->defines_ndebug;
         for (size_t j = 0; j < directives->includes.count; j++) {
             const char *name = directives->includes.items[j];

@@ -15,6 +15,7 @@ struct ingredients {
     bool is_placed;      /* it tells where it was compiled */
     struct move move;    /* from there to here */
     bool defines_ndebug; /* one of them does */
+    bool defines_check;
 };
 
 /* A file that cannot be read has none. */

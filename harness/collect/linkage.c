@@ -1,6 +1,7 @@
 #include "harness/collect/linkage.h"
 
 #include "harness/paths.h"
+#include "runtime/platform/objects.h"
 #include "runtime/support/text.h"
 
 #include <limits.h>
@@ -150,4 +151,10 @@ struct linkage linkage_of(const struct module *suite) {
         add_needs(&search, module->path, NULL);
     }
     return search.linkage;
+}
+
+/* The runner's own C library shows it. */
+const char *linkage_system_folder(void) {
+    const struct link_map *libc = object_at((void *)getpid);
+    return libc && *object_path(libc) == '/' ? path_parent(object_path(libc)) : "/lib";
 }

@@ -20,4 +20,7 @@ struct linkage linkage_of(const struct module *suite);
 /* Whether the host has a library of this name already; what that needs is not looked into. */
 bool linkage_is_in_host(const char *name);
 
+/* Where the system keeps its libraries. */
+const char *linkage_system_folder(void);
+
 #endif

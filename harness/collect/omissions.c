@@ -1,17 +1,25 @@
 #include "harness/collect/omissions.h"
 
 #include "harness/collect/asserts.h"
+#include "harness/collect/directives.h"
 #include "harness/collect/ingredients.h"
 #include "harness/collect/mains.h"
 #include "harness/collect/outline.h"
 #include "harness/collect/plain.h"
 #include "harness/collect/routines.h"
+#include "harness/collect/tokens.h"
 #include "harness/paths.h"
+#include "runtime/platform/file_times.h"
 #include "runtime/support/text.h"
 
 struct sources {
     source_list found;
     struct map is_tried;
+};
+
+struct exports {
+    struct reading *reading;
+    struct map names; /* of its plain tests, without their namespaces */
 };
 
 static bool is_way_to_fail(const struct elf_symbol *symbol) {
@@ -150,6 +158,94 @@ static void refuse_unused_statics(struct reading *reading, const source_list *so
     refuse_statics(reading, &outline);
 }
 
+/* A quick look, which spares most sources the parsing. */
+static bool may_define_other_tests(struct reading *reading, const char *text) {
+    static const char start[] = "void " PLAIN_PREFIX;
+    for (const char *at = text; (at = strstr(at, start)); at++) {
+        struct cursor cursor = cursor_at(at + strlen("void "));
+        struct span name = cursor_take(&cursor);
+        if (!map_find(&reading->plain_tests_by_name, name.start, name.size)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void note_function(const struct elf_symbol *symbol, void *context) {
+    struct exports *exports = context;
+    struct arena *scratch = &exports->reading->scratch;
+    struct function_name name;
+    if (symbol->is_defined && plain_name_read(&name, exports->reading, symbol->name)) {
+        map_set(scratch, &exports->names, name.own, exports);
+    }
+}
+
+/* An inline function, one in an unnamed namespace and a hidden one may all leave no symbol. So does
+ * one that was written after the build, but that is for the rule on stale binaries to tell. */
+static void refuse_unexported(struct reading *reading, const struct source_text *source) {
+    struct module *module = reading->module;
+    if (module->is_broken || reading->is_driven || !may_define_other_tests(reading, source->text) ||
+        ingredient_time(source->path) > file_times_of(module->path).modified) {
+        return;
+    }
+    struct exports exports = {.reading = reading};
+    elf_file_symbols(&reading->file, SHT_DYNSYM, note_function, &exports);
+    struct outline outline = outline_of(reading, source->file);
+    const struct routines *routines = routines_of(source->path);
+    for (size_t i = 0; i < routines->all.count && !outline.pastes_names; i++) {
+        const struct routine *routine = routines->all.items[i];
+        const struct mention *mention = map_get(&outline.mentions_by_name, routine->name);
+        bool is_test = mention && !mention->is_used && !routine->is_macro &&
+                       !routine->is_conditional && !routine->is_member && !routine->has_attribute &&
+                       !routine->has_parameters;
+        if (is_test && !map_get(&exports.names, routine->name) &&
+            !plain_is_helper(reading->settings, routine->name)) {
+            module_error(
+                module, (struct tine_place){source->file, routine->place.line},
+                "'%s' is not exported, so it is not run; write it with TEST; " NOT_TESTS_HINT,
+                routine->name);
+        }
+    }
+}
+
+static const struct call *find_call(const struct routines *routines, const char *name) {
+    for (size_t i = 0; i < routines->all.count; i++) {
+        const struct routine *routine = routines->all.items[i];
+        for (size_t j = 0; j < routine->calls.count && !routine->is_macro; j++) {
+            if (text_equal(routine->calls.items[j].name, name)) {
+                return &routine->calls.items[j];
+            }
+        }
+    }
+    return NULL;
+}
+
+/* Whether it is unconditional, does nothing, and is named as Tine's assertions are. */
+static bool is_empty_check(const struct routine *routine) {
+    return routine->is_macro && !routine->has_effect && !routine->is_conditional &&
+           !routine->namesake && directive_names_check(routine->name);
+}
+
+static void refuse_empty_checks(struct reading *reading, const struct source_text *source) {
+    string_list files = {0};
+    ingredients_add_included(&files, reading->settings, source->path);
+    for (size_t i = 0; i < files.count && !reading->module->is_broken; i++) {
+        const struct routines *routines =
+            directives_of(files.items[i])->defines_check ? routines_of(files.items[i]) : NULL;
+        for (size_t j = 0; routines && j < routines->all.count; j++) {
+            const struct routine *macro = routines->all.items[j];
+            const struct call *call =
+                is_empty_check(macro) ? find_call(routines_of(source->path), macro->name) : NULL;
+            if (call) {
+                module_error(reading->module, (struct tine_place){source->file, call->place.line},
+                             "this macro cannot fail a test, since %s defines %s as nothing; use "
+                             "the one of <tine.h>, with TINE_ before its name if need be",
+                             path_name(files.items[i]), macro->name);
+            }
+        }
+    }
+}
+
 /* Returns whether the sources have any. */
 static bool require_asserts(struct reading *reading, const source_list *sources, bool can_fail) {
     bool has_asserts = false;
@@ -245,6 +341,13 @@ void omissions_refuse(struct reading *reading) {
     }
     struct sources sources = read_sources(reading);
     refuse_unused_statics(reading, &sources.found);
+    bool defines_check = ingredients_of(reading->settings, reading->module->path).defines_check;
+    for (size_t i = 0; i < sources.found.count; i++) {
+        refuse_unexported(reading, &sources.found.items[i]);
+        if (defines_check && can_fail) {
+            refuse_empty_checks(reading, &sources.found.items[i]);
+        }
+    }
     bool has_asserts = (has_plain_tests || asserts_may_be_off(reading)) &&
                        require_asserts(reading, &sources.found, can_fail);
     if (!can_fail && !has_asserts) {

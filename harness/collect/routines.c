@@ -17,6 +17,7 @@ struct head {
     struct routine routine;
     bool is_void;
     bool is_initialiser;
+    bool is_class;
 };
 
 struct body {
@@ -35,6 +36,7 @@ struct parser {
     struct head head;
     struct body body;
     int conditions;
+    int class_braces; /* that are open, from the outermost class on */
     bool has_undefined_ndebug;
     bool has_tine;
     bool is_secured;
@@ -97,6 +99,8 @@ static void read_in_body(struct parser *parser, struct body *body, struct span t
                 ? IS_ANY(parser->previous, "assert", "if", "for", "while")
                 : IS_ANY(token, "assert", "if", "for", "while", "do", "{", "}", ";");
     }
+    routine->has_effect = routine->has_effect || routine->calls.count > 0 ||
+                          IS_ANY(token, "=", "+", "-", "?", "if", "return", "goto", "throw");
     routine->returns_value |= !body->is_void && span_is(token, "return") && !is_before(parser, ";");
     body->parentheses += span_is(token, "(") - span_is(token, ")");
     body->braces += span_is(token, "{") - span_is(token, "}");
@@ -169,6 +173,7 @@ static void read_name_in_head(struct parser *parser, struct span name) {
     if (cursor_is_before(inside, "void")) {
         cursor_take(&inside);
     }
+    head->routine.has_attribute |= span_is(name, "__attribute__");
     if (!IS_ANY(name, "__attribute__", "noexcept", "throw")) {
         head->name = name;
         head->routine.place = (struct tine_place){parser->path, parser->cursor.line};
@@ -181,10 +186,15 @@ static void read_name_in_head(struct parser *parser, struct span name) {
 static void read_in_head(struct parser *parser, struct span token) {
     struct head *head = &parser->head;
     if (span_is(token, "{") && head->name.size > 0 && !head->is_initialiser) {
+        head->routine.is_member |= parser->class_braces > 0;
         parser->body = open_body(parser, head->name, head->routine);
         parser->body.is_void = head->is_void;
         parser->body.braces = 1;
         parser->is_secured |= parser->has_tine && IS_ANY(head->name, "TEST", "FIXTURE", "PROPERTY");
+    } else if (span_is(token, "{")) {
+        parser->class_braces += head->is_class || parser->class_braces > 0;
+    } else if (span_is(token, "}") && parser->class_braces > 0) {
+        parser->class_braces--;
     }
     if (IS_ANY(token, "{", "}", ";")) {
         *head = (struct head){0};
@@ -194,6 +204,8 @@ static void read_in_head(struct parser *parser, struct span token) {
         head->routine.is_static |= IS_ANY(token, "static", "inline");
         head->is_void = span_is(token, "void") || (head->is_void && !span_is(token, "*"));
         head->is_initialiser |= span_is(token, "=");
+        head->is_class |= IS_ANY(token, "class", "struct", "union");
+        head->routine.is_member |= IS_ANY(token, ":", "template");
     }
 }
 

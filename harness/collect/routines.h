@@ -20,9 +20,12 @@ struct routine {
     bool is_macro;
     bool is_static;      /* or inline */
     bool is_conditional; /* under an #if, other than its header's guard */
+    bool is_member;      /* of a class; or a template */
+    bool has_attribute;
     bool has_parameters;
     bool returns_value;
     bool only_asserts;
+    bool has_effect; /* it calls, assigns, branches or leaves */
     LIST(struct call) calls;
     struct routine *namesake; /* the next in its file */
 };

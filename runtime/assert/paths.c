@@ -40,6 +40,9 @@ int tine_no_file(tine_site site, const char *path) {
     if (!path) {
         return tine_check(site, false, "the path is NULL");
     }
+    if (!*path) {
+        return tine_check(site, false, "the path is empty");
+    }
     struct stat status;
     int error = look_at(&status, path, AT_SYMLINK_NOFOLLOW);
     if (error && error != ENOENT && error != ENOTDIR) {

@@ -237,6 +237,11 @@ void mock_require_all_calls(tine_site site, const struct mock *mock) {
     if (bypass) {
         site_misuse(site, "not every call to %s can be counted\n%s", mock->function->name, bypass);
     }
+    /* The flag of a fixture's mock may have been set by another case. */
+    if (mock->phase == TINE_BODY && *mock->was_called && mock->function->thunk->calls == 0) {
+        site_misuse(site, "a forked child has called %s, and its calls cannot be counted here",
+                    mock->function->name);
+    }
 }
 
 size_t tine_mock_calls(tine_site site, tine_function function) {

@@ -102,6 +102,15 @@ TEST(test_an_address_that_is_kept_across_the_mock, project) {
     expect_refusal(run_sample(project, sample, 0), "may keep the address that time had");
 }
 
+TEST(test_the_calls_of_a_child_do_not_count_as_none, project) {
+    project_build(project, "test_a.so", SOURCE(TEST(test_a) {
+        STUB(close, optional);
+        ASSERT_EXITS(_exit(close(99)), 0, "");
+        ASSERT_CALL_COUNT(close, 0);
+    }));
+    expect_refusal(RUNNER(project), "a forked child has called close");
+}
+
 TEST(test_passes, project, caught, in_library) {
     ASSERT_SUMMARY(run_sample(project, caught, in_library), "1 passed");
 }

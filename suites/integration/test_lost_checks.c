@@ -67,6 +67,14 @@ PARAMS(struct sample, lost,
      "test_a.c:6: NDEBUG"},
     {.id = "in a main", LIBC "int main(void) { assert(" FALSE "); }\n", "", "-DNDEBUG",
      "test_a.c:4: NDEBUG"},
+    {.id = "macro or nothing", OTHER PLAIN("OK(" FALSE ");"),
+     LIBC "#ifdef DEBUG\n#define OK(x) assert(x)\n#else\n#define OK(x)\n#endif\n", "",
+     "test_a.c:2: NDEBUG"},
+    {.id = "emptied", TINE OTHER "TEST(a) { ASSERT_STR_EQ(\"a\", \"b\"); }\n",
+     "#undef ASSERT_STR_EQ\n#define ASSERT_STR_EQ(a, b) ((void)0)\n", "",
+     "test_a.c:3: this macro cannot fail"},
+    {.id = "inline", TINE "TEST(a) {}\ninline void test_b(void) { ASSERT(0); }\n", "", "",
+     "test_a.c:3: 'test_b' is not exported"},
     {.id = "a result", LIBC ASSERTING "int test_x(void) { return 1; }\n", "", "",
      "'test_x' is not `void test_x(void)`"},
     {.id = "a parameter", LIBC OTHER ASSERTING, "void test_x(int n) {}\n", "",
@@ -116,6 +124,29 @@ TEST(test_cassert, project, cxx) {
     project_build(project, "test_a.so", source, .compiler = cxx, .flags = "-DNDEBUG");
     ASSERT_OUTPUT(RUNNER(project), ":3: NDEBUG");
     project_build(project, "test_a.so", source, .compiler = cxx);
+    ASSERT_SUMMARY(RUNNER(project), "1 failed");
+}
+
+TEST(test_a_test_in_an_unnamed_namespace_is_refused, project, cxx) {
+    static const char sound[] = TINE "struct A { void test_member() {} };\n"
+                                     "namespace b { void test_b() {} }\n";
+    project_build(project, "test_a.so", sound, .compiler = cxx, .flags = "-std=c++17 -O2");
+    ASSERT_SUMMARY(RUNNER(project), "1 passed");
+    project_build(project, "test_a.so", formatted("%snamespace { void test_c() {} }\n", sound),
+                  .compiler = cxx, .flags = "-std=c++17 -O2");
+    ASSERT_OUTPUT(RUNNER(project), ":4: 'test_c' is not exported");
+}
+
+TEST(test_a_message_in_the_place_of_the_condition_does_not_compile, project, toolchain) {
+    const struct run *run =
+        project_try_build(project, "test_a.so", TINE "TEST(a) { ASSERT(\"equal\", 1 == 2); }\n",
+                          .compiler = toolchain.compiler);
+    ASSERT_STATUS(run, 1);
+    ASSERT_OUTPUT(run, "the condition comes first");
+}
+
+TEST(test_an_empty_path_is_no_missing_file, project) {
+    project_build(project, "test_a.so", TINE "TEST(a) { ASSERT_NO_FILE(\"\"); }\n");
     ASSERT_SUMMARY(RUNNER(project), "1 failed");
 }
 

@@ -110,3 +110,18 @@ TEST(test_linking_again_does_not_renew_a_stale_part, project, part, flags) {
     ASSERT_OUTPUT(run, formatted("build/%s is older than src/ring.c; rebuild it", part.id));
     ASSERT_SUMMARY(project_shell(project, LINK("src/ring.c") " && runner"), "1 failed");
 }
+
+/* The tests need jansson, so that is installed. */
+TEST(test_an_installed_library_does_not_pass_for_the_projects, project) {
+    project_build(project, "libjansson.so", "void *json_true(void) { return 0; }\n",
+                  .flags = "-Wl,-soname,libjansson.so.4", .packages = "");
+    static const char test[] = SOURCE(void *json_true(void); TEST(test_a) { ASSERT(json_true()); });
+    project_build(project, "test_a.so", test, .flags = "libjansson.so");
+    const struct run *run = RUNNER(project);
+    ASSERT_STATUS(run, 2);
+    ASSERT_OUTPUT_MATCHES(run, "test_a.so loads /.*/libjansson.so.4, and not libjansson.so");
+    ASSERT_SUMMARY(RUNNER(project, "--ignore", "libjansson.so"), "1 passed");
+    project_build(project, "test_a.so", test, .flags = "libjansson.so -Wl,-rpath,$PWD");
+    ASSERT_SUMMARY(project_shell(project, "ln -s libjansson.so libjansson.so.4; runner"),
+                   "1 failed");
+}

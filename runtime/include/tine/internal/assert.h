@@ -71,8 +71,15 @@ struct tine_tolerance {
 #ifdef __cplusplus
 #define TINE_TRUE_AND_MORE(function, site, ...) tine_check_true(site, __VA_ARGS__)
 #else
-#define TINE_TRUE_AND_MORE(function, site, condition, ...) \
-    TINE_WITH_MESSAGE(site, 1, (tine_count_assertion(), !!(condition)), __VA_ARGS__)
+#define TINE_TRUE_AND_MORE(function, site, condition, ...)                                  \
+    TINE_WITH_MESSAGE(site, 1,                                                              \
+                      (TINE_REFUSE_TEXT(condition), tine_count_assertion(), !!(condition)), \
+                      __VA_ARGS__)
+
+/* Some frameworks take the message first. Here it would be a condition that always holds. */
+#define TINE_REFUSE_TEXT(condition)         \
+    TINE_REQUIRE(!TINE_IS_ARRAY(condition), \
+                 "a text or an array always holds; the condition comes first, then the message")
 #endif
 
 /* An optimiser folds a comparison into its caller. Without one, a single call is quicker, both to
