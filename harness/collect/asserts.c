@@ -25,6 +25,8 @@ struct search {
     string_list included;         /* the source, and its own headers */
     struct directives directives; /* of all those */
     bool trusts_order;            /* of the includes, which a late #define NDEBUG upsets */
+    string_list asserting;        /* the binary's other files that may hold checks */
+    string_list helpers;          /* those of them that are named so */
     struct map visited;
     LIST(struct assertion) exposed; /* to NDEBUG */
     bool has_asserts;
@@ -68,14 +70,12 @@ static const struct routine *find_routine(const struct search *search, const cha
     for (size_t i = 0; i < search->included.count && !found; i++) {
         found = routine_find(search->included.items[i], name);
     }
-    const struct reading *reading = search->reading;
-    string_list others = ingredients_of(reading->settings, reading->module->path).paths;
-    bool may_be_helper = !search->source.can_fail || routines_is_named_for_checks(name);
-    for (size_t i = 0; i < others.count && !found; i++) {
-        if (may_be_helper || routines_is_named_for_checks(path_name(others.items[i]))) {
-            found = routine_find(others.items[i], name);
-            found = found && found->is_static && path_is_source(others.items[i]) ? NULL : found;
-        }
+    const string_list *others = !search->source.can_fail || routines_is_named_for_checks(name)
+                                    ? &search->asserting
+                                    : &search->helpers;
+    for (size_t i = 0; i < others->count && !found; i++) {
+        found = routine_find(others->items[i], name);
+        found = found && found->is_static && path_is_source(others->items[i]) ? NULL : found;
     }
     return found;
 }
@@ -211,12 +211,51 @@ static void read_directives(struct search *search) {
     search->trusts_order = !search->directives.defines_ndebug || is_marked_ndebug(search->reading);
 }
 
+/* An executable often holds all the code under test, which is too much to read for each. */
+static bool find_asserting_files(struct search *search) {
+    struct reading *reading = search->reading;
+    string_list paths = ingredients_of(reading->settings, reading->module->path).paths;
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *path = paths.items[i];
+        bool is_helper = routines_is_named_for_checks(path_name(path));
+        if ((is_helper || !reading->module->command) && strstr(routines_text(path), "assert")) {
+            LIST_ADD(&reading->scratch, &search->asserting, path);
+            if (is_helper) {
+                LIST_ADD(&reading->scratch, &search->helpers, path);
+            }
+        }
+    }
+    bool is_found = search->asserting.count > 0;
+    for (size_t i = 0; i < search->included.count && !is_found; i++) {
+        is_found = strstr(routines_text(search->included.items[i]), "assert");
+    }
+    return is_found;
+}
+
+/* A binary of one source has one setting of NDEBUG, unless that source or <tine.h> changes it. */
+static bool are_known_on(const struct search *search) {
+    const struct reading *reading = search->reading;
+    if (search->directives.defines_ndebug || is_marked_ndebug(reading)) {
+        return false;
+    }
+    if (search->directives.includes_tine) {
+        return true;
+    }
+    string_list units = elf_file_units(&reading->file);
+    size_t sources = 0;
+    for (size_t i = 0; i < units.count; i++) {
+        sources += path_is_source(units.items[i]) && !text_equal(units.items[i], STARTUP_UNIT);
+    }
+    return sources == 1 && may_call_libc_assert(reading) &&
+           !strstr(routines_text(search->source.path), "NDEBUG");
+}
+
 bool asserts_require(struct reading *reading, struct test_source source) {
     struct search search = {.reading = reading, .source = source};
     read_directives(&search);
-    bool is_known_on = search.directives.includes_tine && !search.directives.defines_ndebug &&
-                       !is_marked_ndebug(reading);
-    if ((is_known_on && source.can_fail) || plain_is_helper(reading->settings, "assert")) {
+    bool is_known_on = are_known_on(&search);
+    if ((is_known_on && source.can_fail) || plain_is_helper(reading->settings, "assert") ||
+        !find_asserting_files(&search)) {
         return false;
     }
     find_uses(&search);

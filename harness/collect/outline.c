@@ -2,7 +2,9 @@
 
 #include "harness/collect/directives.h"
 #include "harness/collect/ingredients.h"
+#include "harness/collect/mains.h"
 #include "harness/collect/plain.h"
+#include "harness/collect/routines.h"
 #include "harness/collect/tokens.h"
 #include "harness/paths.h"
 #include "runtime/support/files.h"
@@ -29,24 +31,24 @@ static struct tine_place place_of(const struct scan *scan) {
 }
 
 static bool is_followed_by_body_alone(struct cursor cursor) {
-    if (!span_is(cursor_take(&cursor), "(")) {
+    if (!token_is(cursor_take(&cursor), "(")) {
         return false;
     }
     if (cursor_is_before(cursor, "void")) {
         cursor_take(&cursor);
     }
-    return span_is(cursor_take(&cursor), ")") && cursor_is_before(cursor, "{");
+    return token_is(cursor_take(&cursor), ")") && cursor_is_before(cursor, "{");
 }
 
 static bool is_result_type(struct span token) {
-    return span_is(token, "void") || span_is(token, "int") || span_is(token, "bool");
+    return token_is(token, "void") || token_is(token, "int") || token_is(token, "bool");
 }
 
 /* An attribute in front, such as `constructor`, may be what calls it. */
 static bool is_plain_static(const struct scan *scan) {
-    const struct span *specifier = &scan->before[span_is(scan->before[1], "inline") ? 2 : 1];
-    bool follows_attribute = span_is(specifier[1], ")") && span_is(specifier[2], ")");
-    return span_is(*specifier, "static") && !follows_attribute;
+    const struct span *specifier = &scan->before[token_is(scan->before[1], "inline") ? 2 : 1];
+    bool follows_attribute = token_is(specifier[1], ")") && token_is(specifier[2], ")");
+    return token_is(*specifier, "static") && !follows_attribute;
 }
 
 static struct mention *mention_of(struct scan *scan, struct span name) {
@@ -77,9 +79,9 @@ static void note_token(struct scan *scan, struct span token) {
     struct outline *outline = scan->outline;
     if (text_starts_with(token.start, PLAIN_PREFIX)) {
         note_test_name(scan, token);
-    } else if (span_is(scan->before[0], "#")) {
-        scan->conditions += text_starts_with(token.start, "if") - span_is(token, "endif");
-    } else if (span_is(token, "main")) {
+    } else if (token_is(scan->before[0], "#")) {
+        scan->conditions += text_starts_with(token.start, "if") - token_is(token, "endif");
+    } else if (token_is(token, "main")) {
         outline->defines_main |= is_result_type(scan->before[0]);
     }
 }
@@ -116,16 +118,20 @@ static const char *read_text(struct reading *reading, const char *path) {
 
 /* A binary without debug info may know a source by its bare name alone. Of several such, the one
  * that lies beside it is meant. */
-static const char *find_ingredient(const struct reading *reading, const char *name) {
-    string_list paths = ingredients_of(reading->settings, reading->module->path).paths;
-    const char *found = NULL;
-    for (size_t i = 0; i < paths.count; i++) {
-        if (text_equal(path_name(paths.items[i]), name) &&
-            (!found || path_is_within(reading->module->path, path_parent(paths.items[i])))) {
-            found = paths.items[i];
+static const char *find_ingredient(struct reading *reading, const char *name) {
+    struct map *by_name = &reading->ingredients_by_name;
+    if (by_name->count == 0) {
+        string_list paths = ingredients_of(reading->settings, reading->module->path).paths;
+        for (size_t i = 0; i < paths.count; i++) {
+            const char *path = paths.items[i];
+            if (path_is_source(path) &&
+                (!map_get(by_name, path_name(path)) ||
+                 path_is_within(reading->module->path, path_parent(path)))) {
+                map_set(&reading->scratch, by_name, path_name(path), (void *)path);
+            }
         }
     }
-    return found;
+    return map_get(by_name, name);
 }
 
 struct source_text outline_read(struct reading *reading, const char *file) {
@@ -140,6 +146,18 @@ struct source_text outline_read(struct reading *reading, const char *file) {
     return source;
 }
 
+/* Many binaries are linked from the same sources. Of those outside the root, which may be all of
+ * libc's, only the tests' are sought. */
+static struct source_text read_unit(struct reading *reading, const char *unit) {
+    const char *path = find_ingredient(reading, path_name(unit));
+    if (path) {
+        const char *text = routines_text(path);
+        return (struct source_text){unit, path, *text ? text : NULL};
+    }
+    bool is_sought = reading->ingredients_by_name.count == 0 || mains_is_named_for_tests(unit);
+    return is_sought ? outline_read(reading, unit) : (struct source_text){0};
+}
+
 source_list outline_read_units(struct reading *reading) {
     string_list units = elf_file_units(&reading->file);
     if (units.count == 0) {
@@ -148,7 +166,7 @@ source_list outline_read_units(struct reading *reading) {
     source_list sources = {0};
     for (size_t i = 0; i < units.count; i++) {
         if (path_is_source(units.items[i]) && !text_equal(units.items[i], STARTUP_UNIT)) {
-            struct source_text source = outline_read(reading, units.items[i]);
+            struct source_text source = read_unit(reading, units.items[i]);
             if (source.text) {
                 LIST_ADD(&reading->scratch, &sources, source);
             }

@@ -26,7 +26,7 @@ struct survey {
     struct outline outline; /* see find_mention() */
     struct map outlined;
     bool has_sought_sources;
-    string_list sources; /* with their headers */
+    string_list sources; /* and headers, that may define a test of another type */
 };
 
 bool plain_is_helper(const struct settings *settings, const char *name) {
@@ -124,15 +124,38 @@ static bool may_be_test(const struct candidate *candidate) {
     return !candidate->name.has_parameters && !candidate->is_unfit;
 }
 
+/* A quick look, which spares most sources the parsing. */
+static bool may_have_unfit_test(const char *text) {
+    static const char before[] = "void ";
+    for (const char *at = text; (at = strstr(at, PLAIN_PREFIX)); at++) {
+        const char *list = strchrnul(at, '(');
+        if ((size_t)(at - text) < strlen(before) ||
+            !text_starts_with(at - strlen(before), before) ||
+            !(text_starts_with(list, "(void)") || text_starts_with(list, "()"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void seek_sources(struct survey *survey) {
+    survey->has_sought_sources = true;
+    source_list units = outline_read_units(survey->reading);
+    string_list sources = {0};
+    for (size_t i = 0; i < units.count; i++) {
+        ingredients_add_included(&sources, survey->reading->settings, units.items[i].path);
+    }
+    for (size_t i = 0; i < sources.count; i++) {
+        if (may_have_unfit_test(routines_text(sources.items[i]))) {
+            LIST_ADD(lasting, &survey->sources, sources.items[i]);
+        }
+    }
+}
+
 /* Of several definitions under #if, any may be the one that was compiled. */
 static bool is_unfit_by_source(struct survey *survey, const char *name) {
     if (!survey->has_sought_sources) {
-        survey->has_sought_sources = true;
-        source_list units = outline_read_units(survey->reading);
-        for (size_t i = 0; i < units.count; i++) {
-            ingredients_add_included(&survey->sources, survey->reading->settings,
-                                     units.items[i].path);
-        }
+        seek_sources(survey);
     }
     bool is_found = false;
     for (size_t i = 0; i < survey->sources.count; i++) {

@@ -37,6 +37,7 @@ struct reading {
     LIST(struct declaration) statics; /* that would be plain tests if they were exported */
     const char *untyped_test;         /* a plain test that has no debug info, or NULL */
     LIST(struct buffer) source_texts;
+    struct map ingredients_by_name; /* see outline.c */
 };
 
 /* Reads a file. Whatever is wrong with it is in the module's notices. */

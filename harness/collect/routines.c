@@ -43,7 +43,7 @@ struct parser {
 };
 
 static bool is_any(struct span token, const char *const *words) {
-    while (*words && !span_is(token, *words)) {
+    while (*words && !token_is(token, *words)) {
         words++;
     }
     return *words != NULL;
@@ -78,8 +78,8 @@ static struct body open_body(struct parser *parser, struct span name, struct rou
 }
 
 static bool is_call(const struct parser *parser, struct span token) {
-    return token_is_name(token) && is_before(parser, "(") && !span_is(parser->previous, ".") &&
-           !(span_is(parser->previous, ">") && parser->previous.start[-1] == '-') &&
+    return token_is_name(token) && is_before(parser, "(") && !token_is(parser->previous, ".") &&
+           !(token_is(parser->previous, ">") && parser->previous.start[-1] == '-') &&
            !IS_ANY(token, "if", "for", "while", "switch", "return", "sizeof");
 }
 
@@ -95,15 +95,16 @@ static void read_in_body(struct parser *parser, struct body *body, struct span t
     }
     if (body->parentheses == 0) {
         routine->only_asserts &=
-            span_is(token, "(")
+            token_is(token, "(")
                 ? IS_ANY(parser->previous, "assert", "if", "for", "while")
                 : IS_ANY(token, "assert", "if", "for", "while", "do", "{", "}", ";");
     }
     routine->has_effect = routine->has_effect || routine->calls.count > 0 ||
                           IS_ANY(token, "=", "+", "-", "?", "if", "return", "goto", "throw");
-    routine->returns_value |= !body->is_void && span_is(token, "return") && !is_before(parser, ";");
-    body->parentheses += span_is(token, "(") - span_is(token, ")");
-    body->braces += span_is(token, "{") - span_is(token, "}");
+    routine->returns_value |=
+        !body->is_void && token_is(token, "return") && !is_before(parser, ";");
+    body->parentheses += token_is(token, "(") - token_is(token, ")");
+    body->braces += token_is(token, "{") - token_is(token, "}");
     parser->previous = token;
 }
 
@@ -111,7 +112,7 @@ static void read_in_body(struct parser *parser, struct body *body, struct span t
 static void skip_parentheses(struct cursor *cursor) {
     int depth = 0;
     for (struct span token; (token = cursor_take(cursor)).size > 0;) {
-        depth += span_is(token, "(") - span_is(token, ")");
+        depth += token_is(token, "(") - token_is(token, ")");
         if (depth <= 0) {
             return;
         }
@@ -121,7 +122,7 @@ static void skip_parentheses(struct cursor *cursor) {
 static void read_macro(struct parser *parser) {
     struct span name = take(parser);
     struct routine model = {.place = {parser->path, parser->cursor.line}, .is_macro = true};
-    if (span_is(name, "NDEBUG")) {
+    if (token_is(name, "NDEBUG")) {
         parser->has_undefined_ndebug = false;
     } else if (*parser->cursor.next == '(') {
         skip_parentheses(&parser->cursor);
@@ -152,13 +153,13 @@ static void read_directive(struct parser *parser) {
     if (text_starts_with(word.start, "if")) {
         parser->conditions +=
             !directive_is_guard(parser->path, routines_text(parser->path), word.start);
-    } else if (span_is(word, "endif") && parser->conditions > 0) {
+    } else if (token_is(word, "endif") && parser->conditions > 0) {
         parser->conditions--;
-    } else if (span_is(word, "define")) {
+    } else if (token_is(word, "define")) {
         read_macro(parser);
-    } else if (span_is(word, "undef")) {
+    } else if (token_is(word, "undef")) {
         parser->has_undefined_ndebug |= is_before(parser, "NDEBUG");
-    } else if (span_is(word, "include")) {
+    } else if (token_is(word, "include")) {
         read_include(parser);
     }
     while (!is_at_line_end(parser)) {
@@ -173,7 +174,7 @@ static void read_name_in_head(struct parser *parser, struct span name) {
     if (cursor_is_before(inside, "void")) {
         cursor_take(&inside);
     }
-    head->routine.has_attribute |= span_is(name, "__attribute__");
+    head->routine.has_attribute |= token_is(name, "__attribute__");
     if (!IS_ANY(name, "__attribute__", "noexcept", "throw")) {
         head->name = name;
         head->routine.place = (struct tine_place){parser->path, parser->cursor.line};
@@ -185,15 +186,15 @@ static void read_name_in_head(struct parser *parser, struct span name) {
 /* The braces of a namespace or a struct hold further heads. */
 static void read_in_head(struct parser *parser, struct span token) {
     struct head *head = &parser->head;
-    if (span_is(token, "{") && head->name.size > 0 && !head->is_initialiser) {
+    if (token_is(token, "{") && head->name.size > 0 && !head->is_initialiser) {
         head->routine.is_member |= parser->class_braces > 0;
         parser->body = open_body(parser, head->name, head->routine);
         parser->body.is_void = head->is_void;
         parser->body.braces = 1;
         parser->is_secured |= parser->has_tine && IS_ANY(head->name, "TEST", "FIXTURE", "PROPERTY");
-    } else if (span_is(token, "{")) {
+    } else if (token_is(token, "{")) {
         parser->class_braces += head->is_class || parser->class_braces > 0;
-    } else if (span_is(token, "}") && parser->class_braces > 0) {
+    } else if (token_is(token, "}") && parser->class_braces > 0) {
         parser->class_braces--;
     }
     if (IS_ANY(token, "{", "}", ";")) {
@@ -202,8 +203,8 @@ static void read_in_head(struct parser *parser, struct span token) {
         read_name_in_head(parser, token);
     } else {
         head->routine.is_static |= IS_ANY(token, "static", "inline");
-        head->is_void = span_is(token, "void") || (head->is_void && !span_is(token, "*"));
-        head->is_initialiser |= span_is(token, "=");
+        head->is_void = token_is(token, "void") || (head->is_void && !token_is(token, "*"));
+        head->is_initialiser |= token_is(token, "=");
         head->is_class |= IS_ANY(token, "class", "struct", "union");
         head->routine.is_member |= IS_ANY(token, ":", "template");
     }
@@ -215,7 +216,7 @@ static struct routines *parse(const char *path, const char *text) {
                             .cursor = cursor_at(text),
                             .previous = span_of("")};
     for (struct span token; (token = take(&parser)).size > 0;) {
-        if (span_is(token, "#") && parser.cursor.is_at_line_start) {
+        if (token_is(token, "#") && parser.cursor.is_at_line_start) {
             read_directive(&parser);
         } else if (parser.body.braces > 0) {
             read_in_body(&parser, &parser.body, token);

@@ -66,7 +66,7 @@ struct span cursor_take(struct cursor *cursor) {
 }
 
 bool cursor_is_before(struct cursor cursor, const char *token) {
-    return span_is(cursor_take(&cursor), token);
+    return token_is(cursor_take(&cursor), token);
 }
 
 bool token_is_name(struct span token) {

@@ -17,6 +17,11 @@ struct span cursor_take(struct cursor *cursor);
 
 bool cursor_is_before(struct cursor cursor, const char *token);
 
+/* Most tokens differ at their first character, sooner than a call would tell. */
+static inline bool token_is(struct span token, const char *text) {
+    return *token.start == *text && span_is(token, text);
+}
+
 bool token_is_name(struct span token);
 
 #endif
