@@ -45,7 +45,7 @@ static struct entry_point entry_of(struct stack stack, const struct sweep_scope 
     struct entry_point entry = {0, ""};
     for (size_t i = 0; i < stack.count; i++) {
         enum owner owner = owner_of(&stack.frames[i], scope->test, scope->folder);
-        if (owner == OWNER_TEST) {
+        if (owner == OWNER_TEST && (*entry.function || !owner_passes_calls_on(&stack.frames[i]))) {
             entry.line = stack.frames[i].place.line;
             break;
         }

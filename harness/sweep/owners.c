@@ -33,11 +33,18 @@ static bool is_helper_of(const char *file, const char *test_file) {
            (is_for_tests && path_is_within(file, folder));
 }
 
-/* Check adds to the name of a test's function, and googletest has one name for all. */
-static bool is_entry(const char *function, const struct test *test) {
+/* Check adds to the name of a test's function, and googletest has one name for all. A test may be
+ * named after the function that it tests, which then lies in another file. */
+static bool is_entry(const struct tine_frame *frame, const struct test *test) {
+    const char *name =
+        test->listed.series && *test->listed.function ? test->listed.function : test->name;
     const char *rest =
-        text_starts_with(function, test->name) ? function + strlen(test->name) : NULL;
-    return strstr(function, "TestBody") || (rest && (!*rest || text_equal(rest, "_fn")));
+        text_starts_with(frame->function, name) ? frame->function + strlen(name) : NULL;
+    const char *file = path_name(frame->place.file);
+    const char *test_file = path_name(test->origin.place.file);
+    bool is_elsewhere = *file && *test_file && !text_equal(file, test_file);
+    return strstr(frame->function, "TestBody") ||
+           (rest && (!*rest || text_equal(rest, "_fn")) && !is_elsewhere);
 }
 
 enum owner owner_of(const struct tine_frame *frame, const struct test *test, const char *folder) {
@@ -47,7 +54,7 @@ enum owner owner_of(const struct tine_frame *frame, const struct test *test, con
     if (is_frameworks(frame)) {
         return OWNER_FRAMEWORK;
     }
-    if (text_equal(frame->function, "main") || is_entry(frame->function, test)) {
+    if (text_equal(frame->function, "main") || is_entry(frame, test)) {
         return OWNER_TEST;
     }
     if (!*frame->place.file || !*test->origin.place.file) {
@@ -58,6 +65,11 @@ enum owner owner_of(const struct tine_frame *frame, const struct test *test, con
         path_absolute(folder, sources_find(folder, test->suite, test->origin.place.file));
     return text_equal(file, test_file) || is_helper_of(file, test_file) ? OWNER_TEST
                                                                         : OWNER_LIBRARY;
+}
+
+bool owner_passes_calls_on(const struct tine_frame *frame) {
+    return text_starts_with(frame->function, "__wrap_") ||
+           (strstr(frame->function, "alloc") && !strstr(frame->function, "test"));
 }
 
 static const struct test *located_at(struct arena *arena, const struct test *test,
@@ -82,28 +94,14 @@ outermost_of_users(struct sweep_log *log, const struct recorded_event *event, co
 }
 
 /* A case's name need not be that of its function. The outermost frame is the test's, unless that
- * has made a tail call, so its file's name must agree. */
-static const struct test *locate_by_caller(const struct test *test, struct sweep_log *log,
-                                           const char *folder) {
+ * has made a tail call, so the function's name or its file's must agree. */
+const struct test *owners_locate(const struct test *test, struct sweep_log *log,
+                                 const char *folder) {
     const struct tine_frame *frame = NULL;
     for (size_t i = 0; !*test->origin.place.file && !frame && i < log->events.count; i++) {
         frame = outermost_of_users(log, &log->events.items[i], folder);
     }
-    bool agrees = frame && (strstr(path_name(frame->place.file), "test") ||
+    bool agrees = frame && (is_entry(frame, test) || strstr(path_name(frame->place.file), "test") ||
                             is_helper_of(frame->place.file, frame->place.file));
     return agrees ? located_at(&log->arena, test, frame->place) : test;
-}
-
-const struct test *owners_locate(const struct test *test, struct sweep_log *log,
-                                 const char *folder) {
-    for (size_t i = 0; !*test->origin.place.file && i < log->frames.count; i++) {
-        struct tine_finding found = {.place = NOWHERE};
-        backtrace_attach(&found, &log->arena, log->frames.items[i], folder);
-        for (size_t j = 0; j < found.frame_count; j++) {
-            if (*found.frames[j].place.file && is_entry(found.frames[j].function, test)) {
-                return located_at(&log->arena, test, found.frames[j].place);
-            }
-        }
-    }
-    return locate_by_caller(test, log, folder);
 }

@@ -14,6 +14,10 @@ enum owner {
 
 enum owner owner_of(const struct tine_frame *frame, const struct test *test, const char *folder);
 
+/* Whether a function of the test's, by its name, stands in for an allocator or another of libc's.
+ */
+bool owner_passes_calls_on(const struct tine_frame *frame);
+
 /* The test itself if its source is known. Otherwise a copy, with the file that the log shows. */
 const struct test *owners_locate(const struct test *test, struct sweep_log *log,
                                  const char *folder);

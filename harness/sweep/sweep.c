@@ -24,7 +24,7 @@ struct sweep {
     struct sweep_log log;
     uint32_t habits;     /* SWEEP_LOSES_MEMORY and SWEEP_LEAVES_DESCRIPTORS */
     trial_list trials;   /* of this wave */
-    trial_list suspects; /* of the next: those that seem to have lost memory */
+    trial_list suspects; /* of the next: those that seem to have lost something */
     cause_list failures;
     cause_list doubts;
     size_t tried;
@@ -118,7 +118,8 @@ static cause_list *causes_for(struct sweep *sweep, const struct trial *trial,
 /* Each trial that hangs costs the whole time limit, so the first ends the sweep. */
 static bool take_trial(struct sweep *sweep, const struct trial *trial, struct attempt_end *end) {
     uint32_t answer = end->report->answer_number;
-    if (answer & SWEEP_LOSES_MEMORY && !(trial->question.flags & SWEEP_WATCHES_RETURN)) {
+    if (answer & (SWEEP_LOSES_MEMORY | SWEEP_LEAVES_DESCRIPTORS) &&
+        !(trial->question.flags & SWEEP_WATCHES_RETURN)) {
         LIST_ADD(&sweep->log.arena, &sweep->suspects, *trial);
         sweep->suspects.items[sweep->suspects.count - 1].question.flags |= SWEEP_WATCHES_RETURN;
         return true;

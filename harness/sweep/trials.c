@@ -8,6 +8,7 @@ struct site {
     bool is_known;
     enum owner innermost; /* leaving out the system's code, if there is any other */
     bool has_test;
+    bool passes_on;    /* all of it is the test's, and makes a call for whoever has called it */
     uint64_t identity; /* of the place in the test, if it has one */
 };
 
@@ -39,6 +40,8 @@ static struct site read_site(const struct planning *planning, size_t number) {
         if (site.has_test && site.innermost == OWNER_LIBRARY) {
             site.identity = hash_string((uint64_t)frame->place.line, frame[-1].function);
         }
+        site.passes_on = site.has_test && site.innermost == OWNER_SYSTEM &&
+                         i + 1 == found.frame_count && owner_passes_calls_on(frame);
         site.innermost = site.innermost == OWNER_SYSTEM ? owner : site.innermost;
     }
     return site;
@@ -59,6 +62,10 @@ static struct origin_of_event find_origin(const struct planning *planning,
     struct wire frames = event->frames;
     for (size_t number = 0; log_next_frame(planning->log, &frames, &number);) {
         const struct site *site = site_at(planning, number);
+        if (site->passes_on && caller == OWNER_SYSTEM) {
+            origin.library_depth++;
+            continue;
+        }
         caller = caller == OWNER_SYSTEM ? site->innermost : caller;
         is_in_test |= site->has_test;
         if (is_in_test) {

@@ -102,9 +102,9 @@ enum sweep_flags {
     SWEEP_FAILED_A_CALL = 1 << 5,
     SWEEP_TOOK_ANOTHER_PATH = 1 << 6,
     SWEEP_RECORD_IS_CUT = 1 << 7,
-    /* An unexpected failure may seem to lose memory that the library has in fact returned to the
-     * test. Seeing what it returns is dear, so only a run that has answered SWEEP_LOSES_MEMORY is
-     * asked for again with this, and only then is a leak reported. */
+    /* An unexpected failure may seem to lose what the library has in fact returned to the test.
+     * Seeing what it returns is dear, so only a run that has answered that it leaves something
+     * behind is asked for again with this, and only then is that reported. */
     SWEEP_WATCHES_RETURN = 1 << 8
 };
 

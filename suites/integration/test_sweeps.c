@@ -330,6 +330,39 @@ TEST(test_what_the_library_returns_is_not_lost, project, optimisation) {
     ASSERT_OUTPUT_MATCHES(run, "test_a.so::loses - .* 40 byte\\(s\\) leaked .* in lose$");
 }
 
+TEST(test_the_library_is_told_from_the_test, project) {
+    project_write(project, "lib.c", PLAIN_SOURCE(
+        void *(*hook)(size_t);
+        int parse(void) { char *made = malloc(1); *made = 0; free(made); return 1; }
+        int hooked(void) { char *made = hook(1); *made = 0; free(made); return 1; }
+        char **make(void) {
+            char **made = calloc(2, 8);
+            if (made) { made[1] = (char *)fopen("/dev/null", "r"); made[0] = strdup("x"); }
+            return made;
+        }));
+    project_build(project, "test_a.so", SOURCE(
+        int parse(void); int hooked(void); char **make(void); extern void *(*hook)(size_t);
+        static void *own_malloc(size_t size) { return malloc(size); }
+        TEST(parse) { ASSERT(parse()); }
+        TEST(with_hook) { hook = own_malloc; ASSERT(hooked()); }
+        TEST(careless) { char *own = own_malloc(1); *own = 0; free(own); }
+        TEST(given_a_file) {
+            char **made = make(); ASSERT(made); ASSERT(made[0]);
+            fclose((FILE *)made[1]); free(made[0]); free(made);
+        }), .flags = "lib.c");
+    build_executable(project, "test_cm", CMOCKA_SOURCE(
+        int parse(void); void *__real_malloc(size_t);
+        void *__wrap_malloc(size_t size) { return __real_malloc(size); }
+        static void wrapped(void **state) { assert_true(parse()); }
+        int main(void) {
+            const struct CMUnitTest all[] = {cmocka_unit_test(wrapped), {"parse", wrapped}};
+            return cmocka_run_group_tests(all, NULL, NULL);
+        }), "lib.c -lcmocka -Wl,--wrap=malloc");
+    const struct run *run = RUNNER(project, "-v", "--fail-allocations");
+    ASSERT_OUTPUT(run, "careless PASSED (0 calls)");
+    ASSERT_EQ(run_count(run, "FAILED (1 call)"), 4);
+}
+
 TEST(test_a_program_with_its_own_allocator_does_not_pass, project) {
     skip_if_sanitized("the host's runtime would come first");
     project_write(project, "own.c", PLAIN_SOURCE(
