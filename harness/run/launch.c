@@ -58,16 +58,19 @@ static void extend_variable(struct launch *launch, const char *name, const char 
 
 /* The host's own defaults come before the user's options; what a verdict rests on comes after. An
  * executable may have defaults of its own, and expects ASan's runtime before any other library.
- * An allocator that is lent must answer a request that is too large as libc's would. */
-static void overrule_options(struct launch *launch, const struct command *command, uint32_t lent) {
+ * An allocator that is lent must answer a request that is too large as libc's would. ASan reads
+ * LSan's options after its own. */
+static void overrule_options(struct launch *launch, const struct command *command, uint32_t lent,
+                             bool wants_leaks) {
     for (size_t i = 0; i < COUNT_OF(option_variables); i++) {
-        bool is_asans = command && text_equal(option_variables[i], "ASAN_OPTIONS");
-        bool is_lent = lent && text_equal(option_variables[i], "LSAN_OPTIONS");
-        if (command || is_lent || getenv(option_variables[i])) {
+        bool is_asans = text_equal(option_variables[i], "ASAN_OPTIONS");
+        bool is_lsans = text_equal(option_variables[i], "LSAN_OPTIONS");
+        if (command || (is_lsans && (lent || wants_leaks)) || getenv(option_variables[i])) {
             extend_variable(launch, option_variables[i],
-                            is_lent ? "allocator_may_return_null=1" : "",
-                            is_asans ? SANITIZER_FIXED_OPTIONS ":verify_asan_link_order=0"
-                                     : SANITIZER_FIXED_OPTIONS);
+                            is_lsans && lent ? "allocator_may_return_null=1" : "",
+                            arena_format(lasting, "%s%s%s", SANITIZER_FIXED_OPTIONS,
+                                         is_asans && command ? ":verify_asan_link_order=0" : "",
+                                         is_lsans && wants_leaks ? ":detect_leaks=1" : ""));
         }
     }
 }
@@ -192,7 +195,7 @@ struct launch launch_for(const struct settings *settings, const struct host_kind
         use_command(&launch, kind->command);
     }
     uint32_t lent = lent_sanitizer(settings, flavour);
-    overrule_options(&launch, kind->command, lent);
+    overrule_options(&launch, kind->command, lent, settings->leaks);
     preload_libraries(&launch, kind, lent);
     if (flavour & FLAVOUR_EXECUTABLE_STACK) {
         extend_variable(&launch, LOADER_OPTIONS_VARIABLE, LOADER_EXECUTABLE_STACK, "");

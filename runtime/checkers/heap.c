@@ -18,7 +18,6 @@
 __attribute__((weak, visibility("default"))) void __lsan_disable(void);
 __attribute__((weak, visibility("default"))) void __lsan_ignore_object(const void *block);
 __attribute__((weak, visibility("default"))) void __asan_init(void);
-__attribute__((weak, visibility("default"))) void __sanitizer_set_death_callback(void (*)(void));
 
 enum {
     MOST_ESCAPED = 256
@@ -45,8 +44,7 @@ static _Noreturn void refuse(const char *why) {
     abort();
 }
 
-/* Asked about an address outside its heap, the checker fails a check of its own, and exits. */
-static void refuse_before_exit(void) {
+void heap_explain_exit(void) {
     if (is_measuring) {
         refuse("invalid pointer");
     }
@@ -218,7 +216,6 @@ int heap_cover_new_objects(void) {
         }
         real_free = (void (*)(void *))object_own_symbol(checker, "free");
         trace_hide((uintptr_t)object_base(checker));
-        __sanitizer_set_death_callback(refuse_before_exit);
         is_mending = true;
     }
     int error = 0;

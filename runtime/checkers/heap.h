@@ -12,6 +12,9 @@
 TINE_API void tine_heap_add(const void *block, size_t size);
 TINE_API void tine_heap_remove(const void *block);
 
+/* Before the checker exits. If it was asked about an address outside its heap, this aborts. */
+void heap_explain_exit(void);
+
 /* In the host, and whenever objects have been loaded. Returns 0, or -1 with errno set. */
 int heap_cover_new_objects(void);
 

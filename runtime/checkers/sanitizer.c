@@ -22,6 +22,7 @@ enum {
 
 __attribute__((weak, visibility("default"))) int __lsan_do_recoverable_leak_check(void);
 __attribute__((weak, visibility("default"))) void __sanitizer_set_report_path(const char *path);
+__attribute__((weak, visibility("default"))) void __sanitizer_set_death_callback(void (*)(void));
 __attribute__((weak, visibility("default"))) void __lsan_disable(void);
 __attribute__((weak, visibility("default"))) void __lsan_enable(void);
 __attribute__((weak, visibility("default"))) void __tsan_init(void);
@@ -31,6 +32,7 @@ __attribute__((weak, visibility("default"))) void __lsan_init(void);
 static char report[LONGEST_REPORT + 1];
 static size_t report_size;
 static bool is_muted;
+static bool is_searching;
 
 static bool has_usual_roots;
 
@@ -111,11 +113,24 @@ static int allow_for_tsan(void) {
     return errno ? -1 : 0;
 }
 
+/* Where a checker gives up, it exits with no report, as if the test had. */
+static void explain_exit(void) {
+    heap_explain_exit();
+    if (is_searching) {
+        checkers_report(span_of("LeakSanitizer cannot search for leaks here"),
+                        span_of("It needs ptrace(), which a tracer or a sandbox may deny. To go "
+                                "without, set LSAN_OPTIONS=detect_leaks=0 and leave --leaks out."));
+    }
+}
+
 int sanitizer_install(void) {
     /* One that is preloaded would wait for the first malloc(), and refuse sigaction() until then.
      */
     if (__lsan_init) {
         __lsan_init();
+    }
+    if (__sanitizer_set_death_callback) {
+        __sanitizer_set_death_callback(explain_exit);
     }
     /* Options such as use_globals=0 take roots away, and may stand in a file that is included. */
     const char *options = getenv("LSAN_OPTIONS");
@@ -145,7 +160,9 @@ bool sanitizer_finds_leaks(bool is_charged) {
     }
     wipe_stale_stack();
     is_muted = !is_charged;
+    is_searching = true;
     bool has_leaks = __lsan_do_recoverable_leak_check() != 0;
+    is_searching = false;
     is_muted = false;
     return has_leaks;
 }

@@ -54,6 +54,7 @@
     OPENER(X, mkstemps, mkstemp)                                         \
     OPENER(X, mkstemps64, mkstemp)                                       \
     OPENER(X, dup, NONE)                                                 \
+    OPENER(X, posix_openpt, NONE)                                        \
     OPENER(X, socket, NONE)                                              \
     OPENER(X, accept, NONE)                                              \
     OPENER(X, accept4, NONE)                                             \
@@ -73,6 +74,8 @@
     STREAM_OPENER(X, popen, NONE)                                        \
     X(fdopen, fdopen, FAILS_WITH_ZERO, ENOMEM)                           \
     X(opendir, opendir, FAILS_WITH_ZERO, EMFILE, .opens = OPENS_FOLDER)  \
+    X(fcntl, NONE, FAILS_WITH_MINUS_ONE, .opens = OPENS_DUPLICATE)       \
+    X(fcntl64, NONE, FAILS_WITH_MINUS_ONE, .opens = OPENS_DUPLICATE)     \
     X(pipe, NONE, FAILS_WITH_MINUS_ONE, .opens = OPENS_PAIR, .pair = 1)  \
     X(pipe2, NONE, FAILS_WITH_MINUS_ONE, .opens = OPENS_PAIR, .pair = 1) \
     X(socketpair, NONE, FAILS_WITH_MINUS_ONE, .opens = OPENS_PAIR, .pair = 4)

@@ -7,6 +7,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <unistd.h>
 
@@ -58,7 +59,8 @@ static void note_opened(const struct wrapped *wrapped, const struct arguments *a
                         word result) {
     const char *name =
         wrapped->function == SWEPT_NONE ? wrapped->symbol : swept_name(wrapped->function);
-    if (wrapped->opens == OPENS_DESCRIPTOR) {
+    bool duplicates = (int)arguments->at[2] == F_DUPFD || (int)arguments->at[2] == F_DUPFD_CLOEXEC;
+    if (wrapped->opens == OPENS_DESCRIPTOR || (wrapped->opens == OPENS_DUPLICATE && duplicates)) {
         openings_note((int)result, name);
     } else if (wrapped->opens == OPENS_STREAM && result) {
         openings_note(fileno((FILE *)result), name);

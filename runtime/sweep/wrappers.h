@@ -22,6 +22,7 @@ enum failure {
 enum opening {
     OPENS_NOTHING,
     OPENS_DESCRIPTOR,
+    OPENS_DUPLICATE, /* if that is the command in its second argument */
     OPENS_STREAM,
     OPENS_FOLDER,
     OPENS_PAIR

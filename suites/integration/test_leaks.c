@@ -19,6 +19,7 @@ FIXTURE(struct project *, built, module) {
         TEST(test_loses_what_realloc_made) { void *volatile none = NULL; ASSERT(realloc(none, 77)); }
         TEST(test_frees_twice) { char *volatile text = make_text(); free(text); free(text); }
         TEST(test_leaves_descriptor) { open_null(); }
+        TEST(test_leaves_duplicate) { fcntl(0, F_GETFD); fcntl(0, F_DUPFD_CLOEXEC, 3); }
         TEST(test_leaves_stream) { fopen("/dev/null", "r"); }
         TEST(test_leaves_half_a_pipe) { int ends[2]; pipe(ends); close(ends[0]); }
         TEST(test_is_cut_short) { make_text(); open_null(); SKIP("early"); }), .flags = "-w");
@@ -30,7 +31,7 @@ PARAMS(const char *, isolation, "--isolate=case", "--isolate=fork", "--isolate=s
 
 TEST(test_each_leak_is_charged_to_its_case, built, isolation) {
     const struct run *run = RUNNER(built, "--leaks", "-v", isolation);
-    ASSERT_SUMMARY(run, "6 failed, 1 passed, 1 skipped");
+    ASSERT_SUMMARY(run, "7 failed, 1 passed, 1 skipped");
     ASSERT_VERDICT(run, "test_a.so::test_tidy", "PASSED");
     ASSERT_OUTPUT_MATCHES(run, "test_loses_text - .* 5 byte\\(s\\) leaked");
     ASSERT_OUTPUT_MATCHES(run, "#[0-9] .* in make_text ");
@@ -44,7 +45,14 @@ TEST(test_each_leak_is_charged_to_its_case, built, isolation) {
 }
 
 TEST(test_without_the_option_nothing_is_looked_for, built) {
-    ASSERT_SUMMARY(RUNNER(built, "-k", "loses or leaves"), "5 passed, 3 deselected");
+    ASSERT_SUMMARY(RUNNER(built, "-k", "loses or leaves"), "6 passed, 3 deselected");
+}
+
+TEST(test_the_option_overrules_the_environment, built) {
+    const struct run *run = project_shell(
+        built,
+        "ASAN_OPTIONS=detect_leaks=0 LSAN_OPTIONS=detect_leaks=0 runner --leaks -k loses_text");
+    ASSERT_OUTPUT(run, "5 byte(s) leaked");
 }
 
 TEST(test_a_missing_leak_checker_is_named, built) {
@@ -94,6 +102,27 @@ TEST(test_the_files_of_an_executable_are_still_followed, project) {
     ASSERT_SUMMARY(RUNNER(project, "--leaks", "--changed"), "1 deselected");
     project_write(project, "data", "22");
     ASSERT_SUMMARY(RUNNER(project, "--leaks", "--changed"), "1 failed");
+}
+
+TEST(test_a_search_that_cannot_be_made_is_no_pass, project) {
+    project_write(project, "lib.c", PLAIN_SOURCE(
+        void lose(void) { void *first = malloc(1); void *second = malloc(1);
+                          if (second) { free(first); free(second); } }));
+    project_build(project, "test_a.so",
+        "#include <linux/filter.h>\n#include <linux/seccomp.h>\n#include <sys/prctl.h>\n"
+        "#include <sys/syscall.h>\n" SOURCE(
+        void lose(void);
+        TEST(test_in_a_sandbox) {
+            struct sock_filter rules[] = {
+                BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0), BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_ptrace, 0, 1),
+                BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | 1), BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)};
+            ASSERT_EQ(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), 0);
+            ASSERT_EQ(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, (&(struct sock_fprog){4, rules}), 0, 0), 0);
+            lose();
+        }), .flags = "lib.c");
+    const struct run *run = RUNNER(project, "--fail-allocations");
+    ASSERT_SUMMARY(run, "1 failed");
+    ASSERT_OUTPUT(run, "cannot search for leaks here");
 }
 
 TEST(test_the_lent_allocator_judges_as_libc_does, project) {
