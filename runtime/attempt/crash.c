@@ -116,8 +116,8 @@ void crash_end_quietly(int signal) {
     _exit(128 + signal);
 }
 
-static void end_aborted(void) {
-    crash_end_quietly(SIGABRT);
+static void end_crashed(void) {
+    crash_end_quietly(first_signal);
 }
 
 static void on_fatal_signal(int signal, siginfo_t *info, void *context) {
@@ -145,8 +145,8 @@ static void on_fatal_signal(int signal, siginfo_t *info, void *context) {
         atomic_store(&slate->is_ending, true);
         case_tear_down();
     }
-    if (signal == SIGABRT) {
-        sweep_conclude_abort(end_aborted);
+    if (signal != SIGNAL_OVERDUE) {
+        sweep_conclude_crash(end_crashed);
     }
     crash_end_quietly(signal);
 }

@@ -34,6 +34,11 @@ static struct {
     struct sigaction usual;
 } breakpoint;
 
+static struct sequel {
+    uintptr_t start; /* of the test's frames */
+    void (*function)(void);
+} sequel;
+
 /* Only the leak checker reads these. */
 static volatile uintptr_t registers[2][MOST_PRESERVED_REGISTERS];
 static uintptr_t *volatile copies[2];
@@ -93,6 +98,10 @@ void holdings_take(size_t library_depth) {
 }
 
 /* If the code cannot be put back, the signal is reported as a crash. */
+bool holdings_saw_return(void) {
+    return copies[1] != NULL;
+}
+
 void holdings_end(void) {
     if (breakpoint.size > 0) {
         (void)sigaction(SIGILL, &breakpoint.usual, NULL);
@@ -136,27 +145,31 @@ static _Unwind_Reason_Code find_test(struct _Unwind_Context *context, void *star
     return _URC_END_OF_STACK;
 }
 
-static __attribute__((no_sanitize("address"))) void wipe_below(uintptr_t start) {
+/* It runs just below what it wipes. */
+static __attribute__((no_sanitize("address"))) void wipe_and_go_on(void) {
     for (size_t i = 1; i <= WIPED_STACK / sizeof(uintptr_t); i++) {
-        *((volatile uintptr_t *)start - i) = 0;
+        *((volatile uintptr_t *)sequel.start - i) = 0;
     }
+    sequel.function();
 }
 
-/* From the handler's own stack, the leak checker would take all of the usual one for a root. */
+/* From a handler's own stack, the leak checker would take all of the usual one for a root. */
 void holdings_go_on_below_test(void (*function)(void)) {
     uintptr_t start = 0;
     if (frames_start && pthread_equal(pthread_self(), bodys_thread)) {
         _Unwind_Backtrace(find_test, &start);
     }
     ucontext_t context;
-    bool is_on_that_stack = start - (uintptr_t)__builtin_frame_address(0) < LARGEST_FRAMES;
-    if (!start || frames_end - start > LARGEST_FRAMES || is_on_that_stack ||
+    uintptr_t depth = start - (uintptr_t)__builtin_frame_address(0);
+    bool is_in_the_way = depth > WIPED_STACK / 2 && depth < LARGEST_FRAMES;
+    if (!start || frames_end - start > LARGEST_FRAMES || is_in_the_way ||
         getcontext(&context) != 0) {
         return;
     }
-    wipe_below(start);
+    sequel = (struct sequel){start, function};
     context.uc_link = NULL;
-    context.uc_stack = (stack_t){.ss_sp = (void *)(start - SEARCH_STACK), .ss_size = SEARCH_STACK};
-    makecontext(&context, function, 0);
+    context.uc_stack =
+        (stack_t){.ss_sp = (void *)(start - WIPED_STACK - SEARCH_STACK), .ss_size = SEARCH_STACK};
+    makecontext(&context, wipe_and_go_on, 0);
     setcontext(&context);
 }

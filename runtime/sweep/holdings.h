@@ -3,6 +3,7 @@
 #ifndef RUNTIME_SWEEP_HOLDINGS_H
 #define RUNTIME_SWEEP_HOLDINGS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The body's frames will lie below `top`. */
@@ -14,12 +15,14 @@ void holdings_take(size_t library_depth);
 /* After that: has the same frames copied again, with the library's result, at the moment when it
  * returns to them. The process cannot be rewound then. Returns 0, or -1 with errno set. */
 int holdings_take_again_on_return(void);
+bool holdings_saw_return(void);
 
 /* After the body, which the library may have left without returning. */
 void holdings_end(void);
 
-/* In a signal handler: wipes the frames that lie between it and the test's, where dead pointers
- * show through, and calls the function in their place. Returns only if it cannot find them. */
+/* In a handler of a signal or of exit(): wipes the frames that lie between it and the test's, where
+ * dead pointers show through, and calls the function in their place. Returns only if it cannot find
+ * them. */
 void holdings_go_on_below_test(void (*function)(void));
 
 #endif

@@ -7,13 +7,16 @@
 #include "runtime/checkers/openings.h"
 #include "runtime/coverage/coverage.h"
 #include "runtime/platform/roots.h"
+#include "runtime/platform/streams.h"
 #include "runtime/sweep/holdings.h"
 #include "runtime/sweep/record.h"
 #include "runtime/sweep/wrapping.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/param.h>
 #include <tine.h>
+#include <unistd.h>
 
 enum {
     DEAD_FRAMES = 4 << 10,
@@ -29,7 +32,8 @@ static struct {
     atomic_uint calls;
     atomic_uint path;
     atomic_bool has_failed_a_call;
-    void (*end_after_abort)(void);
+    void (*end_early)(void); /* after a crash or an exit */
+    int exit_status;
     atomic_bool was_asked_early; /* when it was last asked, no call had failed */
 } run;
 
@@ -78,11 +82,16 @@ static void skip_if_blind(void) {
     }
 }
 
+static void conclude_exit(int status, void *unused);
+
 void sweep_begin_body(void) {
     skip_if_blind();
     if (run.has_begun) {
         holdings_begin(__builtin_frame_address(0));
         coverage_before_writing(stop_counting);
+        if (takes_test_unawares() && on_exit(conclude_exit, NULL) != 0) {
+            memory_exhausted();
+        }
         run.is_counting = true;
     }
 }
@@ -247,18 +256,42 @@ void sweep_conclude(void) {
     run.has_begun = false;
 }
 
-static void charge_after_abort(void) {
-    charge_library();
-    run.end_after_abort();
-}
-
-/* A sanitizer that aborts still holds the lock on its reports. */
-void sweep_conclude_abort(void (*end)(void)) {
-    if (!run.is_counting || !takes_test_unawares() || checkers_are_spoiled()) {
-        return;
+/* Returns whether the run can be searched. A sanitizer that aborts still holds the lock on its
+ * reports. */
+static bool stop_short(void) {
+    if (!run.is_counting || !takes_test_unawares() || checkers_are_spoiled() ||
+        !case_is_own_process()) {
+        return false;
     }
     run.is_counting = false;
-    run.end_after_abort = end;
     current.was_stopped = true;
-    holdings_go_on_below_test(charge_after_abort);
+    return true;
+}
+
+static void charge_and_end(void) {
+    charge_library();
+    run.end_early();
+}
+
+static void end_exited(void) {
+    streams_flush();
+    coverage_write();
+    _exit(run.exit_status);
+}
+
+/* A library that exits in the failing call has no reason to free anything. */
+static void conclude_exit(int status, void *unused) {
+    (void)unused;
+    if (stop_short() && (!is_asked(SWEEP_WATCHES_RETURN) || holdings_saw_return())) {
+        run.exit_status = status;
+        run.end_early = end_exited;
+        holdings_go_on_below_test(charge_and_end);
+    }
+}
+
+void sweep_conclude_crash(void (*end)(void)) {
+    if (stop_short()) {
+        run.end_early = end;
+        holdings_go_on_below_test(charge_and_end);
+    }
 }

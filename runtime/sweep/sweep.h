@@ -13,9 +13,10 @@ void sweep_begin_body(void);
 void sweep_end_body(void);
 void sweep_conclude(void); /* after its teardown */
 
-/* In the handler of SIGABRT, which is how assert() stops a test. If the run can be searched for
- * leaks, this does so and goes on to `end`, which must end the process. Otherwise it returns. */
-void sweep_conclude_abort(void (*end)(void));
+/* In the handler of a crash, which is also how assert() stops a test. If the run can be searched
+ * for leaks, this does so and goes on to `end`, which must end the process. Otherwise it returns.
+ */
+void sweep_conclude_crash(void (*end)(void));
 
 struct event {
     uint32_t number; /* 0 outside a sweep's body */
