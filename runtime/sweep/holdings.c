@@ -1,5 +1,6 @@
 #include "runtime/sweep/holdings.h"
 
+#include "runtime/checkers/ledger.h"
 #include "runtime/platform/objects.h"
 #include "runtime/platform/processor.h"
 #include "runtime/support/memory.h"
@@ -130,10 +131,19 @@ int holdings_take_again_on_return(void) {
     breakpoint.size = processor_encode_illegal(illegal);
     memcpy(breakpoint.covered, return_address, breakpoint.size);
     const struct sigaction action = {.sa_sigaction = on_return, .sa_flags = SA_SIGINFO};
-    if (sigaction(SIGILL, &action, &breakpoint.usual) != 0) {
+    struct sigaction usual;
+    if (sigaction(SIGILL, &action, &usual) != 0) {
         return -1;
     }
+    /* libc fills the spare part of the mask from the dead stack, whose pointers would hide a leak.
+     */
+    breakpoint.usual =
+        (struct sigaction){.sa_sigaction = usual.sa_sigaction, .sa_flags = usual.sa_flags};
     return object_write(return_address, illegal, breakpoint.size);
+}
+
+bool holdings_have_result(void) {
+    return result != 0 && ledger_is_complete() && ledger_find(result);
 }
 
 static _Unwind_Reason_Code find_test(struct _Unwind_Context *context, void *start) {

@@ -17,6 +17,9 @@ void holdings_take(size_t library_depth);
 int holdings_take_again_on_return(void);
 bool holdings_saw_return(void);
 
+/* Whether that result is known to be a block of memory. */
+bool holdings_have_result(void);
+
 /* After the body, which the library may have left without returning. */
 void holdings_end(void);
 

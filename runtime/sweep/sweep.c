@@ -214,8 +214,12 @@ static void charge_library(void) {
     if (!run.has_failed_a_call || slate->answer_number & SWEEP_TOOK_ANOTHER_PATH) {
         return;
     }
-    openings_conclude(!is_asked(SWEEP_LEAVES_DESCRIPTORS));
     bool has_stumbled = case_has_failed() || current.was_stopped;
+    /* A descriptor may belong to the block that the test was given, and had no chance to close. */
+    bool is_tidy = !is_asked(SWEEP_LEAVES_DESCRIPTORS) && !(has_stumbled && holdings_have_result());
+    if (openings_conclude(is_tidy && is_asked(SWEEP_WATCHES_RETURN)) && is_tidy) {
+        tell(SWEEP_LEAVES_DESCRIPTORS);
+    }
     /* valgrind has no way to excuse a block. */
     if ((has_stumbled || !is_asked(SWEEP_LOSES_MEMORY)) && !(run_options.flags & RUN_VALGRIND) &&
         checkers_find_leaks(is_asked(SWEEP_WATCHES_RETURN))) {

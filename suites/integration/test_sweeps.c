@@ -360,6 +360,7 @@ TEST(test_the_library_is_told_from_the_test, project) {
         }), "lib.c -lcmocka -Wl,--wrap=malloc");
     const struct run *run = RUNNER(project, "-v", "--fail-allocations");
     ASSERT_OUTPUT(run, "careless PASSED (0 calls)");
+    ASSERT_OUTPUT(run, "given_a_file PASSED (2 calls)");
     ASSERT_EQ(run_count(run, "FAILED (1 call)"), 4);
 }
 
