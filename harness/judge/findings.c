@@ -186,10 +186,16 @@ static void add_timeout(struct details *details, const struct report *report, do
     set_text(finding, arena_format(&details->arena, "timed out after %g s", timeout));
 }
 
-/* assert(), the heap's checks and C++'s terminate() say why on stderr, just before they abort. */
+/* assert(), the heap's checks and C++'s terminate() say why on stderr, just before they abort.
+ * A sweep may search for leaks after that. */
 static void add_last_words(struct details *details, struct tine_finding *crash,
                            struct tine_text err) {
-    size_t end = err.size;
+    static const char ruler[] =
+        "\n=================================================================\n";
+    const char *search = details_find(details, TINE_SANITIZER)
+                             ? memmem(err.bytes, err.size, ruler, strlen(ruler))
+                             : NULL;
+    size_t end = search ? (size_t)(search - err.bytes) : err.size;
     while (end > 0 && err.bytes[end - 1] == '\n') {
         end--;
     }

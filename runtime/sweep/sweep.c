@@ -260,8 +260,9 @@ void sweep_conclude(void) {
     run.has_begun = false;
 }
 
-/* Returns whether the run can be searched. A sanitizer that aborts still holds the lock on its
- * reports. */
+/* Returns whether the run is to be searched. A sanitizer that aborts still holds the lock on its
+ * reports, and a library that ends the process in the failing call has no reason to free anything.
+ */
 static bool stop_short(void) {
     if (!run.is_counting || !takes_test_unawares() || checkers_are_spoiled() ||
         !case_is_own_process()) {
@@ -269,7 +270,7 @@ static bool stop_short(void) {
     }
     run.is_counting = false;
     current.was_stopped = true;
-    return true;
+    return !is_asked(SWEEP_WATCHES_RETURN) || holdings_saw_return();
 }
 
 static void charge_and_end(void) {
@@ -283,10 +284,9 @@ static void end_exited(void) {
     _exit(run.exit_status);
 }
 
-/* A library that exits in the failing call has no reason to free anything. */
 static void conclude_exit(int status, void *unused) {
     (void)unused;
-    if (stop_short() && (!is_asked(SWEEP_WATCHES_RETURN) || holdings_saw_return())) {
+    if (stop_short()) {
         run.exit_status = status;
         run.end_early = end_exited;
         holdings_go_on_below_test(charge_and_end);

@@ -128,7 +128,8 @@ TEST(test_a_search_that_cannot_be_made_is_no_pass, project) {
 TEST(test_the_lent_allocator_judges_as_libc_does, project) {
     skip_if_sanitized("the host has an allocator of its own");
     project_write(project, "lib.c", "#include <stdlib.h>\n"
-        "void *make(void) { void *made = malloc(8); if (!made) { free((void *)128); } return made; }\n");
+        "void *make(void) { void *first = malloc(8), *made = malloc(8); "
+        "if (!made) { free((void *)128); } free(first); return made; }\n");
     project_build(project, "test_a.so", SOURCE(
         void *make(void);
         static char outside[64];
@@ -145,6 +146,7 @@ TEST(test_the_lent_allocator_judges_as_libc_does, project) {
     ASSERT_OUTPUT_MATCHES(run, "test_resizes_no_block - .*SIGABRT.*invalid pointer");
     run = RUNNER(project, "--fail-allocations", "test_a.so::test_makes");
     ASSERT_SUMMARY(run, "1 failed");
-    ASSERT_OUTPUT(run, " make at lib.c:2");
+    ASSERT_OUTPUT_MATCHES(run, "test_makes - .*SIGABRT.*invalid pointer");
+    ASSERT_NO_OUTPUT(run, "leak of");
 }
 /* clang-format on */
