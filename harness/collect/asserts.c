@@ -27,6 +27,7 @@ struct search {
     bool trusts_order;            /* of the includes, which a late #define NDEBUG upsets */
     string_list asserting;        /* the binary's other files that may hold checks */
     string_list helpers;          /* those of them that are named so */
+    struct map callees;
     struct map visited;
     LIST(struct assertion) exposed; /* to NDEBUG */
     bool has_asserts;
@@ -80,6 +81,17 @@ static const struct routine *find_routine(const struct search *search, const cha
     return found;
 }
 
+static const struct routine *callee_of(struct search *search, const struct call *call) {
+    struct arena *scratch = &search->reading->scratch;
+    const struct routine **known = map_get(&search->callees, call->name);
+    if (!known) {
+        known = ARENA_NEW(scratch, const struct routine *);
+        *known = find_routine(search, call->name);
+        map_set(scratch, &search->callees, call->name, known);
+    }
+    return *known;
+}
+
 /* Of several definitions under #if, any may be the one that was compiled. But if one is `assert`
  * and the others are nothing, then `assert` must leave its trace. */
 static const struct routine *sole_with_effect(const struct routine *routine) {
@@ -96,15 +108,15 @@ static const struct routine *sole_with_effect(const struct routine *routine) {
 static void follow(struct search *search, const struct routine *routine, const struct call *site,
                    int depth);
 
-static void follow_call(struct search *search, struct assertion use, int depth) {
-    const struct routine *callee = find_routine(search, use.call->name);
-    if (text_equal(use.call->name, "assert") && (!callee || callee->is_conditional)) {
+static void follow_call(struct search *search, struct assertion assertion, int depth) {
+    const struct routine *callee = callee_of(search, assertion.call);
+    if (text_equal(assertion.call->name, "assert") && (!callee || callee->is_conditional)) {
         search->has_asserts = true;
-        if (!use.site->is_secured || !search->trusts_order) {
-            LIST_ADD(&search->reading->scratch, &search->exposed, use);
+        if (!assertion.site->is_secured || !search->trusts_order) {
+            LIST_ADD(&search->reading->scratch, &search->exposed, assertion);
         }
     } else if ((callee = sole_with_effect(callee)) && belongs_to_tests(search, callee)) {
-        follow(search, callee, callee->is_macro ? use.site : NULL, depth + 1);
+        follow(search, callee, callee->is_macro ? assertion.site : NULL, depth + 1);
     }
 }
 
@@ -134,7 +146,7 @@ static bool is_compiled(const struct reading *reading, const struct routine *rou
                                         : reading_find_test(reading, routine->name) != NULL)));
 }
 
-static void find_uses(struct search *search) {
+static void find_assertions(struct search *search) {
     for (size_t i = 0; i < search->included.count; i++) {
         const char *path = search->included.items[i];
         if (i > 0 && !strstr(routines_text(path), PLAIN_PREFIX)) {
@@ -152,10 +164,11 @@ static void find_uses(struct search *search) {
 }
 
 /* What a macro passes on to `assert` is spelled as its caller had it. */
-static bool has_trace(const struct reading *reading, struct assertion use) {
+static bool has_trace(const struct reading *reading, struct assertion assertion) {
     const struct elf_file *file = &reading->file;
-    return elf_file_has_string(file, path_name(use.site->place.file)) &&
-           (use.site != use.call || elf_file_has_string(file, call_arguments(use.call)));
+    return elf_file_has_string(file, path_name(assertion.site->place.file)) &&
+           (assertion.site != assertion.call ||
+            elf_file_has_string(file, call_arguments(assertion.call)));
 }
 
 static bool has_any_trace(const struct search *search) {
@@ -258,7 +271,7 @@ bool asserts_require(struct reading *reading, struct test_source source) {
         !find_asserting_files(&search)) {
         return false;
     }
-    find_uses(&search);
+    find_assertions(&search);
     if (search.exposed.count > 0 && !is_known_on && !has_any_trace(&search) &&
         !are_all_proved(&search)) {
         struct tine_place place = search.exposed.items[0].site->place;

@@ -7,6 +7,7 @@
 #include "runtime/support/text.h"
 
 #include <ctype.h>
+#include <unistd.h>
 
 static const char *skip_blanks(const char *text) {
     return text + strspn(text, " \t");
@@ -59,12 +60,29 @@ bool directive_names_check(const char *text) {
            !isalnum((unsigned char)text[strlen("ASSERT")]);
 }
 
-static void note_include(struct directives *found, const char *name, bool is_conditional) {
-    found->includes_tine |=
-        *name && (text_starts_with(name + 1, "tine.h") || text_starts_with(name + 1, "tine/"));
-    if (*name == '"' && !is_conditional) {
-        LIST_ADD(lasting, &found->includes,
-                 arena_copy(lasting, name + 1, strcspn(name + 1, "\"\n")));
+/* The compiler's own headers start with std, but for a few. */
+static bool is_installed(const char *name) {
+    static struct map known;
+    bool *found = map_get(&known, name);
+    if (!found) {
+        found = ARENA_NEW(lasting, bool);
+        *found = !strchr(name, '.') ||
+                 TEXT_MATCHES_ANY(text_starts_with, name, "std", "sys/", "float.h") ||
+                 access(path_absolute("/usr/include", name), F_OK) == 0;
+        map_set(lasting, &known, name, found);
+    }
+    return *found;
+}
+
+static void note_include(struct directives *found, const char *text, bool is_conditional) {
+    if (*text != '"' && *text != '<') {
+        return;
+    }
+    const char *name = arena_copy(lasting, text + 1, strcspn(text + 1, "\">\n"));
+    bool is_tine = text_equal(name, "tine.h") || text_starts_with(name, "tine/");
+    found->includes_tine |= is_tine && !is_conditional;
+    if (!is_conditional && !is_tine && (*text == '"' || !is_installed(name))) {
+        LIST_ADD(lasting, &found->includes, name);
     }
 }
 

@@ -9,7 +9,7 @@ enum {
 };
 
 struct directives {
-    string_list includes; /* with quotes, under no condition but its include guard */
+    string_list includes; /* but for the system's, and those under any #if but its guard */
     bool includes_tine;
     bool defines_ndebug;
     bool defines_check;

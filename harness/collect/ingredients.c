@@ -296,7 +296,8 @@ static const char *find_header(const char *root, const char *includer, const cha
         return beside;
     }
     string_list namesakes = sources_named(root, path_name(name));
-    return namesakes.count == 1 ? namesakes.items[0] : NULL;
+    bool fits = namesakes.count == 1 && (*name == '.' || text_ends_with(namesakes.items[0], name));
+    return fits ? namesakes.items[0] : NULL;
 }
 
 /* Debug info leaves out a header that holds only macros. */

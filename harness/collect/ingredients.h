@@ -29,7 +29,7 @@ void ingredients_note(const struct settings *settings, const char *binary,
 /* When it was last modified. */
 int64_t ingredient_time(const char *source);
 
-/* Adds the source and the headers that it includes with quotes, but none that is there already. */
+/* Adds the source and the project's headers that it includes, but none that is there already. */
 void ingredients_add_included(string_list *paths, const struct settings *settings,
                               const char *source);
 

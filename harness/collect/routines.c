@@ -135,7 +135,8 @@ static void read_macro(struct parser *parser) {
 
 /* Any header may include <assert.h> again, and that decides anew. */
 static void read_include(struct parser *parser) {
-    const char *name = take(parser).start + 1;
+    struct span opening = take(parser);
+    const char *name = opening.start + (opening.size > 0);
     bool is_tine = text_starts_with(name, "tine.h") || text_starts_with(name, "tine/");
     bool is_assert = text_starts_with(name, "assert.h") || text_starts_with(name, "cassert");
     if (parser->has_undefined_ndebug) {

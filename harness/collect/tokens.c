@@ -38,13 +38,29 @@ static const char *end_of_literal(const char *text) {
     return end + (*end == *text);
 }
 
+/* R"tag(...)tag", from its quote on. */
+static const char *end_of_raw_literal(const char *text) {
+    const char *tag = text + 1;
+    size_t size = strcspn(tag, "( \n");
+    for (const char *at = tag + size; (at = strchr(at, ')')); at++) {
+        if (strncmp(at + 1, tag, size) == 0 && at[size + 1] == '"') {
+            return at + size + 2;
+        }
+    }
+    return strchr(text, '\0');
+}
+
 static const char *end_of_token(const char *text) {
     if (*text == '"' || *text == '\'') {
         return end_of_literal(text);
     }
     const char *end = text;
-    while (is_name_letter(*end)) {
+    bool is_number = isdigit((unsigned char)*text);
+    while (is_name_letter(*end) || (is_number && *end == '\'')) {
         end++;
+    }
+    if (*end == '"' && end - text == 1 && *text == 'R') {
+        return end_of_raw_literal(end);
     }
     return end > text || !*text ? end : text + 1;
 }

@@ -128,7 +128,8 @@ TEST(test_cassert, project, cxx) {
 }
 
 TEST(test_a_test_in_an_unnamed_namespace_is_refused, project, cxx) {
-    static const char sound[] = TINE "struct A { void test_member() {} };\n"
+    static const char sound[] = TINE "struct A { int n = 1'0; void test_member() {} }; "
+                                     "auto text = R\"x(\" void test_text() {} )x\";\n"
                                      "namespace b { void test_b() {} }\n";
     project_build(project, "test_a.so", sound, .compiler = cxx, .flags = "-std=c++17 -O2");
     ASSERT_SUMMARY(RUNNER(project), "1 passed");

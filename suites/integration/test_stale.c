@@ -125,3 +125,14 @@ TEST(test_an_installed_library_does_not_pass_for_the_projects, project) {
     ASSERT_SUMMARY(project_shell(project, "ln -s libjansson.so libjansson.so.4; runner"),
                    "1 failed");
 }
+
+TEST(test_a_header_of_macros_counts_in_angle_brackets_too, project) {
+    project_write(project, "include/ring/size.h", "#define SIZE 8\n");
+    project_build(project, "test_a.so",
+                  "#include <ring/size.h>\n" SOURCE(TEST(test_a) { ASSERT_EQ(SIZE, 8); }),
+                                                    .flags = "-Iinclude");
+    project_write(project, "compat/stdio.h", "");
+    ASSERT_SUMMARY(RUNNER(project), "1 passed");
+    edit(project, "include/ring/size.h");
+    ASSERT_OUTPUT(RUNNER(project), "test_a.so is older than include/ring/size.h");
+}
