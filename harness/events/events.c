@@ -11,6 +11,7 @@ static LIST(const struct tine_plugin *) plugins;
 static int64_t began;
 static const char *failure;
 static bool has_lost_report;
+static bool has_failed_a_call; /* in a sweep */
 static bool was_interrupted;
 
 /* Takes the place of a plugin that has failed or finished. */
@@ -117,6 +118,7 @@ void events_start(void) {
 
 void events_result(const struct tine_result *result) {
     run.finished++;
+    has_failed_a_call |= result->tried > 0 && text_equal(result->tried_unit, "call");
     run.outcomes[result->outcome]++;
     for (size_t i = 0; i < result->finding_count; i++) {
         run.warnings += result->findings[i].kind == TINE_WARNING;
@@ -168,6 +170,15 @@ static void refuse_flaky(void) {
     }
 }
 
+static void warn_of_idle_sweep(void) {
+    if (run.finished > 0 && !has_failed_a_call &&
+        (settings_option("fail-allocations") || settings_option("fail-io"))) {
+        events_notify(TINE_NOTICE_WARNING, "",
+                      "the sweep made no call fail, so it proved nothing; only the calls of the "
+                      "code under test are failed, and none from a folder named test or tests");
+    }
+}
+
 static size_t complaint_count(void) {
     return run.errors + run.warnings;
 }
@@ -184,6 +195,7 @@ static void finish_plugin(size_t index, enum tine_exit status) {
 
 enum tine_exit events_finish(enum tine_exit status) {
     refuse_flaky();
+    warn_of_idle_sweep();
     references_write(events_notice);
     run.seconds = clock_seconds(clock_now() - began);
     size_t *complaints_known = arena_alloc(lasting, plugins.count * sizeof *complaints_known);

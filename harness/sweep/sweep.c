@@ -29,6 +29,7 @@ struct sweep {
     cause_list doubts;
     size_t tried;
     size_t strayed;     /* trials that did not make the calls of the clean run */
+    size_t skipped;     /* trials that expected their failure, and were not searched for leaks */
     uint32_t hung_call; /* which ended the sweep, or 0 */
 };
 
@@ -127,6 +128,8 @@ static bool take_trial(struct sweep *sweep, const struct trial *trial, struct at
     sweep->tried += (answer & SWEEP_FAILED_A_CALL) != 0;
     sweep->strayed += !(answer & SWEEP_FAILED_A_CALL) || answer & SWEEP_TOOK_ANOTHER_PATH;
     if (!end->details || !details_first_failure(end->details)) {
+        sweep->skipped += end->details && details_find(end->details, TINE_SKIP_REASON) &&
+                          !(trial->question.flags & SWEEP_IS_UNEXPECTED);
         return true;
     }
     bool has_hung = details_find(end->details, TINE_TIMEOUT) != NULL;
@@ -206,6 +209,11 @@ static void tell_of_gaps(struct sweep *sweep) {
         say(sweep, TINE_WARNING,
             "it makes %zu calls, so those past the limit of %d were sampled by call site",
             sweep->log.calls, MOST_SWEPT_CALLS);
+    }
+    if (sweep->skipped > 0 && sweep->failures.count == 0) {
+        say(sweep, TINE_SKIP_REASON,
+            "SKIP ended %zu of its runs before their search for leaks; return instead",
+            sweep->skipped);
     }
     if (sweep->strayed > 0) {
         say(sweep, TINE_WARNING,

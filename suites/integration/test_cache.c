@@ -114,7 +114,7 @@ PARAMS(const char *, stricter, "--leaks", "--fail-allocations", "--fail-io", "--
 
 TEST(test_green_does_not_hold_under_a_stricter_option, pair, stricter) {
     ASSERT_STATUS(RUNNER(pair), 0);
-    ASSERT_SUMMARY(RUNNER(pair, "--changed", stricter), "4 passed");
+    ASSERT_OUTPUT_MATCHES(RUNNER(pair, "--changed", stricter), "= 4 passed(, 1 warning)? in ");
     ASSERT_OUTPUT(RUNNER(pair, "--changed", stricter), "nothing has changed");
 }
 

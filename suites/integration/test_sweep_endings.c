@@ -32,6 +32,26 @@ TEST(test_a_sweep_that_the_test_cuts_short_does_not_pass, project) {
     ASSERT_OUTPUT_MATCHES(run, "waits SKIPPED .*ended at call 1 of 2");
 }
 
+/* clang-format off */
+TEST(test_a_marked_run_that_skips_is_no_pass, project) {
+    project_write(project, "pair.c", library);
+    project_build(project, "test_a.so", SOURCE(
+        char **pair_new(int leaks);
+        void pair_free(char **pair);
+        MARK(skips, fail_allocations);
+        TEST(skips) { char **pair = pair_new(1); if (!pair) { SKIP("no memory"); } pair_free(pair); }),
+        .flags = "pair.c");
+    ASSERT_OUTPUT(RUNNER(project, "-v"), "skips SKIPPED (SKIP ended 2 of its runs");
+}
+/* clang-format on */
+
+TEST(test_a_run_that_fails_no_call_says_so, project) {
+    project_write(project, "pair.c", library);
+    project_build(project, "test_a.so", tests, .flags = "pair.c");
+    ASSERT_OUTPUT(RUNNER(project, "--fail-io", "-k", "is_left"), "the sweep made no call fail");
+    ASSERT_NO_OUTPUT(RUNNER(project, "--fail-allocations", "-k", "is_left"), "no call fail");
+}
+
 PARAMS(const char *, flags, "-O0", "-O2", "-fsanitize=address");
 
 TEST(test_leaks_are_found_after_the_test_exits_or_crashes, project, flags) {

@@ -395,7 +395,7 @@ TEST(test_what_cannot_be_checked_does_not_pass, project) {
     build_executable(project, "test_good", PLAIN_SOURCE(int main(void) { return !malloc(1); }), "");
     build_executable(project, "test_bad", PLAIN_SOURCE(int main(void) { return 1; }), "");
     const struct run *run = RUNNER(project, "-v", "--fail-io", "test_a.so", "test_good", "test_bad");
-    ASSERT_SUMMARY(run, "2 failed, 2 skipped");
+    ASSERT_SUMMARY(run, "2 failed, 2 skipped, 1 warning");
     ASSERT_OUTPUT_MATCHES(run, "test_holds SKIPPED .*a property cannot be swept");
     ASSERT_OUTPUT_MATCHES(run, "test_good.* SKIPPED .*one case cannot be swept");
     run = RUNNER(project, "-v", "--leaks", "test_a.so", "test_good", "test_bad");
