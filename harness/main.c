@@ -102,6 +102,15 @@ static enum tine_exit act(const struct settings *settings, const struct collecti
     return events_finish(status);
 }
 
+/* Executables are their own hosts. */
+static bool has_library(found_files files) {
+    size_t i = 0;
+    while (i < files.count && files.items[i]->is_executable) {
+        i++;
+    }
+    return i < files.count;
+}
+
 int main(int argc, char **argv) {
     interrupts_install();
     const struct settings *settings = settings_read(argc, argv);
@@ -115,12 +124,12 @@ int main(int argc, char **argv) {
     cache_open(settings);
     struct tine_run *run = events_open(settings, built_in_plugins);
     hosts_configure(settings, run);
-    if (settings->action == ACTION_RUN) {
+    found_files files = discover(settings);
+    if (settings->action == ACTION_RUN && has_library(files)) {
         hosts_warm_up(host_kind_of(NULL));
     }
 
-    found_files files =
-        build_sources(settings, executables_read(settings, discover(settings), probe_prepare));
+    files = build_sources(settings, executables_read(settings, files, probe_prepare));
     struct collection collection = collect(settings, files, probe_table, probe_programs);
     stale_check(settings, files, &collection);
     interrupts_check();

@@ -14,7 +14,6 @@
 enum {
     USUAL_LINE = 256,
     SMALLEST_BLOCK = 512,
-    LARGEST_SMALL_BLOCK = 256 << 10,
     HUGE_PAGE = 2 << 20
 };
 
@@ -24,7 +23,8 @@ struct arena_block {
     alignas(max_align_t) char bytes[];
 };
 
-/* Page faults are most of what a large arena costs, so it asks for huge pages. */
+/* Page faults are most of what a large arena costs, so it asks for huge pages. One of those can take
+ * milliseconds to clear, which a smaller arena does not make up for. */
 static void *new_huge_block(size_t size) {
     void *block = NULL;
     if (posix_memalign(&block, HUGE_PAGE, size) != 0) {
@@ -42,7 +42,7 @@ static void add_block(struct arena *arena, size_t needed) {
     if (needed > SIZE_MAX / 2) {
         memory_exhausted();
     }
-    bool is_huge = whole > LARGEST_SMALL_BLOCK;
+    bool is_huge = arena->total + needed > HUGE_PAGE;
     whole = is_huge ? roundup(whole, HUGE_PAGE) : whole;
     struct arena_block *block = is_huge ? new_huge_block(whole) : block_grow(NULL, 0, whole);
     size_t size = whole - sizeof *block;
