@@ -20,6 +20,7 @@ enum {
     SLATE_SLOTS = 4096,
     JOURNAL_CAPACITY = 1 << 20,
     SUBJECT_CAPACITY = 200,
+    MOST_HOLDERS = 64,
     OBSTACLE_CAPACITY = 48,
     LARGEST_UNWANTED_OUTPUT = 32 << 10, /* of one case; a keeper keeps twice that whole */
     PARCEL_CAPACITY = 128 << 10,
@@ -105,6 +106,9 @@ struct slate {
     struct tine_ending ending;
     char subject[SUBJECT_CAPACITY];
     char obstacle[OBSTACLE_CAPACITY]; /* why the latest process that rewound took no more cases */
+    /* Where walks for leaks have found pointers to blocks. Here it outlasts a rewinding or a fork. */
+    uint32_t holders_noted;
+    uintptr_t holders[MOST_HOLDERS];
     struct slot slots[SLATE_SLOTS];
     char journal[JOURNAL_CAPACITY];
     struct parcel parcels[STREAM_COUNT];

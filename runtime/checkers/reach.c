@@ -2,13 +2,17 @@
 
 #include "runtime/checkers/ledger.h"
 #include "runtime/platform/roots.h"
+#include "runtime/case/slate.h"
+
+#include <sys/param.h>
 
 __attribute__((weak, visibility("default"))) int __asan_address_is_poisoned(const void *address);
 
 enum {
     /* A block's rank is the number of bits in its size. */
     RANKS = 64,
-    SMALL_RANKS = 12
+    SMALL_RANKS = 12,
+    SMALL_ROOT = 2048
 };
 
 struct bounds {
@@ -20,6 +24,7 @@ struct bounds {
 static struct {
     uint64_t number;
     size_t reached;
+    bool is_in_large_root;
     struct block *pending[RANKS];
 } walk;
 
@@ -32,6 +37,9 @@ static void reach(const uintptr_t *word) {
         block->next = *pending;
         *pending = block;
         walk.reached++;
+        if (walk.is_in_large_root) {
+            slate->holders[slate->holders_noted++ % MOST_HOLDERS] = (uintptr_t)word;
+        }
     }
 }
 
@@ -67,8 +75,27 @@ static void scan_pending(size_t ranks) {
     }
 }
 
-static bool walk_from(const void *root, size_t size) {
-    scan((uintptr_t)root, size, find_bounds());
+/* Of a large root, only the words that have led to a block before. Whatever the slate holds, no
+ * word outside the root is read. */
+static bool walk_from_known_words(const void *root, size_t size) {
+    struct bounds all = find_bounds();
+    if (size <= SMALL_ROOT) {
+        scan((uintptr_t)root, size, all);
+    }
+    for (size_t i = 0; size > SMALL_ROOT && i < MIN(slate->holders_noted, MOST_HOLDERS); i++) {
+        uintptr_t word = slate->holders[i];
+        if (word - (uintptr_t)root <= size - sizeof word) {
+            scan(word, sizeof word, all);
+        }
+    }
+    scan_pending(SMALL_RANKS);
+    return is_unfinished();
+}
+
+static bool walk_from_large_root(const void *root, size_t size) {
+    walk.is_in_large_root = true;
+    scan((uintptr_t)root, size > SMALL_ROOT ? size : 0, find_bounds());
+    walk.is_in_large_root = false;
     scan_pending(SMALL_RANKS);
     return is_unfinished();
 }
@@ -82,7 +109,10 @@ __attribute__((noinline)) bool reach_finds_every_block(void) {
     for (size_t rank = 0; rank < RANKS; rank++) {
         walk.pending[rank] = NULL;
     }
-    roots_visit(__builtin_dwarf_cfa(), walk_from);
+    roots_visit(__builtin_dwarf_cfa(), walk_from_known_words);
+    if (is_unfinished()) {
+        roots_visit(__builtin_dwarf_cfa(), walk_from_large_root);
+    }
     scan_pending(RANKS);
     return !is_unfinished();
 }

@@ -47,7 +47,9 @@ static void cover_new_objects(void) {
 
 /* A wrapper can pass a call on to a tracer, but not the other way round. */
 void load_cover_program(void) {
-    tracing_cover_program();
+    if (!(current.order.flags & ORDER_LISTS)) {
+        tracing_cover_program();
+    }
     is_program_traced = true;
     wrapping_cover_new_objects();
 }
