@@ -1,7 +1,9 @@
 #include "harness/plan/traits.h"
 
+#include "harness/collect/flavour.h"
 #include "harness/collect/markers.h"
 #include "harness/collect/sweeps.h"
+#include "harness/plan/host_kind.h"
 #include "runtime/platform/subprocess.h"
 #include "runtime/support/text.h"
 
@@ -158,8 +160,8 @@ static const struct traits *with_own_lock(const struct traits *shared, const cha
     return traits;
 }
 
-const struct traits *traits_of(struct traits_memo *memo, const struct settings *settings,
-                               const struct tine_case *test) {
+static const struct traits *usual_traits(struct traits_memo *memo, const struct settings *settings,
+                                         const struct tine_case *test) {
     if (case_from_public(test)->test->listed.series || case_from_public(test)->test->command) {
         return traits_of_listed(memo, settings, case_from_public(test)->test);
     }
@@ -171,4 +173,36 @@ const struct traits *traits_of(struct traits_memo *memo, const struct settings *
     }
     return memo->of_markers->driver == DRIVER_PROPERTY ? with_own_lock(memo->of_markers, test->id)
                                                        : memo->of_markers;
+}
+
+/* Why the search for lost memory that is asked for cannot be made, or NULL. */
+static const char *obstacle_to_search(const struct settings *settings, const struct test *test,
+                                      bool is_swept) {
+    uint32_t flavour = host_kind_of(test->suite)->flavour;
+    if (flavour_has(flavour, SANITIZER_THREAD)) {
+        return "it ran, but lost memory cannot be found beside TSan";
+    }
+    struct sweep_marks marks = sweep_marks_of(test);
+    if (is_swept && !marks.allocations && !marks.io && settings->valgrind &&
+        !flavour_has_own_heap(flavour)) {
+        return "it ran, but under --valgrind only a marked sweep finds lost memory";
+    }
+    return NULL;
+}
+
+const struct traits *traits_of(struct traits_memo *memo, const struct settings *settings,
+                               const struct tine_case *test) {
+    const struct traits *usual = usual_traits(memo, settings, test);
+    bool is_swept = usual->driver == DRIVER_SWEEP;
+    const char *obstacle =
+        (is_swept || settings->leaks) && !usual->unchecked
+            ? obstacle_to_search(settings, case_from_public(test)->test, is_swept)
+            : NULL;
+    if (!obstacle) {
+        return usual;
+    }
+    struct traits *traits = ARENA_NEW(lasting, struct traits);
+    *traits = *usual;
+    traits->unchecked = obstacle;
+    return traits;
 }

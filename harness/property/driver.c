@@ -138,7 +138,7 @@ static bool take_candidate(struct property *property, struct attempt_end *end) {
 static void ask_for_confirmation(struct property *property, struct wave *wave) {
     const struct failure *best = best_of(property);
     struct buffer question = {0};
-    (void)choices_ask_for(&question, failure_code(best)); /* which is well formed */
+    (void)choices_ask_for(&question, EXAMPLE_GIVEN, failure_code(best)); /* which is well formed */
     bool is_dear = failure_is_hang(best) || property->is_out_of_time;
     for (int i = 0; i < (is_dear ? 1 : CONFIRMATIONS); i++) {
         wave_add(wave, &(struct attempt){{question.bytes, question.size},

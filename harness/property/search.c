@@ -140,7 +140,9 @@ static void add_example(struct search *search, struct wave *wave, struct buffer 
     size_t number = search->asked + search->fates.size;
     question->size = 0;
     if (number < search->codes.count) {
-        (void)choices_ask_for(question, search->codes.items[number]); /* checked when it was read */
+        /* It was checked when it was read. */
+        (void)choices_ask_for(question, number < search->pins ? EXAMPLE_NAMED : EXAMPLE_GIVEN,
+                              search->codes.items[number]);
     } else {
         wire_put_number(question, EXAMPLE_RANDOM);
         wire_put_number(question, search->seed);
@@ -200,8 +202,11 @@ bool search_take(struct search *search, struct attempt_end *end) {
     if (fate != EXAMPLE_TRIED && !has_skipped && search->asked + end->number < search->pins) {
         stop_at(search, end->number);
         refuse(search, TINE_MISUSE,
-               arena_format(lasting, "the example \"%s\" was discarded, so it tests nothing",
-                            search->codes.items[search->asked + end->number]));
+               arena_format(lasting, "the example \"%s\" %s, so it tests nothing",
+                            search->codes.items[search->asked + end->number],
+                            fate == EXAMPLE_OUT_OF_RANGE
+                                ? "lies outside the ranges that the property draws from"
+                                : "was discarded"));
         return false;
     }
     if (end->details && !has_skipped && !search->warned &&

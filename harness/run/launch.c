@@ -164,16 +164,6 @@ static uint32_t lent_sanitizer(const struct settings *settings, uint32_t flavour
     if (!(flavour & FLAVOUR_WRAPS_CALLS)) {
         return 0;
     }
-    if (flavour_has(flavour, SANITIZER_THREAD)) {
-        events_notify(TINE_NOTICE_WARNING, "",
-                      "lost memory cannot be found in suites that were built with TSan");
-    }
-    if (settings->valgrind && (settings->fail_allocations || settings->fail_io) &&
-        !flavour_has_own_heap(flavour)) {
-        events_notify(TINE_NOTICE_WARNING, "",
-                      "under --valgrind, only a marked sweep finds memory that a failed call "
-                      "loses; sweep the others without it too");
-    }
     return settings->valgrind || flavour_has_own_heap(flavour) ? 0 : 1U << SANITIZER_LEAK;
 }
 

@@ -106,7 +106,8 @@ struct slate {
     struct tine_ending ending;
     char subject[SUBJECT_CAPACITY];
     char obstacle[OBSTACLE_CAPACITY]; /* why the latest process that rewound took no more cases */
-    /* Where walks for leaks have found pointers to blocks. Here it outlasts a rewinding or a fork. */
+    /* Where walks for leaks have found pointers to blocks. Here it outlasts a rewinding or a fork.
+     */
     uint32_t holders_noted;
     uintptr_t holders[MOST_HOLDERS];
     struct slot slots[SLATE_SLOTS];

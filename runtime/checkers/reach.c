@@ -1,8 +1,8 @@
 #include "runtime/checkers/reach.h"
 
+#include "runtime/case/slate.h"
 #include "runtime/checkers/ledger.h"
 #include "runtime/platform/roots.h"
-#include "runtime/case/slate.h"
 
 #include <sys/param.h>
 

@@ -14,7 +14,7 @@ enum {
 
 static struct {
     uint64_t serial; /* of its order */
-    bool is_given;
+    enum example_source source;
     struct wire given;
     uint64_t most_choices;
     const char *deepest_frame;
@@ -42,8 +42,8 @@ static void open_example(const char *caller) {
     }
     struct wire question = wire_over(current.order.question.bytes, current.order.question.size);
     example.serial = current.order.serial;
-    example.is_given = wire_number(&question) == EXAMPLE_GIVEN;
-    example.most_choices = example.is_given ? wire_number(&question) : UINT64_MAX;
+    example.source = (enum example_source)wire_number(&question);
+    example.most_choices = example.source != EXAMPLE_RANDOM ? wire_number(&question) : UINT64_MAX;
     example.given = question;
     example.deepest_frame = __builtin_frame_address(0);
     example.descents = 0;
@@ -78,8 +78,11 @@ static void record(const void *bytes, size_t size) {
 }
 
 int64_t choose(enum choice_kind kind, int64_t low, int64_t high, int64_t proposal) {
-    int64_t value = example.is_given ? choice_get(&example.given) : proposal;
-    value = choice_within(value, low, high);
+    int64_t wanted = example.source != EXAMPLE_RANDOM ? choice_get(&example.given) : proposal;
+    int64_t value = choice_within(wanted, low, high);
+    if (example.source == EXAMPLE_NAMED && wanted != 0 && value != wanted) {
+        end_example(EXAMPLE_OUT_OF_RANGE);
+    }
     if (example.chance.choices++ == example.most_choices) {
         example_outgrown();
     }

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
-bool choices_ask_for(struct buffer *question, const char *code) {
-    wire_put_number(question, EXAMPLE_GIVEN);
+bool choices_ask_for(struct buffer *question, enum example_source source, const char *code) {
+    wire_put_number(question, source);
     wire_put_number(question, SIZE_MAX);
     for (char *end = NULL;; code = end + 1) {
         errno = 0;
@@ -17,7 +17,7 @@ bool choices_ask_for(struct buffer *question, const char *code) {
 
 bool choices_are_code(const char *text) {
     struct buffer question = {0};
-    bool is_code = choices_ask_for(&question, text);
+    bool is_code = choices_ask_for(&question, EXAMPLE_NAMED, text);
     buffer_dispose(&question);
     return is_code;
 }

@@ -12,14 +12,17 @@ enum example_source {
     EXAMPLE_RANDOM, /* the seed, and the example's number */
     /* How many choices it may have, and then its choices. Each is brought into its range, and those
      * after the last are the simplest. */
-    EXAMPLE_GIVEN
+    EXAMPLE_GIVEN,
+    /* The same from the user, who means these very choices. A 0 stands for the simplest. */
+    EXAMPLE_NAMED
 };
 
 /* The number of an answer. */
 enum example_fate {
     EXAMPLE_TRIED,
     EXAMPLE_DISCARDED,
-    EXAMPLE_TOO_LARGE
+    EXAMPLE_TOO_LARGE,
+    EXAMPLE_OUT_OF_RANGE /* only one that is named */
 };
 
 /* The bytes of an answer are a run of entries. For each call of a generator there are its choices,
@@ -66,7 +69,7 @@ static inline int64_t choice_get(struct wire *in) {
 
 /* Users name an example by its code: its choices in decimal, such as "1,10,-3". This appends the
  * question for one, and returns false if the text is no code. */
-bool choices_ask_for(struct buffer *question, const char *code);
+bool choices_ask_for(struct buffer *question, enum example_source source, const char *code);
 bool choices_are_code(const char *text);
 
 #endif

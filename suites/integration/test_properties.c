@@ -109,6 +109,8 @@ static void build_odd(const struct project *made) {
         PROPERTY(test_pinned) { ASSERT_NE(tine_any_int("x", 0, INT64_MAX), 987654321); }
         MARK(test_stale_pin, pin_example("7"));
         PROPERTY(test_stale_pin) { ASSUME(tine_any_int("x", 0, 9) != 7); }
+        MARK(test_pin_out_of_range, pin_example("0", "12"));
+        PROPERTY(test_pin_out_of_range) { ASSERT_GT(tine_any_int("x", 1, 9), 0); }
         PROPERTY(test_skips) { SKIP("no device"); }
         PROPERTY(test_skips_some) { if (tine_any_int("x", 0, 9) < 5) SKIP("small"); }
         PROPERTY(test_skips_and_fails) { if (tine_any_int("x", 0, 9) < 9) SKIP("small"); FAIL("9"); }
@@ -185,7 +187,8 @@ PARAMS(struct shown, refusal, {.id = "test_discards", "nearly all examples were 
        {.id = "test_no_property", "tine_any_bool works only in a PROPERTY"},
        {.id = "test_unsteady", "This failure is unsteady"},
        {.id = "test_pinned", "x = 987654321\n"},
-       {.id = "test_stale_pin", "the example \"7\" was discarded"});
+       {.id = "test_stale_pin", "the example \"7\" was discarded"},
+       {.id = "test_pin_out_of_range", "the example \"12\" lies outside the ranges"});
 
 TEST(test_does_not_pass, built, refusal) {
     const struct run *run = RUNNER(project_copy(built), formatted("test_odd.so::%s", refusal.id));
@@ -195,7 +198,7 @@ TEST(test_does_not_pass, built, refusal) {
 
 TEST(test_keeps_to_its_time, built) {
     const struct run *run = RUNNER(project_copy(built), "test_odd.so", "-k", "hangs or too_slow");
-    ASSERT_SUMMARY(run, "2 failed, 15 deselected");
+    ASSERT_SUMMARY(run, "2 failed, 16 deselected");
     ASSERT_OUTPUT(run, "  x = 6\n");
     ASSERT_OUTPUT(run, "timed out after 1 s");
 }

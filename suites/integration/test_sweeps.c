@@ -402,6 +402,16 @@ TEST(test_what_cannot_be_checked_does_not_pass, project) {
     ASSERT_SUMMARY(run, "2 failed, 1 passed, 1 skipped");
     ASSERT_OUTPUT_MATCHES(run, "test_good.* SKIPPED .*--leaks cannot see");
 }
+
+TEST(test_a_search_for_leaks_that_cannot_be_made_passes_nothing, project) {
+    skip_if_sanitized("neither TSan nor valgrind can join it");
+    const char *source = SOURCE(TEST(test_loses) { char *volatile lost = malloc(1); lost = NULL; });
+    project_build(project, "test_a.so", source, .flags = "-fsanitize=thread");
+    ASSERT_OUTPUT_MATCHES(RUNNER(project, "-v", "--leaks"), "test_loses SKIPPED .*beside TSan");
+    project_build(project, "test_a.so", SOURCE(TEST(test_frees) { char *volatile block = malloc(1); free(block); }));
+    ASSERT_OUTPUT_MATCHES(RUNNER(project, "-v", "--valgrind", "--fail-allocations"),
+                          "test_frees SKIPPED .*only a marked sweep");
+}
 /* clang-format on */
 
 TEST(test_coverage_counts_every_run) {
