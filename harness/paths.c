@@ -81,6 +81,10 @@ const char *path_with_ending(const char *path, const char *ending) {
                         ending);
 }
 
+bool path_is_private(const char *name) {
+    return *name == '.' || text_equal(name, "CMakeFiles") || text_equal(name, "meson-private");
+}
+
 bool path_is_source(const char *path) {
     for (size_t i = 0; i < COUNT_OF(source_endings); i++) {
         if (text_ends_with(path, source_endings[i])) {

@@ -63,17 +63,15 @@ static bool is_never_executable(const char *name) {
 }
 
 static int is_worth_a_look(const struct dirent *entry) {
-    return entry->d_name[0] != '.' &&
+    return !path_is_private(entry->d_name) &&
            (entry->d_type != DT_REG || !is_never_executable(entry->d_name));
 }
 
-/* CMake and Meson keep the programs with which they have tried the compiler. */
 static bool is_named_for_tests(const struct walk *walk, const char *path) {
     const char *root = walk->settings->root;
     const char *below =
         path_is_within(path, root) ? path + strlen(root) : path_relative(root, path);
-    return (strcasestr(below, "test") || strcasestr(below, "check")) &&
-           !strstr(below, "/CMakeFiles/") && !strstr(below, "/meson-private/");
+    return strcasestr(below, "test") || strcasestr(below, "check");
 }
 
 static void visit_other_file(struct walk *walk, const char *path) {

@@ -131,7 +131,7 @@ static void list_folder(struct index *index, const char *folder) {
             LIST_ADD(lasting, (string_list *)*slot, path);
             string_list *kind = path_is_source(path) ? &index->sources : &index->headers;
             LIST_ADD(lasting, kind, path);
-        } else if (entry->d_name[0] != '.' &&
+        } else if (!path_is_private(entry->d_name) &&
                    (entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN)) {
             LIST_ADD(lasting, &index->folders, path_absolute(folder, entry->d_name));
         }

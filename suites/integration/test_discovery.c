@@ -39,7 +39,8 @@ TEST(test_cpp_without_the_header_works, project) {
 TEST(test_any_name_will_do_outside_hidden_folders, plain) {
     struct project *copy = project_copy(plain);
     const struct run *run = project_shell(
-        copy, "mkdir .hidden a B && cp test_plain.so .hidden && cp test_plain.so a/x.so && "
+        copy, "mkdir .hidden CMakeFiles a B && cp test_plain.so .hidden && "
+              "cp test_plain.so CMakeFiles && cp test_plain.so a/x.so && "
               "cp test_plain.so a.so && mv test_plain.so B/checks.so && ln -s .. a/loop && "
               "runner --collect-only -q -k first");
     ASSERT_STATUS(run, 0);
