@@ -71,15 +71,32 @@ static bool has_word(const char *text, const char *word) {
     return false;
 }
 
+static bool is_named_in(const char *folder, const char *stem) {
+    static const char *const included[] = {"*.mk", "mk/*.mk", "make/*.mk", "*.cmake",
+                                           "cmake/*.cmake"};
+    string_list paths = {0};
+    for (size_t i = 0; i < COUNT_OF(build_files); i++) {
+        LIST_ADD(lasting, &paths, path_absolute(folder, build_files[i]));
+    }
+    for (size_t i = 0; i < COUNT_OF(included); i++) {
+        string_list matches = path_matches(folder, included[i]);
+        LIST_ADD_ALL(lasting, &paths, &matches);
+    }
+    for (size_t i = 0; i < paths.count; i++) {
+        if (has_word(routines_text(paths.items[i]), stem)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool source_is_named_by_build(const struct settings *settings, const char *source) {
     const char *stem = path_with_ending(path_name(source), "");
     const char *folder = source;
     do {
         folder = path_parent(folder);
-        for (size_t i = 0; i < COUNT_OF(build_files); i++) {
-            if (has_word(routines_text(path_absolute(folder, build_files[i])), stem)) {
-                return true;
-            }
+        if (is_named_in(folder, stem)) {
+            return true;
         }
     } while (!path_is_within(settings->root, folder));
     return false;

@@ -15,7 +15,8 @@ bool binary_has_other_sources(const char *binary, const char *source);
  * One folder is always the same pointer. */
 const char *source_build_folder(const struct settings *settings, const char *source);
 
-/* Whether any such file has the source's name, with or without its ending. */
+/* Whether any such file, or a .mk or .cmake file by it, has the source's name, with or without its
+ * ending. */
 bool source_is_named_by_build(const struct settings *settings, const char *source);
 
 /* Adds to `sources` the real paths of the files that the suite's tests are written in. If those are

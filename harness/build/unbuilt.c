@@ -15,6 +15,19 @@ struct search {
     const char *lost;
 };
 
+static bool may_check(const char *source) {
+    const char *text = routines_text(source);
+    bool may = strstr(text, "abort") || strstr(text, "exit") || strstr(text, "throw");
+    const struct routines *routines = routines_of(source);
+    for (size_t i = 0; i < routines->all.count && !may; i++) {
+        const struct routine *routine = routines->all.items[i];
+        for (size_t j = 0; j < routine->calls.count; j++) {
+            may |= routines_is_named_for_checks(routine->calls.items[j].name);
+        }
+    }
+    return may;
+}
+
 /* One with a `main` is a program, which the runner might not start even if it were built. */
 static bool has_tests(const struct settings *settings, const char *source) {
     const struct routines *routines = routines_of(source);
@@ -34,14 +47,36 @@ static bool has_tests(const struct settings *settings, const char *source) {
     return false;
 }
 
+/* The folder of other people's code that holds the path, or else `top`. */
+static const char *find_owner(const char *top, const char *path) {
+    static const char *const names[] = {"vendor",     "vendored", "third_party", "third-party",
+                                        "thirdparty", "3rdparty", "external",    "extern",
+                                        "deps",       "contrib",  "subprojects", "node_modules"};
+    for (path = path_parent(path); !path_is_within(top, path); path = path_parent(path)) {
+        for (size_t i = 0; i < COUNT_OF(names); i++) {
+            if (strcasecmp(path_name(path), names[i]) == 0) {
+                return path;
+            }
+        }
+    }
+    return top;
+}
+
+/* Away from the tests, a file that checks nothing may be the product's, as test_mode.c is. */
 static bool is_forgotten(const struct settings *settings, const char *source,
                          const string_list *built) {
     const char *folder = source_build_folder(settings, source);
+    const char *owner = find_owner(folder, source);
     bool builds_suites = false;
-    for (size_t i = 0; i < built->count && !builds_suites; i++) {
-        builds_suites = source_build_folder(settings, built->items[i]) == folder;
+    bool is_among_tests = strcasestr(path_relative(folder, path_parent(source)), "test");
+    for (size_t i = 0; i < built->count && !(builds_suites && is_among_tests); i++) {
+        const char *other = built->items[i];
+        builds_suites |=
+            source_build_folder(settings, other) == folder && path_is_within(other, owner);
+        is_among_tests |= text_equal(path_parent(other), path_parent(source));
     }
     return builds_suites && has_tests(settings, source) &&
+           (is_among_tests || directives_of(source)->includes_tine || may_check(source)) &&
            !source_is_named_by_build(settings, source);
 }
 
@@ -51,10 +86,11 @@ void unbuilt_tell_of_sources(const struct settings *settings, const string_list 
     for (size_t i = 0; i < unbuilt->count; i++) {
         const char *shown = path_relative(settings->folder, unbuilt->items[i]);
         if (is_forgotten(settings, unbuilt->items[i], built)) {
-            events_notify(TINE_NOTICE_COLLECTION_ERROR, shown,
-                          "%s has tests, but is in no suite, and no build file names it; add it to "
-                          "the build and rebuild, or leave it out with --ignore",
-                          shown);
+            events_notify(
+                TINE_NOTICE_COLLECTION_ERROR, shown,
+                "%s has tests, but is in no suite; build it, adding it to the build if no wildcard "
+                "finds it, or leave it out with --ignore",
+                shown);
         } else {
             LIST_ADD(lasting, &left, shown);
         }

@@ -236,6 +236,38 @@ TEST(test_a_source_that_its_build_forgets_is_refused, project) {
     ASSERT_SUMMARY(RUNNER(project, "--ignore", "tests/new"), "1 passed");
 }
 
+#define ASSERTING "#include <assert.h>\nvoid test_b(void) { assert(0); }\n"
+#define CHECKLESS "void enter(void);\nvoid test_mode(void) { enter(); }\n"
+
+struct stray {
+    const char *id;
+    const char *text;
+    int status;
+};
+
+PARAMS(struct stray, stray, {.id = "vendor/lib/test_b.c", ASSERTING, 0},
+       {.id = "tests/Third_Party/lib/test/test_b.c", ASSERTING, 0},
+       {.id = "src/test_mode.c", CHECKLESS, 0}, {.id = "tests/test_mac.c", ASSERTING, 0},
+       {.id = "tests/test_gpu.c", ASSERTING, 0}, {.id = "src/test_b.c", ASSERTING, 2},
+       {.id = "tests/new/test_b.c", CHECKLESS, 2}, {.id = "contrib/test_b.c", ASSERTING, 2});
+
+FIXTURE(struct project *, made_by_make, module) {
+    struct project *made = project_new();
+    project_write(made, "Makefile", "include mk/*.mk\n");
+    project_write(made, "mk/tests.mk", "MAC_TESTS = test_mac\n");
+    project_write(made, "tests/gpu.cmake", "tine_add_suite(test_gpu SOURCES test_gpu.c)\n");
+    project_build(made, "contrib/test_a.so", PASSING);
+    return made;
+}
+
+TEST(test_only_the_projects_own_tests_can_be_forgotten, made_by_make, stray) {
+    struct project *project = project_copy(made_by_make);
+    project_write(project, stray.id, stray.text);
+    const struct run *run = RUNNER(project);
+    ASSERT_STATUS(run, stray.status);
+    ASSERT_OUTPUT(run, stray.id);
+}
+
 TEST(test_a_test_that_the_linker_leaves_in_an_archive_is_refused, project) {
     project_write(project, "more.c",
                   SOURCE(GROUP(More); TEST(test_more) { FAIL("ran"); } END_GROUP;));
