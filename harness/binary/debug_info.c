@@ -2,6 +2,7 @@
 
 #include "harness/binary/entries.h"
 #include "harness/binary/line_headers.h"
+#include "harness/paths.h"
 #include "runtime/support/map.h"
 #include "runtime/support/text.h"
 
@@ -315,6 +316,19 @@ enum calling debug_info_calling(Dwarf *debug_info, const char *unit_name, const 
         }
     }
     return CALLING_UNKNOWN;
+}
+
+bool debug_info_has_unit(Dwarf *debug_info, const char *source) {
+    Dwarf_Die die;
+    for (Dwarf_CU *unit = NULL; next_unit(debug_info, &unit, &die);) {
+        Dwarf_Die whole = whole_unit(&die);
+        const char *folder = string_of(&die, DW_AT_comp_dir);
+        if (*folder == '/' &&
+            text_equal(path_absolute(folder, string_of(&whole, DW_AT_name)), source)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 struct lookup {

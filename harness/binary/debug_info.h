@@ -17,6 +17,9 @@ typedef LIST(struct compilation) compilation_list;
 /* The folders in which its parts were compiled, each with its first source. */
 compilation_list debug_info_compilations(struct Dwarf *debug_info);
 
+/* Whether it describes a unit that was compiled from this absolute path. */
+bool debug_info_has_unit(struct Dwarf *debug_info, const char *source);
+
 /* Visits each source and header that its units name. A relative name starts in `folder`, which may
  * be relative too. */
 typedef void debug_file_visitor(const char *folder, const char *name, void *context);

@@ -1,5 +1,6 @@
 #include "harness/binary/objects.h"
 
+#include "harness/binary/debug_info.h"
 #include "harness/paths.h"
 #include "runtime/support/text.h"
 
@@ -18,6 +19,7 @@ enum {
 struct image {
     struct tine_text bytes;
     bool has_debug_info;
+    bool describes_source; /* so an object without debug info is not the one that was linked */
 };
 
 static struct elf_file open_any(const char *path) {
@@ -102,10 +104,10 @@ static bool holds_strings(struct tine_text image, struct tine_text strings) {
     return true;
 }
 
-/* The line table tells an edit that has left the code as it was. */
+/* The line table tells an edit that has left the code as it was, and the strings other flags. */
 static bool is_copied_by_linker(const struct image *image, const GElf_Shdr *about,
                                 const char *name) {
-    if (text_equal(name, ".debug_line")) {
+    if (text_equal(name, ".debug_line") || text_equal(name, ".debug_str")) {
         return image->has_debug_info && !(about->sh_flags & SHF_COMPRESSED);
     }
     return about->sh_type == SHT_PROGBITS && about->sh_flags & SHF_ALLOC &&
@@ -116,11 +118,13 @@ static bool is_copied_by_linker(const struct image *image, const GElf_Shdr *abou
 static bool holds_object(const struct image *image, Elf *object) {
     size_t names = 0;
     bool has_code = false;
+    bool has_debug_info = false;
     bool holds = elf_getshdrstrndx(object, &names) == 0;
     for (Elf_Scn *section = NULL; holds && (section = elf_nextscn(object, section));) {
         GElf_Shdr about;
         const char *name =
             gelf_getshdr(section, &about) ? elf_strptr(object, names, about.sh_name) : NULL;
+        has_debug_info |= name && strstr(name, "debug_line");
         const Elf_Data *data =
             name && is_copied_by_linker(image, &about, name) ? elf_rawdata(section, NULL) : NULL;
         if (!data || !data->d_buf || data->d_size == 0) {
@@ -133,7 +137,7 @@ static bool holds_object(const struct image *image, Elf *object) {
         has_code |= (about.sh_flags & SHF_EXECINSTR) != 0;
         free(is_linked);
     }
-    return holds && has_code;
+    return holds && has_code && (has_debug_info || !image->describes_source);
 }
 
 bool object_is_made_of(const char *object, const char *source) {
@@ -163,7 +167,10 @@ bool object_is_linked(const char *path, const char *source, const char *binary) 
     if (elf_file_open(&linked, binary)) {
         return false;
     }
-    struct image image = {.has_debug_info = elf_file_section_has(&linked, ".debug_line", "")};
+    struct Dwarf *debug_info = debug_info_open(&linked);
+    struct image image = {.has_debug_info = elf_file_section_has(&linked, ".debug_line", ""),
+                          .describes_source = debug_info_has_unit(debug_info, source)};
+    debug_info_close(debug_info);
     image.bytes.bytes = elf_rawfile(linked.elf, &image.bytes.size);
     struct elf_file file = open_any(path);
     bool holds =

@@ -71,8 +71,25 @@ struct parts {
     string_list sources; /* its headers aside */
     int64_t newest;
     struct map searched;
+    LIST(const string_list *) objects; /* of each folder that was searched */
     struct staleness found;
 };
+
+/* If the source still compiles to the same file, it does not matter which was linked. */
+static bool has_newer_twin(const struct parts *parts, const char *object, const char *source) {
+    for (size_t i = 0; i < parts->objects.count; i++) {
+        const string_list *others = parts->objects.items[i];
+        for (size_t j = 0; j < others->count; j++) {
+            const char *other = others->items[j];
+            if (object_is_made_of(other, source) && text_ends_with(other, ".o") &&
+                ingredient_time(other) >= ingredient_time(source) &&
+                files_are_same(other, object, SIZE_MAX)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
 
 static void examine_object(struct parts *parts, const char *object) {
     int64_t built = ingredient_time(object);
@@ -84,7 +101,8 @@ static void examine_object(struct parts *parts, const char *object) {
         if ((text_ends_with(object, ".a") || object_is_made_of(object, source)) &&
             ingredient_time(source) > built &&
             !came_along(source, parts->ingredients, file_times_of(object)) &&
-            object_is_linked(object, source, parts->binary)) {
+            object_is_linked(object, source, parts->binary) &&
+            !has_newer_twin(parts, object, source)) {
             parts->found = (struct staleness){object, source};
         }
     }
@@ -95,10 +113,7 @@ static void search_folder(struct parts *parts, const char *root, const char *fol
         return;
     }
     map_set(lasting, &parts->searched, folder, parts);
-    const string_list *objects = objects_in(folder);
-    for (size_t i = 0; i < objects->count; i++) {
-        examine_object(parts, objects->items[i]);
-    }
+    LIST_ADD(lasting, &parts->objects, objects_in(folder));
     search_folder(parts, root, path_parent(folder));
 }
 
@@ -121,6 +136,11 @@ static struct staleness find_stale_part(const char *root, const char *binary,
         }
         for (size_t i = 0; i < ingredients->folders.count; i++) {
             search_folder(&parts, root, ingredients->folders.items[i]);
+        }
+    }
+    for (size_t i = 0; i < parts.objects.count; i++) {
+        for (size_t j = 0; j < parts.objects.items[i]->count; j++) {
+            examine_object(&parts, parts.objects.items[i]->items[j]);
         }
     }
     return parts.found;
@@ -215,9 +235,12 @@ static void report(const struct check *check, const char *binary) {
     const struct finding *finding = map_get(&check->findings, binary);
     const char *shown = path_relative(check->settings->folder, binary);
     events_notify(finding->is_needed ? TINE_NOTICE_COLLECTION_ERROR : TINE_NOTICE_WARNING, shown,
-                  "%s is older than %s; rebuild it%s",
+                  "%s is older than %s; rebuild it%s%s",
                   path_relative(check->settings->folder, finding->staleness.built),
                   path_relative(check->settings->folder, finding->staleness.source),
+                  text_equal(finding->staleness.built, binary)
+                      ? ""
+                      : arena_format(lasting, " and link %s again, which holds its code", shown),
                   finding->is_needed ? ", or run it as it is with --allow-stale" : "");
 }
 

@@ -111,6 +111,23 @@ TEST(test_linking_again_does_not_renew_a_stale_part, project, part, flags) {
     ASSERT_SUMMARY(project_shell(project, LINK("src/ring.c") " && runner"), "1 failed");
 }
 
+struct leftover {
+    const char *id;
+    const char *its_flags;
+    const char *building;
+};
+
+PARAMS(struct leftover, leftover, {.id = "no_debug_info", "-fPIC", LINK("-g src/ring.c")},
+       {.id = "other_flags", "-g -fPIE", LINK("-g src/ring.c")},
+       {.id = "compiled_again", "-fPIC", OBJECT " && " LINK("build/ring.o")});
+
+TEST(test_an_old_object_that_was_not_linked_does_not_count, project, leftover) {
+    build(project, formatted("cc -Iinclude %s -c src/ring.c -o src/ring.o", leftover.its_flags));
+    ASSERT_SUMMARY(
+        project_shell(project, "sleep 0.03; touch src/ring.c; %s && runner", leftover.building),
+        "1 passed");
+}
+
 /* The tests need jansson, so that is installed. */
 TEST(test_an_installed_library_does_not_pass_for_the_projects, project) {
     project_build(project, "libjansson.so", "void *json_true(void) { return 0; }\n",
