@@ -2,8 +2,10 @@
 
 #include "harness/binary/debug_info.h"
 #include "harness/collect/commands.h"
+#include "harness/collect/ingredients.h"
 #include "harness/collect/outline.h"
 #include "harness/collect/plain.h"
+#include "harness/collect/routines.h"
 #include "harness/collect/symbol_names.h"
 #include "harness/paths.h"
 #include "runtime/support/text.h"
@@ -125,6 +127,27 @@ static bool has_harmless_source(struct survey *survey) {
     return false;
 }
 
+/* Nor is it a driver if it surely comes with a source that the tests include for its statics. */
+static bool has_harmless_inclusion(struct survey *survey) {
+    source_list units = outline_read_units(survey->reading);
+    for (size_t i = 0; i < units.count; i++) {
+        string_list paths = {0};
+        ingredients_add_included(&paths, survey->reading->settings, units.items[i].path);
+        for (size_t j = 0; j < paths.count; j++) {
+            const char *path = paths.items[j];
+            if (strstr(routines_text(path), "define main")) {
+                break;
+            }
+            const struct routine *main = routine_find(path, "main");
+            if (j > 0 && main && !main->is_conditional) {
+                return path_is_source(path) && !routine_find(path, "TEST") &&
+                       !is_source_of_driver(survey, path);
+            }
+        }
+    }
+    return false;
+}
+
 static bool is_any_test_called(struct survey *survey) {
     for (size_t i = 0; i < survey->plain_tests.count; i++) {
         if (reading_refers_to(survey->reading, survey->plain_tests.items[i])) {
@@ -144,7 +167,8 @@ static bool main_drives_tests(struct survey *survey) {
     if (survey->main.symbol) {
         return is_source_of_driver(survey, survey->main.place.file);
     }
-    return !survey->has_placed_tests && !has_harmless_source(survey);
+    return !survey->has_placed_tests && !has_harmless_source(survey) &&
+           !has_harmless_inclusion(survey);
 }
 
 /* In a file that has no tests, `main` may still be that of a program which was to be tested. */
