@@ -58,12 +58,27 @@ bool asserts_are_described(const struct reading *reading) {
            elf_file_section_has(&reading->file, ".debug_str", "__PRETTY_FUNCTION__");
 }
 
+/* Away from the tests, a name such as string_helpers.c or spell_check says little. */
+static bool guards_own_work(const struct search *search, const struct routine *routine) {
+    const char *file = routine->place.file;
+    for (size_t i = 0; i < routine->calls.count; i++) {
+        const char *name = routine->calls.items[i].name;
+        if (!text_equal(name, "assert") && routines_is_named_for_checks(name)) {
+            return false;
+        }
+    }
+    return routine->has_preconditions && routine->has_result &&
+           !text_equal(path_parent(file), path_parent(search->source.path)) &&
+           !strcasestr(path_relative(search->reading->settings->root, file), "test");
+}
+
 /* The code under test keeps the NDEBUG that it was given. */
 static bool belongs_to_tests(const struct search *search, const struct routine *routine) {
     const char *file = routine->place.file;
+    bool is_named = routines_is_named_for_checks(path_name(file)) ||
+                    (!routine->returns_value && routines_is_named_for_checks(routine->name));
     return !search->source.can_fail || text_equal(file, search->source.path) ||
-           routines_is_named_for_checks(path_name(file)) || routine->only_asserts ||
-           (!routine->returns_value && routines_is_named_for_checks(routine->name));
+           routine->only_asserts || (is_named && !guards_own_work(search, routine));
 }
 
 static const struct routine *find_routine(const struct search *search, const char *name) {

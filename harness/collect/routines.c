@@ -26,6 +26,7 @@ struct body {
     int conditions; /* that were open at its start */
     int braces;
     int parentheses;
+    bool has_called; /* other than in an `assert` */
 };
 
 struct parser {
@@ -83,6 +84,18 @@ static bool is_call(const struct parser *parser, struct span token) {
            !IS_ANY(token, "if", "for", "while", "switch", "return", "sizeof");
 }
 
+/* For a token outside all parentheses. */
+static void read_preconditions(const struct parser *parser, struct body *body, struct span token) {
+    struct routine *routine = body->routine;
+    if (token_is(token, "assert")) {
+        routine->has_preconditions = !body->has_called && body->braces == 1;
+        routine->has_result = false;
+    }
+    body->has_called |= token_is(token, "(") && !token_is(parser->previous, "assert");
+    routine->has_result |=
+        token_is(token, "=") || (token_is(token, "return") && !is_before(parser, ";"));
+}
+
 static void read_in_body(struct parser *parser, struct body *body, struct span token) {
     struct routine *routine = body->routine;
     if (is_call(parser, token)) {
@@ -94,6 +107,7 @@ static void read_in_body(struct parser *parser, struct body *body, struct span t
                   .is_secured = parser->is_secured});
     }
     if (body->parentheses == 0) {
+        read_preconditions(parser, body, token);
         routine->only_asserts &=
             token_is(token, "(")
                 ? IS_ANY(parser->previous, "assert", "if", "for", "while")
@@ -260,8 +274,10 @@ bool routines_is_named_for_checks(const char *name) {
     static const char *const words[] = {"assert",  "check", "expect", "verify",
                                         "require", "test",  "helper"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (strcasestr(name, words[i])) {
-            return true;
+        for (const char *at = name; (at = strcasestr(at, words[i])); at++) {
+            if (strncasecmp(at, "checksum", strlen("checksum")) != 0) {
+                return true;
+            }
         }
     }
     return false;

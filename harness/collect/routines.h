@@ -25,7 +25,9 @@ struct routine {
     bool has_parameters;
     bool returns_value;
     bool only_asserts;
-    bool has_effect; /* it calls, assigns, branches or leaves */
+    bool has_preconditions; /* it asserts before it calls anything, and at no other time */
+    bool has_result;        /* after those, it assigns or returns a value */
+    bool has_effect;        /* it calls, assigns, branches or leaves */
     LIST(struct call) calls;
     struct routine *namesake; /* the next in its file */
 };

@@ -116,6 +116,32 @@ TEST(test_is_run, project, sound, toolchain) {
     ASSERT_SUMMARY(run_sample(project, sound, toolchain), sound.expected);
 }
 
+struct callee {
+    const char *id;
+    const char *path;
+    const char *body;
+    int status;
+};
+
+#define GUARDED "int step = 1; assert(n); assert(*n >= 0); *n += step;"
+
+PARAMS(struct callee, callee, {.id = "preconditions", "src/string_helpers.c", GUARDED, 0},
+       {.id = "checksum", "checksum.c", GUARDED, 0},
+       {.id = "beside the tests", "helpers.c", GUARDED, 2},
+       {.id = "among tests", "tests/helpers.c", GUARDED, 2},
+       {.id = "of a result", "src/helpers.c", "int m = rand(); assert(m < 0); *n = 1;", 2},
+       {.id = "no work", "src/helpers.c", "assert(*n); puts(\"ok\");", 2});
+
+TEST(test_the_code_under_test_may_lose_its_preconditions, project, callee) {
+    project_write(project, callee.path, formatted(LIBC "void bump(int *n) { %s }\n", callee.body));
+    project_build(project, "test_a.so",
+                  TINE "void bump(int *);\nTEST(a) { int n = 0; bump(&n); ASSERT_EQ(n, 1); }\n",
+                  .flags = formatted("-DNDEBUG %s", callee.path));
+    const struct run *run = RUNNER(project);
+    ASSERT_STATUS(run, callee.status);
+    ASSERT_OUTPUT(run, callee.status == 0 ? "1 passed" : "helpers.c:4: NDEBUG");
+}
+
 PARAMS(const char *, cxx, "g++", "clang++");
 
 TEST(test_cassert, project, cxx) {
