@@ -66,7 +66,8 @@ static void check(struct writer *writer) {
                     "output for a file of '%s' is still in memory, and would be lost\n"
                     "Each case has a copy of a wide fixture's memory, such as a library's buffer, "
                     "and the fixture's teardown does not see it. Open and close the file in a "
-                    "function fixture, for appending.",
+                    "function fixture, for appending; or have the teardown write nothing that "
+                    "cases change, such as a count.",
                     writer->name);
     }
     writer->expected = now; /* for a next case in this process */
