@@ -1,6 +1,7 @@
 #include "harness/collect/bypasses.h"
 
 #include "harness/binary/debug_info.h"
+#include "harness/binary/plt.h"
 #include "harness/collect/ingredients.h"
 #include "harness/collect/routines.h"
 #include "harness/collect/symbol_names.h"
@@ -51,19 +52,25 @@ static const char *const substitutes[][2] = {
     {"fputs", "fputc"},   {"sprintf", "strcpy"}, {"malloc", "calloc"},
 };
 
+/* Those that are surely compiled, and come before any that the function makes of itself. */
+static size_t count_calls(const struct routine *routine, const char *name) {
+    if (routine->is_macro || routine->is_conditional || text_equal(routine->name, name)) {
+        return 0;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < routine->calls.count; i++) {
+        const struct call *call = &routine->calls.items[i];
+        count += !call->is_conditional && text_equal(call->name, name);
+    }
+    return count;
+}
+
 static bool source_calls(const char *source, const char *name) {
     const struct routines *routines =
         strstr(routines_text(source), name) ? routines_of(source) : NULL;
     for (size_t i = 0; routines && i < routines->all.count; i++) {
-        const struct routine *routine = routines->all.items[i];
-        if (routine->is_macro || routine->is_conditional || text_equal(routine->name, name)) {
-            continue;
-        }
-        for (size_t j = 0; j < routine->calls.count; j++) {
-            const struct call *call = &routine->calls.items[j];
-            if (!call->is_conditional && text_equal(call->name, name)) {
-                return true;
-            }
+        if (count_calls(routines->all.items[i], name) > 0) {
+            return true;
         }
     }
     return false;
@@ -147,8 +154,8 @@ static void find_branch(const struct elf_section *section, void *context) {
     uint64_t end = start + inquiry->exported.size;
     inquiry->is_bound |=
         start <= end && end <= section->size &&
-        (branches_lead_to(code, start, section->address, target) ||
-         branches_lead_to(code + end, section->size - end, section->address + end, target));
+        (branches_to(code, start, section->address, target) > 0 ||
+         branches_to(code + end, section->size - end, section->address + end, target) > 0);
 }
 
 static void note_definition(const struct debug_function *function, void *context) {
@@ -161,12 +168,25 @@ static bool is_by_clang(const struct inquiry *inquiry) {
     return elf_file_section_has(inquiry->file, ".comment", "clang");
 }
 
-/* clang folds a call into its result with no trace, so without debug info it may always have. */
+static bool has_kept_all_calls(const struct inquiry *inquiry) {
+    const struct routines *routines = routines_of(inquiry->source.definer);
+    for (size_t i = 0; i < routines->all.count; i++) {
+        const struct routine *caller = routines->all.items[i];
+        size_t written = count_calls(caller, inquiry->name);
+        if (written > 0 && plt_count_calls(inquiry->file, caller->name, inquiry->name) < written) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* clang folds a call into its result with no trace, so without debug info only the code can tell.
+ */
 static bool may_be_folded(const struct inquiry *inquiry) {
     enum calling calling =
         debug_info_calling(inquiry->debug_info, path_name(inquiry->source.definer), inquiry->name);
     return !inquiry->has_slot || calling == CALLING_NONE ||
-           (calling == CALLING_UNKNOWN && is_by_clang(inquiry));
+           (calling == CALLING_UNKNOWN && is_by_clang(inquiry) && !has_kept_all_calls(inquiry));
 }
 
 static bool may_keep_address(const struct inquiry *inquiry) {

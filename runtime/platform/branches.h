@@ -6,9 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Whether the code, which lies at `address`, seems to call `target` or to jump there. Where
- * instructions differ in size, other bytes may look so; then this errs towards yes. */
-bool branches_lead_to(const unsigned char *code, size_t size, uint64_t address, uint64_t target);
+/* How often the code, which lies at `address`, seems to call `target` or to jump there. Where
+ * instructions differ in size, other bytes may look so; then this errs towards more. */
+size_t branches_to(const unsigned char *code, size_t size, uint64_t address, uint64_t target);
 
 /* Whether gcc, like clang, reads a function's address only once for several calls under -fno-plt.
  */

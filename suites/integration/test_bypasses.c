@@ -45,6 +45,10 @@ PARAMS(struct sample, missed_in_library,
      "go straight to now"},
     {.id = "pointer", "gcc", "-Wl,-Bsymbolic-functions", NOW TABLE, NEVER("now"), "go straight to now"},
     {.id = "no debug info", "clang", "-g0 -O2", FOLDED, NEVER("now"), "may have inlined now"},
+    {.id = "no debug info, one of two", "clang", "-g0 -O2",
+     FOLDED
+     "__attribute__((optnone, noinline)) long other(void) { return now(); }\n",
+     NEVER("now"), "may have inlined now"},
     {.id = "static", "gcc", "-O2", "static " NOW LATER, NEVER("now"), "now is static or hidden"});
 
 PARAMS(struct sample, caught,
@@ -109,6 +113,16 @@ TEST(test_the_calls_of_a_child_do_not_count_as_none, project) {
         ASSERT_CALL_COUNT(close, 0);
     }));
     expect_refusal(RUNNER(project), "a forked child has called close");
+}
+
+PARAMS(const char *, keeping, "-O0", "-O2 -fsemantic-interposition", "-fuse-ld=lld",
+       "-fuse-ld=gold -s", "-fcf-protection -Wl,-z,ibtplt");
+
+TEST(test_calls_that_clang_has_kept_count_without_debug_info, project, keeping) {
+    struct sample sample = {
+        "", "clang", "", NOW LATER, "STUB(now); later(); ASSERT_CALL_COUNT(now, 1);", NULL};
+    sample.flags = formatted("-g0 %s", keeping);
+    ASSERT_SUMMARY(run_sample(project, sample, 1), "1 passed");
 }
 
 TEST(test_passes, project, caught, in_library) {

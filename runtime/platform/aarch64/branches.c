@@ -10,14 +10,15 @@ enum {
 
 const bool gcc_keeps_addresses = true;
 
-bool branches_lead_to(const unsigned char *code, size_t size, uint64_t address, uint64_t target) {
+size_t branches_to(const unsigned char *code, size_t size, uint64_t address, uint64_t target) {
+    size_t count = 0;
     uint32_t instruction = 0;
     for (size_t i = 0; i + sizeof instruction <= size; i += sizeof instruction) {
         memcpy(&instruction, code + i, sizeof instruction);
         uint32_t distance = (uint32_t)((target - address - i) / sizeof instruction);
         if ((instruction & WITHOUT_LINK) == (BRANCH | (distance & DISTANCE_MASK))) {
-            return true;
+            count++;
         }
     }
-    return false;
+    return count;
 }

@@ -10,15 +10,16 @@ enum {
 
 const bool gcc_keeps_addresses = false;
 
-bool branches_lead_to(const unsigned char *code, size_t size, uint64_t address, uint64_t target) {
+size_t branches_to(const unsigned char *code, size_t size, uint64_t address, uint64_t target) {
+    size_t count = 0;
     for (size_t i = 0; i + BRANCH_SIZE <= size; i++) {
         if (code[i] == CALL || code[i] == JUMP) {
             int32_t distance = 0;
             memcpy(&distance, code + i + 1, sizeof distance);
             if (address + i + BRANCH_SIZE + (uint64_t)distance == target) {
-                return true;
+                count++;
             }
         }
     }
-    return false;
+    return count;
 }
