@@ -140,7 +140,7 @@ void unbuilt_refuse_archives(const struct settings *settings, const string_list 
         if (search.lost) {
             const char *shown = path_relative(settings->folder, archives->items[i]);
             events_notify(TINE_NOTICE_COLLECTION_ERROR, shown,
-                          "%s holds the test '%s', which is in no suite; link it with "
+                          "%s holds the test '%s', which is in no suite of this run; link it with "
                           "-Wl,--whole-archive, or leave it out with --ignore",
                           shown, search.lost);
         }

@@ -98,6 +98,23 @@ TEST(test_other_cases_pass_and_the_teardown_acts_once, built) {
     ASSERT_EQ(project_read(project, "effects"), "once\n");
 }
 
+TEST(test_a_teardown_that_sleeps_first_is_rehearsed_to_its_end, project) {
+    skip_unless_rewinding();
+    project_build(project, "test_a.so", SOURCE(
+        static char held[8];
+        static void finish(FILE *file) {
+            while (usleep(1) != 0) {}
+            fputs(held, file);
+        }
+        FIXTURE(FILE *, file, module) {
+            FILE *made = fopen("file", "w");
+            tine_defer(finish, made);
+            return made;
+        }
+        TEST(adds, file) { strcpy(held, "row"); }));
+    ASSERT_OUTPUT(RUNNER(project), "would be lost");
+}
+
 FIXTURE(struct project *, built_again, module) {
     struct project *made = project_new();
     project_build(made, "test_a.so", rebuilding);

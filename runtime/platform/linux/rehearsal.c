@@ -24,6 +24,7 @@
 
 enum {
     LONGEST_SECONDS = 2,
+    MOST_SLEEPS = 100000,
     /* The child's exit status is this plus its crashes, which no code of users' is likely to give.
      */
     STATUS_DONE = 200,
@@ -61,14 +62,32 @@ static int still_timespec(struct timespec *now, int base) {
     return base;
 }
 
-/* These clocks take no system call. */
-static bool stop_clocks(void) {
-    const struct got_change clocks[] = {{(void *)time, (void *)still_time},
-                                        {(void *)gettimeofday, (void *)still_time_of_day},
-                                        {(void *)clock_gettime, (void *)still_clock},
-                                        {(void *)timespec_get, (void *)still_timespec}};
+/* Nothing that a teardown polls for can happen here, so one that keeps on is given up. */
+static int skip_sleep(void) {
+    static int count;
+    if (++count > MOST_SLEEPS) {
+        syscall(SYS_exit_group, EXIT_FAILURE);
+    }
+    return 0;
+}
+
+/* Freeing a large fixture would copy all its pages. */
+static void skip_free(void *memory) {
+    (void)memory;
+}
+
+/* The clocks take no system call, so the filter would not stop them. */
+static bool replace_functions(void) {
+    const struct got_change changes[] = {{(void *)free, (void *)skip_free},
+                                         {(void *)sleep, (void *)skip_sleep},
+                                         {(void *)usleep, (void *)skip_sleep},
+                                         {(void *)nanosleep, (void *)skip_sleep},
+                                         {(void *)time, (void *)still_time},
+                                         {(void *)gettimeofday, (void *)still_time_of_day},
+                                         {(void *)clock_gettime, (void *)still_clock},
+                                         {(void *)timespec_get, (void *)still_timespec}};
     const struct link_map *object = object_first();
-    while (object && got_replace(object, clocks, COUNT_OF(clocks)) >= 0) {
+    while (object && got_replace(object, changes, COUNT_OF(changes)) >= 0) {
         object = object_next(object);
     }
     return !object;
@@ -153,7 +172,7 @@ static bool survives(const struct rehearsal *rehearsal, size_t index) {
 }
 
 static int play(const struct rehearsal *rehearsal, int record, const char *maps) {
-    if (!take_signals() || !stop_clocks() || !drop_shared_memory(maps) ||
+    if (!take_signals() || !replace_functions() || !drop_shared_memory(maps) ||
         !lead_outputs_to(record, rehearsal) || !restrict_calls()) {
         return EXIT_FAILURE;
     }
