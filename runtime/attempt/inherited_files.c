@@ -92,7 +92,8 @@ static void note(int fd, void *context) {
         return;
     }
     buffer_add(&noted, &file, sizeof file);
-    if (file.use != USE_INPUT) {
+    /* Cases that may change a file in place, as a database's, would get in each other's way. */
+    if (file.use != USE_INPUT || (flags & O_ACCMODE) == O_RDWR) {
         case_flag(REPORT_TAKES_TURNS);
     }
 }

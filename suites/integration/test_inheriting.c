@@ -234,3 +234,13 @@ TEST(test_cases_take_turns_at_a_connection, project, by_pipe) {
     project_setenv(project, "PIPE", by_pipe);
     ASSERT_SUMMARY(RUNNER(project, "-j6"), "6 passed");
 }
+
+/* As SQLite does, each case locks the file while it writes. */
+TEST(test_cases_take_turns_at_a_file_that_they_may_change, project) {
+    project_write(project, "records", "some\n");
+    project_build(project, "test_a.so", "#include <fcntl.h>\n#include <unistd.h>\n" SOURCE(
+        FIXTURE(int, records, session) { return tine_defer_close(open("records", O_RDWR)); }
+        PARAMS(int, row, 1, 2, 3, 4, 5, 6);
+        TEST(test_writes, records, row) { ASSERT_EQ(lockf(records, F_TLOCK, 0), 0); usleep(20000); }));
+    ASSERT_SUMMARY(RUNNER(project, "-j6"), "6 passed");
+}
