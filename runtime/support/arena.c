@@ -23,8 +23,8 @@ struct arena_block {
     alignas(max_align_t) char bytes[];
 };
 
-/* Page faults are most of what a large arena costs, so it asks for huge pages. One of those can take
- * milliseconds to clear, which a smaller arena does not make up for. */
+/* Page faults are most of what a large arena costs, so it asks for huge pages. One of those can
+ * take milliseconds to clear, which a smaller arena does not make up for. */
 static void *new_huge_block(size_t size) {
     void *block = NULL;
     if (posix_memalign(&block, HUGE_PAGE, size) != 0) {
