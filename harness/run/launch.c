@@ -78,7 +78,8 @@ static void overrule_options(struct launch *launch, const struct command *comman
 /* An executable brings its own runtimes, but Tine may itself have been built with sanitizers. */
 static const char *find_runtimes(string_list *runtimes, const struct host_kind *kind,
                                  uint32_t lent) {
-    if (!(kind->flavour & FLAVOUR_SANITIZERS) && !kind->command && !lent) {
+    if (!(kind->flavour & FLAVOUR_SANITIZERS) && !kind->command && !lent &&
+        kind->preloaded.count == 0) {
         return NULL;
     }
     uint32_t own = flavour_of_file(harness_installed(host_program));
