@@ -14,6 +14,7 @@
 enum {
     USUAL_LINE = 256,
     SMALLEST_BLOCK = 512,
+    LARGEST_SMALL_BLOCK = 768 << 10,
     HUGE_PAGE = 2 << 20
 };
 
@@ -42,7 +43,7 @@ static void add_block(struct arena *arena, size_t needed) {
     if (needed > SIZE_MAX / 2) {
         memory_exhausted();
     }
-    bool is_huge = arena->total + needed > HUGE_PAGE;
+    bool is_huge = whole > LARGEST_SMALL_BLOCK;
     whole = is_huge ? roundup(whole, HUGE_PAGE) : whole;
     struct arena_block *block = is_huge ? new_huge_block(whole) : block_grow(NULL, 0, whole);
     size_t size = whole - sizeof *block;
