@@ -1,5 +1,7 @@
 #include "suites/integration/test_declared.h"
 
+MARK_FILE(slow);
+
 /* CTest reads this file, which CMake would have written. */
 static void declare(const struct project *project, const char *tests) {
     project_write(project, "b/CTestTestfile.cmake", tests);
@@ -54,7 +56,6 @@ TEST(test_what_is_not_honoured_is_refused, project) {
     ASSERT_OUTPUT(RUNNER(project, "--from-build", "."), "it is no build folder");
 }
 
-MARK(test_meson, slow);
 TEST(test_meson, project) {
     project_write(project, "picky.c", picky);
     project_write(project, "data/here", "");

@@ -4,6 +4,8 @@
 #include <signal.h>
 #include <string.h>
 
+MARK_FILE(slow);
+
 #define HISTORY ".tine_cache/history.db"
 
 FIXTURE(struct project *, built, module) {

@@ -1,6 +1,8 @@
 /* tine-report merge */
 #include "suites/integration/project.h"
 
+MARK_FILE(slow);
+
 FIXTURE(struct project *, sharded, module) {
     struct project *made = project_new();
     project_build(made, "test_a.so", SOURCE(

@@ -1,6 +1,8 @@
 /* Whole programs as cases, what is started unasked, and adapters from outside. */
 #include "suites/integration/test_frameworks.h"
 
+MARK_FILE(slow);
+
 TEST(test_a_program_is_judged_by_its_status, project) {
     project_write_script(project, "t_passes", "true");
     project_write_script(project, "t_skips", "exit 77");
@@ -16,7 +18,6 @@ TEST(test_a_program_is_judged_by_its_status, project) {
 }
 
 /* clang-format off */
-MARK(test_a_sanitizers_report_fails_a_program, slow);
 TEST(test_a_sanitizers_report_fails_a_program, project) {
     const char *source = PLAIN_SOURCE(
         int main(int count, char **words) { int large = 2147483647; large += count; return 0; });
@@ -126,7 +127,6 @@ TEST(test_an_adapter_needs_no_change_to_the_core, project) {
     ASSERT_SUMMARY(run, "1 failed, 1 passed");
 }
 
-MARK(test_automake_and_libtool, slow);
 TEST(test_automake_and_libtool, project) {
     project->deadline = 55;
     project_write(project, "configure.ac",

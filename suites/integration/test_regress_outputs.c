@@ -4,7 +4,7 @@
 #include <math.h>
 #include <sndfile.h>
 
-MARK_FILE(integration);
+MARK_FILE(integration, slow);
 
 /* Archives a run whose program copies the file "wanted" to `output`. */
 static const char *run_copying(struct project *project, const char *output, const char *settings) {
