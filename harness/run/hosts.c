@@ -101,12 +101,18 @@ static void look_after(struct host *host) {
     }
 }
 
+static void stop_timer(void) {
+    if (timer) {
+        node_close(timer);
+        timer = NULL;
+    }
+}
+
 static void look_later(void);
 
 static void on_time_up(void *unused) {
     (void)unused;
-    node_close(timer);
-    timer = NULL;
+    stop_timer();
     for (size_t i = 0; i < hosts.count; i++) {
         if (hosts.items[i]->node) {
             look_after(hosts.items[i]);
@@ -264,8 +270,5 @@ void hosts_end(void) {
         }
     }
     hosts.count = 0;
-    if (timer) {
-        node_close(timer);
-        timer = NULL;
-    }
+    stop_timer();
 }

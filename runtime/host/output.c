@@ -42,7 +42,8 @@ void output_close(struct output *output) {
     buffer_dispose(&output->kept);
 }
 
-/* A worker calls nothing unwanted of which the middle could have been dropped. */
+/* Drops what passing cases have printed. One that prints enough to lose its middle waits for a
+ * report instead. */
 static void forget_unwanted(struct output *output) {
     uint64_t unwanted = atomic_load(&slate->printed[output->stream].unwanted);
     uint64_t more = unwanted > output->forgotten ? unwanted - output->forgotten : 0;
@@ -79,8 +80,11 @@ size_t output_drain(struct output *output) {
     atomic_store(told, BEING_READ);
     char bytes[READ_SIZE];
     size_t total = 0;
-    for (ssize_t got; output->pipe >= 0 && total <= LARGEST_PIPE &&
-                      (got = read(output->pipe, bytes, sizeof bytes)) > 0;) {
+    while (output->pipe >= 0 && total <= LARGEST_PIPE) {
+        ssize_t got = read(output->pipe, bytes, sizeof bytes);
+        if (got <= 0) {
+            break;
+        }
         take_in(output, bytes, (size_t)got);
         total += (size_t)got;
     }

@@ -5,14 +5,12 @@
 #include <stdalign.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 
 enum {
-    USUAL_LINE = 256,
     SMALLEST_BLOCK = 512,
     LARGEST_SMALL_BLOCK = 768 << 10,
     HUGE_PAGE = 2 << 20
@@ -88,21 +86,9 @@ char *arena_take(struct arena *arena, struct buffer *buffer) {
 }
 
 char *arena_vformat(struct arena *arena, const char *format, va_list arguments) {
-    char line[USUAL_LINE];
-    va_list again;
-    va_copy(again, arguments);
-    int size = vsnprintf(line, sizeof line, format, arguments);
-    if (size < 0) {
-        memory_exhausted();
-    }
-    char *text = arena_alloc(arena, (size_t)size + 1);
-    if (size < USUAL_LINE) {
-        memcpy(text, line, (size_t)size);
-    } else {
-        (void)vsnprintf(text, (size_t)size + 1, format, again);
-    }
-    va_end(again);
-    return text;
+    struct buffer text = {0};
+    buffer_vformat(&text, format, arguments);
+    return arena_take(arena, &text);
 }
 
 char *arena_format(struct arena *arena, const char *format, ...) {
