@@ -188,6 +188,14 @@ static struct details *take_details(struct attempt_end *end) {
     return details;
 }
 
+static const char *describe_fate(uint32_t fate) {
+    if (fate == EXAMPLE_OUT_OF_RANGE) {
+        return "lies outside the ranges that the property draws from";
+    }
+    return fate == EXAMPLE_HAS_CHOICES_LEFT ? "has more choices than the property draws"
+                                            : "was discarded";
+}
+
 bool search_take(struct search *search, struct attempt_end *end) {
     if (attempt_has_failed(end)) {
         stop_at(search, end->number);
@@ -202,11 +210,9 @@ bool search_take(struct search *search, struct attempt_end *end) {
     if (fate != EXAMPLE_TRIED && !has_skipped && search->asked + end->number < search->pins) {
         stop_at(search, end->number);
         refuse(search, TINE_MISUSE,
-               arena_format(lasting, "the example \"%s\" %s, so it tests nothing",
+               arena_format(lasting, "the example \"%s\" %s, so it was not tried",
                             search->codes.items[search->asked + end->number],
-                            fate == EXAMPLE_OUT_OF_RANGE
-                                ? "lies outside the ranges that the property draws from"
-                                : "was discarded"));
+                            describe_fate(fate)));
         return false;
     }
     if (end->details && !has_skipped && !search->warned &&

@@ -3,6 +3,8 @@
 #include "harness/judge/backtrace.h"
 #include "harness/sweep/owners.h"
 
+#include <sys/param.h>
+
 /* What one address in a backtrace tells, with all that is inlined there. */
 struct site {
     bool is_known;
@@ -16,7 +18,12 @@ struct site {
 struct origin_of_event {
     bool is_librarys;
     uint32_t library_depth;
-    uint64_t entry; /* stands for the call by which the test entered the library */
+};
+
+/* A frame that has been on the stack at every event since `first_event`. */
+struct lasting_frame {
+    uint64_t identity;
+    uint32_t first_event;
 };
 
 struct planning {
@@ -24,6 +31,9 @@ struct planning {
     const struct sweep_scope *scope;
     struct site *sites; /* for each frame of the log */
     struct map makers;  /* from a block to the latest event that gave it */
+    /* The latest event's frames, from the call by which the test entered the library outwards. */
+    LIST(uint64_t) entry;
+    LIST(struct lasting_frame) stack; /* outermost first */
 };
 
 /* A library function that is inlined in the test has several addresses, and still is one call. */
@@ -54,8 +64,9 @@ static const struct site *site_at(const struct planning *planning, size_t number
     return &planning->sites[number];
 }
 
-static struct origin_of_event find_origin(const struct planning *planning,
+static struct origin_of_event find_origin(struct planning *planning,
                                           const struct recorded_event *event) {
+    planning->entry.count = 0;
     struct origin_of_event origin = {0};
     enum owner caller = OWNER_SYSTEM;
     bool is_in_test = false;
@@ -69,7 +80,7 @@ static struct origin_of_event find_origin(const struct planning *planning,
         caller = caller == OWNER_SYSTEM ? site->innermost : caller;
         is_in_test |= site->has_test;
         if (is_in_test) {
-            origin.entry = hash_bytes(origin.entry, &site->identity, sizeof site->identity);
+            LIST_ADD(&planning->log->arena, &planning->entry, site->identity);
         } else {
             origin.library_depth++;
         }
@@ -77,6 +88,28 @@ static struct origin_of_event find_origin(const struct planning *planning,
     origin.library_depth = is_in_test ? origin.library_depth : UINT32_MAX;
     origin.is_librarys = caller == OWNER_LIBRARY;
     return origin;
+}
+
+/* The first event since the test entered the library. What a callback does meanwhile lies further
+ * in, and so does not end that call. A backtrace that is too deep to reach the test counts as one
+ * call with its neighbours of that kind. */
+static uint32_t follow_entry(struct planning *planning, uint32_t event) {
+    if (planning->entry.count == 0) {
+        LIST_ADD(&planning->log->arena, &planning->entry, UINT64_MAX);
+    }
+    size_t depth = planning->entry.count;
+    const uint64_t *outermost = &planning->entry.items[depth - 1];
+    size_t same = 0;
+    while (same < MIN(depth, planning->stack.count) &&
+           planning->stack.items[same].identity == *(outermost - same)) {
+        same++;
+    }
+    planning->stack.count = same;
+    for (size_t i = same; i < depth; i++) {
+        struct lasting_frame frame = {*(outermost - i), event};
+        LIST_ADD(&planning->log->arena, &planning->stack, frame);
+    }
+    return planning->stack.items[depth - 1].first_event;
 }
 
 struct sweep_question trials_question(const struct sweep_scope *scope, uint32_t call,
@@ -102,15 +135,13 @@ static uint32_t maker_of(const struct planning *planning, uint64_t block) {
  * a failed realloc() leaves with it. */
 static void assign_blame(struct planning *planning, struct trial *trials, bool *is_librarys) {
     struct sweep_log *log = planning->log;
-    uint64_t entry = 0;
-    uint32_t first = 0;
     for (size_t i = 0; i < log->events.count; i++) {
         struct recorded_event *event = &log->events.items[i];
         struct origin_of_event origin = find_origin(planning, event);
-        if (i == 0 || event[-1].number + 1 != event->number || origin.entry != entry) {
-            first = event->number;
+        if (i > 0 && event[-1].number + 1 != event->number) {
+            planning->stack.count = 0;
         }
-        entry = origin.entry;
+        uint32_t first = follow_entry(planning, event->number);
         is_librarys[i] = origin.is_librarys;
         trials[i].question.first_blamed = origin.is_librarys ? first : 0;
         trials[i].question.also_blamed = maker_of(planning, event->taken);

@@ -61,6 +61,17 @@ static bool is_left_open(const struct opening *opening) {
            status.st_dev == opening->device && status.st_ino == opening->inode;
 }
 
+bool openings_is_others(int descriptor) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0) {
+        return false;
+    }
+    pthread_mutex_lock(&lock);
+    bool is_own = (size_t)descriptor < openings.count && is_left_open(openings.items[descriptor]);
+    pthread_mutex_unlock(&lock);
+    return !is_own;
+}
+
 static bool has_same_origin(const struct opening *left, const struct opening *right) {
     return left && left->trace.count == right->trace.count &&
            memcmp(left->trace.addresses, right->trace.addresses, sizeof left->trace.addresses) == 0;

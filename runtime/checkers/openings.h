@@ -7,6 +7,9 @@
 /* With the caller's backtrace. `function` must last. A negative descriptor is no opening. */
 void openings_note(int descriptor, const char *function);
 
+/* Whether it is open, and someone other than the body has to close it. */
+bool openings_is_others(int descriptor);
+
 /* After the teardown: returns whether any is still open, and forgets them all. If they are charged,
  * each fails the case. */
 bool openings_conclude(bool is_charged);

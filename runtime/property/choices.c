@@ -77,11 +77,18 @@ static void record(const void *bytes, size_t size) {
     }
 }
 
+static bool has_choices_left(void) {
+    return example.given.next < example.given.end;
+}
+
 int64_t choose(enum choice_kind kind, int64_t low, int64_t high, int64_t proposal) {
     int64_t wanted = example.source != EXAMPLE_RANDOM ? choice_get(&example.given) : proposal;
     int64_t value = choice_within(wanted, low, high);
     if (example.source == EXAMPLE_NAMED && wanted != 0 && value != wanted) {
         end_example(EXAMPLE_OUT_OF_RANGE);
+    }
+    if (example.source == EXAMPLE_NAMED) {
+        answer_set_number(has_choices_left() ? EXAMPLE_HAS_CHOICES_LEFT : EXAMPLE_TRIED);
     }
     if (example.chance.choices++ == example.most_choices) {
         example_outgrown();

@@ -22,7 +22,9 @@ enum example_fate {
     EXAMPLE_TRIED,
     EXAMPLE_DISCARDED,
     EXAMPLE_TOO_LARGE,
-    EXAMPLE_OUT_OF_RANGE /* only one that is named */
+    /* Only one that is named. */
+    EXAMPLE_OUT_OF_RANGE,
+    EXAMPLE_HAS_CHOICES_LEFT
 };
 
 /* The bytes of an answer are a run of entries. For each call of a generator there are its choices,

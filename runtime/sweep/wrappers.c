@@ -60,7 +60,8 @@ static void note_opened(const struct wrapped *wrapped, const struct arguments *a
     const char *name =
         wrapped->function == SWEPT_NONE ? wrapped->symbol : swept_name(wrapped->function);
     bool duplicates = (int)arguments->at[2] == F_DUPFD || (int)arguments->at[2] == F_DUPFD_CLOEXEC;
-    if (wrapped->opens == OPENS_DESCRIPTOR || (wrapped->opens == OPENS_DUPLICATE && duplicates)) {
+    if (wrapped->opens == OPENS_DESCRIPTOR || wrapped->opens == OPENS_IN_PLACE ||
+        (wrapped->opens == OPENS_DUPLICATE && duplicates)) {
         openings_note((int)result, name);
     } else if (wrapped->opens == OPENS_STREAM && result) {
         openings_note(fileno((FILE *)result), name);
@@ -81,11 +82,14 @@ static __attribute__((noinline)) word tine_attend(const struct wrapped *wrapped,
         sweep_record(&event, taken, 0);
         return fail(wrapped, &arguments, event.error);
     }
+    bool is_lent = wrapped->opens == OPENS_IN_PLACE && openings_is_others((int)arguments.at[2]);
     is_in_new = wrapped->function == SWEPT_new;
     word result = tine_call_real(wrapped, &arguments);
     is_in_new = false;
     int error = errno;
-    note_opened(wrapped, &arguments, result);
+    if (!is_lent) {
+        note_opened(wrapped, &arguments, result);
+    }
     sweep_record(&event, taken, result);
     errno = error;
     return result;

@@ -23,6 +23,7 @@ enum opening {
     OPENS_NOTHING,
     OPENS_DESCRIPTOR,
     OPENS_DUPLICATE, /* if that is the command in its second argument */
+    OPENS_IN_PLACE,  /* under the number in its second argument */
     OPENS_STREAM,
     OPENS_FOLDER,
     OPENS_PAIR

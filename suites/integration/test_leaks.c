@@ -14,12 +14,15 @@ FIXTURE(struct project *, built, module) {
         TEST(test_tidy, held, tmp_path, capture) {
             free(realloc(make_text(), 100)); close(open_null()); tine_defer_close(open_null());
             fclose(tmpfile()); closedir(opendir(tmp_path)); cache = make_text();
+            int other = open_null(); dup2(other, held); close(dup2(other, 77)); close(other);
         }
         TEST(test_loses_text) { make_text(); }
         TEST(test_loses_what_realloc_made) { void *volatile none = NULL; ASSERT(realloc(none, 77)); }
         TEST(test_frees_twice) { char *volatile text = make_text(); free(text); free(text); }
         TEST(test_leaves_descriptor) { open_null(); }
         TEST(test_leaves_duplicate) { fcntl(0, F_GETFD); fcntl(0, F_DUPFD_CLOEXEC, 3); }
+        TEST(test_leaves_a_chosen_number) { dup2(1, 77); }
+        TEST(test_leaves_a_replaced_one) { dup2(1, open_null()); }
         TEST(test_leaves_stream) { fopen("/dev/null", "r"); }
         TEST(test_leaves_half_a_pipe) { int ends[2]; pipe(ends); close(ends[0]); }
         TEST(test_is_cut_short) { make_text(); open_null(); SKIP("early"); }), .flags = "-w");
@@ -31,7 +34,7 @@ PARAMS(const char *, isolation, "--isolate=case", "--isolate=fork", "--isolate=s
 
 TEST(test_each_leak_is_charged_to_its_case, built, isolation) {
     const struct run *run = RUNNER(built, "--leaks", "-v", isolation);
-    ASSERT_SUMMARY(run, "7 failed, 1 passed, 1 skipped");
+    ASSERT_SUMMARY(run, "9 failed, 1 passed, 1 skipped");
     ASSERT_VERDICT(run, "test_a.so::test_tidy", "PASSED");
     ASSERT_OUTPUT_MATCHES(run, "test_loses_text - .* 5 byte\\(s\\) leaked");
     ASSERT_OUTPUT_MATCHES(run, "#[0-9] .* in make_text ");
@@ -45,7 +48,7 @@ TEST(test_each_leak_is_charged_to_its_case, built, isolation) {
 }
 
 TEST(test_without_the_option_nothing_is_looked_for, built) {
-    ASSERT_SUMMARY(RUNNER(built, "-k", "loses or leaves"), "6 passed, 3 deselected");
+    ASSERT_SUMMARY(RUNNER(built, "-k", "loses or leaves"), "8 passed, 3 deselected");
 }
 
 TEST(test_the_option_overrules_the_environment, built) {
