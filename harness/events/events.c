@@ -1,6 +1,7 @@
 #include "harness/events/events.h"
 
 #include "harness/events/references.h"
+#include "runtime/protocol/sweep.h"
 #include "runtime/support/clock.h"
 #include "runtime/support/text.h"
 
@@ -11,7 +12,8 @@ static LIST(const struct tine_plugin *) plugins;
 static int64_t began;
 static const char *failure;
 static bool has_lost_report;
-static bool has_failed_a_call; /* in a sweep */
+static bool has_failed_a_call;    /* in a sweep */
+static const char *why_unchecked; /* for the first case that a sweep or --leaks could not check */
 static bool was_interrupted;
 
 /* Takes the place of a plugin that has failed or finished. */
@@ -121,7 +123,12 @@ void events_result(const struct tine_result *result) {
     has_failed_a_call |= result->tried > 0 && text_equal(result->tried_unit, "call");
     run.outcomes[result->outcome]++;
     for (size_t i = 0; i < result->finding_count; i++) {
-        run.warnings += result->findings[i].kind == TINE_WARNING;
+        const struct tine_finding *finding = &result->findings[i];
+        run.warnings += finding->kind == TINE_WARNING;
+        if (!why_unchecked && finding->kind == TINE_SKIP_REASON &&
+            text_equal(finding->subject, UNCHECKED)) {
+            why_unchecked = arena_format(lasting, "%s: %s", result->test->id, result->reason);
+        }
     }
     struct tine_result told = references_note(result);
     CALL_HOOKS(result, &run, &told)
@@ -170,8 +177,17 @@ static void refuse_flaky(void) {
     }
 }
 
+/* A part that Tine has cut from the selection may well hold only such cases. */
+static void refuse_unchecked(void) {
+    bool is_part = settings_option("shard") || settings_option("changed") || settings_option("lf");
+    if (why_unchecked && run.outcomes[TINE_SKIPPED] == run.finished && !is_part) {
+        events_notify(TINE_NOTICE_ERROR, "", "no case could be checked as the options ask; %s",
+                      why_unchecked);
+    }
+}
+
 static void warn_of_idle_sweep(void) {
-    if (run.finished > 0 && !has_failed_a_call &&
+    if (run.finished > run.outcomes[TINE_SKIPPED] && !has_failed_a_call &&
         (settings_option("fail-allocations") || settings_option("fail-io"))) {
         events_notify(TINE_NOTICE_WARNING, "",
                       "the sweep made no call fail, so it proved nothing; only the calls of the "
@@ -195,6 +211,7 @@ static void finish_plugin(size_t index, enum tine_exit status) {
 
 enum tine_exit events_finish(enum tine_exit status) {
     refuse_flaky();
+    refuse_unchecked();
     warn_of_idle_sweep();
     references_write(events_notice);
     run.seconds = clock_seconds(clock_now() - began);

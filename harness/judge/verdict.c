@@ -1,5 +1,6 @@
 #include "harness/judge/verdict.h"
 
+#include "runtime/protocol/sweep.h"
 #include "runtime/support/regex.h"
 
 #include <string.h>
@@ -77,13 +78,12 @@ enum tine_outcome verdict_of(struct details *details, const struct traits *trait
         details->reason = traits->xfail_reason;
         return TINE_XFAIL;
     }
+    if (traits->unchecked && !traits->xfail_reason) {
+        details_add(details, TINE_SKIP_REASON, TINE_BODY, UNCHECKED, "%s", traits->unchecked);
+    }
     const struct tine_finding *skip = details_find(details, TINE_SKIP_REASON);
     if (skip) {
         details->reason = first_line(details, skip);
-        return TINE_SKIPPED;
-    }
-    if (traits->unchecked && !traits->xfail_reason) {
-        details->reason = traits->unchecked;
         return TINE_SKIPPED;
     }
     details->reason = traits->xfail_reason ? traits->xfail_reason : "";

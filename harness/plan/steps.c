@@ -84,6 +84,7 @@ void steps_put_load(struct buffer *out, const struct module *module) {
     wire_put_string(out, module->shown);
     wire_put_number(out, module->identity);
     wire_put_number(out, module->tests.count > 0 || module->main);
+    wire_put_number(out, module->program != NULL);
     wire_put_string(out, module->move.from ? module->move.from : "");
     wire_put_string(out, module->move.to ? module->move.to : "");
     for (size_t i = 0; i < module->source_folders.count; i++) {

@@ -211,8 +211,7 @@ bool search_take(struct search *search, struct attempt_end *end) {
         stop_at(search, end->number);
         refuse(search, TINE_MISUSE,
                arena_format(lasting, "the example \"%s\" %s, so it was not tried",
-                            search->codes.items[search->asked + end->number],
-                            describe_fate(fate)));
+                            search->codes.items[search->asked + end->number], describe_fate(fate)));
         return false;
     }
     if (end->details && !has_skipped && !search->warned &&

@@ -108,9 +108,9 @@ static void warn_of_rebuilding(const struct stage_run *stage) {
     events_notify(
         TINE_NOTICE_WARNING, resource->module->shown,
         "%s '%s' leaves what a fork does not carry (a thread, a timer, a held lock, a file that "
-        "cannot be "
-        "reopened, or a closed descriptor of Tine's), so it is rebuilt in each case's own process, "
-        "and must not stumble over files that an earlier build left",
+        "cannot be reopened, output that it may hold back, or a closed descriptor of Tine's), "
+        "so it is rebuilt in each case's own process, and must not stumble over files that an "
+        "earlier build left",
         resource->fixture ? "fixture" : "loading", resource->name);
 }
 

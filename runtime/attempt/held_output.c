@@ -11,6 +11,10 @@
 
 #include <unistd.h>
 
+enum {
+    LONGEST_SECONDS = 2
+};
+
 /* A fixture whose teardown may write. */
 struct writer {
     const char *name;
@@ -30,10 +34,10 @@ static void clean_up(const void *context, size_t index) {
 }
 
 /* A fixture may also put a buffer of its own in front of a file that an earlier one opened. */
-void held_output_note(void) {
+bool held_output_note(void) {
     struct outputs outputs = inherited_files_outputs();
-    if (outputs.count == 0 || run_options.flags & (RUN_VALGRIND | RUN_DEBUGGER)) {
-        return;
+    if (outputs.count == 0) {
+        return true;
     }
     struct writer writer = {arena_string(&memory, current.order.name), getpid(),
                             .clean_ups = scope_list_users_clean_ups()};
@@ -44,23 +48,36 @@ void held_output_note(void) {
         .step = clean_up,
         .context = writer.clean_ups.bytes,
         .step_count = writer.clean_ups.size / sizeof(struct clean_up),
+        .seconds = run_options.flags & RUN_VALGRIND ? 10 * LONGEST_SECONDS : LONGEST_SECONDS,
     };
-    if (writer.clean_ups.size > 0 && rehearse(&writer.expected, &writer.rehearsal) &&
-        (outputs.has_new || writer.expected.size > 0)) {
+    if (writer.clean_ups.size == 0) {
+        return true;
+    }
+    bool has_ended = rehearse(&writer.expected, &writer.rehearsal) &&
+                     writer.expected.ending != REHEARSAL_GIVEN_UP;
+    if (has_ended && (outputs.has_new || writer.expected.size > 0)) {
         LIST_ADD(&memory, &writers, writer);
     } else {
         buffer_dispose(&writer.clean_ups);
     }
+    return has_ended || !outputs.has_new;
 }
 
-/* A case is free to spoil its copy of a fixture, and then a teardown that crashes tells nothing. */
+/* A case is free to spoil its copy of a fixture, and then a teardown that ends otherwise tells
+ * nothing. */
 static void check(struct writer *writer) {
     struct rehearsed now;
     streams_flush();
     if (!rehearse(&now, &writer->rehearsal)) {
+        case_enter(TINE_TEARDOWN, writer->name);
+        journal_add(&(struct entry){.kind = TINE_MISUSE},
+                    "cannot tell whether output for a file of '%s' is still in memory\n"
+                    "For that Tine must open files and fork after the case, so the case must put "
+                    "back any limit on those.",
+                    writer->name);
         return;
     }
-    if (now.crashes == writer->expected.crashes && now.hash != writer->expected.hash) {
+    if (now.ending == writer->expected.ending && now.hash != writer->expected.hash) {
         case_enter(TINE_TEARDOWN, writer->name);
         journal_add(&(struct entry){.kind = TINE_MISUSE},
                     "output for a file of '%s' is still in memory, and would be lost\n"

@@ -8,8 +8,9 @@
 
 #include <stdbool.h>
 
-/* In a stage that is ready, once its files are noted. */
-void held_output_note(void);
+/* In a stage that is ready, once its files are noted. Returns false if its teardown may write, and
+ * cannot be rehearsed. */
+bool held_output_note(void);
 
 /* After the teardown of a case or a stage: fails it if it has added to what a stage above holds. */
 void held_output_check(void);

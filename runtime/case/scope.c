@@ -72,6 +72,10 @@ void scope_defer_exit_handler(void (*release)(void *), void *value) {
     push(&exit_handlers, (struct clean_up){release, value}, NULL);
 }
 
+void scope_drop_exit_handlers(void) {
+    exit_handlers.inherited = exit_handlers.latest;
+}
+
 static void close_descriptor(void *number) {
     (void)close((int)(intptr_t)number); /* as the result of any clean-up is ignored */
 }

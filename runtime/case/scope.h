@@ -17,6 +17,9 @@ void scope_close(void);
 /* It comes after all other clean-up, and only if nothing has gone wrong. */
 void scope_defer_exit_handler(void (*release)(void *), void *value);
 
+/* Leaves those that have been deferred so far undone. */
+void scope_drop_exit_handlers(void);
+
 struct clean_up {
     void (*release)(void *);
     void *value;

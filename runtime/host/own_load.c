@@ -38,6 +38,7 @@ void own_load(uint32_t index) {
     if (!loads_in_confinement() || needs_stage(last_before)) {
         _exit(0);
     }
+    scope_drop_exit_handlers(); /* loading has left them no file to finish */
     checkers_conclude(TINE_LOADING, false);
     if (case_has_failed()) {
         _exit(0);

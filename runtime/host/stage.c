@@ -130,6 +130,19 @@ static int require_watch(int result) {
     return result;
 }
 
+/* Returns false if the files that are open cannot be shared with cases. */
+static bool watch_files(void) {
+    if (!inherited_files_note(connection)) {
+        return false;
+    }
+    /* Destructors would find nothing here of what the cases did, and may not expect that. But those
+     * that finish a file are its teardown. */
+    if (current.phase == TINE_LOADING && !inherited_files_outputs().has_new) {
+        scope_drop_exit_handlers();
+    }
+    return held_output_note();
+}
+
 static bool set_up(void) {
     size_t threads = process_count_threads();
     ino_t socket = inode_of(connection);
@@ -141,11 +154,10 @@ static bool set_up(void) {
         return false;
     }
     if (has_more_threads_than(threads) || inode_of(connection) != socket || process_has_timers() ||
-        holds_lock || !inherited_files_note(connection)) {
+        holds_lock || !watch_files()) {
         atomic_fetch_or(&slate->flags, REPORT_UNSHAREABLE);
         return false;
     }
-    held_output_note();
     checkers_conclude(current.phase, false);
     return !case_has_failed();
 }

@@ -13,15 +13,20 @@ struct rehearsal {
     void (*step)(const void *context, size_t index); /* if one crashes, the next follows */
     const void *context;
     size_t step_count;
+    int seconds; /* of processor time, for them all */
+};
+
+enum {
+    REHEARSAL_GIVEN_UP = -1
 };
 
 struct rehearsed {
     size_t size; /* of what was written */
     uint64_t hash;
-    int crashes;
+    int ending; /* differs if a step has crashed or ended the process */
 };
 
-/* Returns false if the steps do not end, or the system has no such confinement. */
+/* Returns false if there can be no such child. */
 bool rehearse(struct rehearsed *out, const struct rehearsal *rehearsal);
 
 #endif

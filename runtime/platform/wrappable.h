@@ -76,8 +76,8 @@
     X(opendir, opendir, FAILS_WITH_ZERO, EMFILE, .opens = OPENS_FOLDER)  \
     X(fcntl, NONE, FAILS_WITH_MINUS_ONE, .opens = OPENS_DUPLICATE)       \
     X(fcntl64, NONE, FAILS_WITH_MINUS_ONE, .opens = OPENS_DUPLICATE)     \
-    X(dup2, NONE, FAILS_WITH_MINUS_ONE, .opens = OPENS_IN_PLACE) \
-    X(dup3, NONE, FAILS_WITH_MINUS_ONE, .opens = OPENS_IN_PLACE) \
+    X(dup2, NONE, FAILS_WITH_MINUS_ONE, .opens = OPENS_IN_PLACE)         \
+    X(dup3, NONE, FAILS_WITH_MINUS_ONE, .opens = OPENS_IN_PLACE)         \
     X(pipe, NONE, FAILS_WITH_MINUS_ONE, .opens = OPENS_PAIR, .pair = 1)  \
     X(pipe2, NONE, FAILS_WITH_MINUS_ONE, .opens = OPENS_PAIR, .pair = 1) \
     X(socketpair, NONE, FAILS_WITH_MINUS_ONE, .opens = OPENS_PAIR, .pair = 4)

@@ -15,6 +15,9 @@ enum {
 /* How the finding of a descriptor that was left open begins. */
 #define DESCRIPTOR_LEAK "a descriptor was left open"
 
+/* The subject of the reason to skip a case that a sweep or --leaks could not check. */
+#define UNCHECKED "unchecked"
+
 enum call_family {
     FAMILY_ALLOCATIONS = 1 << 0,
     FAMILY_IO = 1 << 1

@@ -5,6 +5,7 @@
 #include "runtime/case/run_options.h"
 #include "runtime/case/scope.h"
 #include "runtime/platform/got.h"
+#include "runtime/support/arena.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -36,11 +37,15 @@ static void run_after_success(void *handler) {
     run_once(EXIT_SUCCESS, handler);
 }
 
-/* Where cases share a process, a later one may need what the handler would destroy. */
+/* Where cases share a process, a later one may need what a handler would destroy. */
+static bool ends_with_scope(void) {
+    return !(worker_batch()->flags & BATCH_ONE_PROCESS);
+}
+
 static struct handler *adopt(struct handler model) {
     struct handler *handler = memory_new(1, sizeof *handler);
     *handler = model;
-    if (current.phase != TINE_LOADING && !(worker_batch()->flags & BATCH_ONE_PROCESS)) {
+    if (current.phase != TINE_LOADING && ends_with_scope()) {
         scope_defer_exit_handler(run_after_success, handler);
     }
     return handler;
@@ -69,4 +74,30 @@ int exit_handlers_cover(const struct link_map *first) {
         {run_options.is_interposed ? dlsym(RTLD_DEFAULT, "atexit") : NULL, (void *)add_plain}};
     int count = got_replace_from(first, changes, COUNT_OF(changes));
     return MIN(count, 0);
+}
+
+struct loaded {
+    const struct link_map *first;
+    const struct link_map *last;
+};
+
+static void destroy(void *context) {
+    const struct loaded *loaded = context;
+    for (const struct link_map *object = loaded->first;; object = object_next(object)) {
+        if (!object_is_support(object)) {
+            object_run_destructors(object);
+        }
+        if (object == loaded->last) {
+            return;
+        }
+    }
+}
+
+void exit_handlers_adopt_destructors(const struct link_map *first) {
+    static struct arena memory;
+    if (first && ends_with_scope()) {
+        struct loaded *loaded = ARENA_NEW(&memory, struct loaded);
+        *loaded = (struct loaded){first, object_last()};
+        scope_defer_exit_handler(destroy, loaded);
+    }
 }

@@ -9,4 +9,8 @@
  * set. */
 int exit_handlers_cover(const struct link_map *first);
 
+/* Has the destructors of this object and the later ones run when the scope ends, with the handlers
+ * that their constructors registered. */
+void exit_handlers_adopt_destructors(const struct link_map *first);
+
 #endif

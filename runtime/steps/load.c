@@ -107,6 +107,7 @@ void load_module(uint64_t key, struct wire *step) {
         inputs_add_unknown(); /* it was there already, and may have run untraced */
     }
     bool is_suite = wire_number(step);
+    bool is_program = wire_number(step);
     if (is_suite && !is_own_program(path) && !loader_publish(object)) {
         case_misuse("cannot make the symbols of %s global: %s", shown, dlerror());
     }
@@ -124,5 +125,8 @@ void load_module(uint64_t key, struct wire *step) {
     cover_new_objects(); /* in case none of the objects had start-up code */
     if (exit_handlers_cover(object_next(latest)) != 0) {
         case_misuse("cannot watch over the exit handlers of %s: %s", shown, strerror(errno));
+    }
+    if (!is_program) {
+        exit_handlers_adopt_destructors(object_next(latest)); /* a program ends in exit() */
     }
 }

@@ -76,7 +76,7 @@ static void skip_if_blind(void) {
     bool is_wanted =
         run.has_begun ? is_asked(SWEEP_IS_UNEXPECTED) : run_options.flags & RUN_CHECK_DESCRIPTORS;
     if (is_wanted && wrapping_blindness()) {
-        journal_add(&(struct entry){.kind = TINE_SKIP_REASON},
+        journal_add(&(struct entry){.kind = TINE_SKIP_REASON, .subject = UNCHECKED},
                     "it ran, but %s cannot see into a program that %s",
                     run.has_begun ? "a sweep" : "--leaks", wrapping_blindness());
     }

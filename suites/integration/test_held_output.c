@@ -89,6 +89,25 @@ TEST(test_a_case_whose_output_would_be_lost_is_refused, built, losing) {
     ASSERT_OUTPUT_MATCHES(run, formatted("^ERROR test_a.so::%s - .* would be lost", losing));
 }
 
+MARK(test_valgrind_changes_no_verdict, requires_program("valgrind"));
+TEST(test_valgrind_changes_no_verdict, built) {
+    skip_unless_rewinding();
+    skip_if_sanitized("valgrind cannot run a sanitized host");
+    const struct run *run = RUNNER(project_copy(built), "--valgrind");
+    ASSERT_SUMMARY(run, "6 passed, 4 errors");
+    ASSERT_OUTPUT_MATCHES(run, "^ERROR test_a.so::adds_to_raw - .* would be lost");
+}
+
+MARK(test_nor_does_the_debugger, requires_program("gdb"));
+TEST(test_nor_does_the_debugger, built) {
+    skip_unless_rewinding();
+    skip_if_sanitized("a sanitizer's threads confuse the debugger");
+    struct project *project = project_copy(built);
+    const char *command = "echo continue | runner --gdb test_a.so::%s";
+    ASSERT_OUTPUT(project_shell(project, command, "adds_to_raw"), "would be lost");
+    ASSERT_STATUS(project_shell(project, command, "leaves_raw"), 0);
+}
+
 TEST(test_other_cases_pass_and_the_teardown_acts_once, built) {
     struct project *project = project_copy(built);
     const struct run *run = RUNNER(project, "-k", "leaves or spoils or shared or through");
@@ -113,6 +132,58 @@ TEST(test_a_teardown_that_sleeps_first_is_rehearsed_to_its_end, project) {
         }
         TEST(adds, file) { strcpy(held, "row"); }));
     ASSERT_OUTPUT(RUNNER(project), "would be lost");
+}
+
+TEST(test_a_fixture_whose_teardown_cannot_be_rehearsed_is_built_in_each_case, project) {
+    project_build(project, "test_a.so", SOURCE(
+        static char held[8];
+        static void finish(FILE *file) {
+            while (access(".", F_OK) != 0) { usleep(1); }
+            fputs(held, file);
+        }
+        FIXTURE(FILE *, file, module) {
+            FILE *made = fopen("file", "a");
+            tine_defer(finish, made);
+            return made;
+        }
+        PARAMS(int, row, 1, 2);
+        TEST(adds, file, row) { strcpy(held, "row"); }));
+    ASSERT_SUMMARY(RUNNER(project), "2 passed, 1 warning");
+    ASSERT_EQ(project_read(project, "file"), "rowrow");
+}
+
+/* clang-format off */
+static const char constructing[] = "#include <pthread.h>\n" SOURCE(
+    static FILE *file;
+    static char held[16];
+    static void *idle(void *unused) { pause(); return unused; }
+    static void finish(void) { fprintf(file, "%s]", held); fclose(file); }
+    __attribute__((constructor)) static void start(void) {
+        if (getenv("THREAD")) { pthread_create(&(pthread_t){0}, NULL, idle, NULL); }
+        file = fopen("file", "a");
+        fputs("[", file);
+        if (getenv("ATEXIT")) { atexit(finish); }
+    }
+    __attribute__((destructor)) static void stop(void) { if (!getenv("ATEXIT")) { finish(); } }
+    TEST(writes_through) { fputs("through", file); }
+    TEST(holds_back) { strcpy(held, "held"); });
+/* clang-format on */
+
+PARAMS(const char *, handler, NULL, "1");
+
+TEST(test_destructors_are_the_teardown_of_a_file_that_loading_opened, project, handler) {
+    skip_unless_rewinding();
+    project_build(project, "test_a.so", constructing);
+    project_setenv(project, "ATEXIT", handler);
+    const struct run *run = RUNNER(project);
+    ASSERT_SUMMARY(run, "1 passed, 1 error");
+    ASSERT_OUTPUT_MATCHES(run, "^ERROR test_a.so::holds_back - .* would be lost");
+    ASSERT_EQ(project_read(project, "file"), "[through]");
+
+    project_write(project, "file", "");
+    project_setenv(project, "THREAD", "1");
+    ASSERT_SUMMARY(RUNNER(project, "-j1"), "2 passed, 1 warning");
+    ASSERT_EQ(project_read(project, "file"), "[][through][held]");
 }
 
 FIXTURE(struct project *, built_again, module) {

@@ -111,6 +111,8 @@ static void build_odd(const struct project *made) {
         PROPERTY(test_stale_pin) { ASSUME(tine_any_int("x", 0, 9) != 7); }
         MARK(test_pin_out_of_range, pin_example("0", "12"));
         PROPERTY(test_pin_out_of_range) { ASSERT_GT(tine_any_int("x", 1, 9), 0); }
+        MARK(test_pin_too_long, pin_example("3,4"));
+        PROPERTY(test_pin_too_long) { ASSERT_GT(tine_any_int("x", 1, 9), 0); }
         PROPERTY(test_skips) { SKIP("no device"); }
         PROPERTY(test_skips_some) { if (tine_any_int("x", 0, 9) < 5) SKIP("small"); }
         PROPERTY(test_skips_and_fails) { if (tine_any_int("x", 0, 9) < 9) SKIP("small"); FAIL("9"); }
@@ -188,7 +190,8 @@ PARAMS(struct shown, refusal, {.id = "test_discards", "nearly all examples were 
        {.id = "test_unsteady", "This failure is unsteady"},
        {.id = "test_pinned", "x = 987654321\n"},
        {.id = "test_stale_pin", "the example \"7\" was discarded"},
-       {.id = "test_pin_out_of_range", "the example \"12\" lies outside the ranges"});
+       {.id = "test_pin_out_of_range", "the example \"12\" lies outside the ranges"},
+       {.id = "test_pin_too_long", "the example \"3,4\" has more choices than the property draws"});
 
 TEST(test_does_not_pass, built, refusal) {
     const struct run *run = RUNNER(project_copy(built), formatted("test_odd.so::%s", refusal.id));
@@ -198,7 +201,7 @@ TEST(test_does_not_pass, built, refusal) {
 
 TEST(test_keeps_to_its_time, built) {
     const struct run *run = RUNNER(project_copy(built), "test_odd.so", "-k", "hangs or too_slow");
-    ASSERT_SUMMARY(run, "2 failed, 16 deselected");
+    ASSERT_SUMMARY(run, "2 failed, 17 deselected");
     ASSERT_OUTPUT(run, "  x = 6\n");
     ASSERT_OUTPUT(run, "timed out after 1 s");
 }

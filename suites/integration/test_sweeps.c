@@ -384,7 +384,7 @@ TEST(test_a_program_with_its_own_allocator_does_not_pass, project) {
     const struct run *run = RUNNER(project, "-v", "--fail-allocations");
     ASSERT_OUTPUT_MATCHES(run, "test_a::.* SKIPPED .*a sweep cannot see .*-shared-libsan");
     ASSERT_OUTPUT_MATCHES(run, "test_b::.* SKIPPED .*a sweep cannot see .*defines malloc");
-    ASSERT_SUMMARY(RUNNER(project, "--leaks"), "2 skipped");
+    ASSERT_SUMMARY(RUNNER(project, "--leaks"), "2 skipped, 1 error");
     ASSERT_SUMMARY(RUNNER(project), "2 passed");
 }
 
@@ -407,7 +407,11 @@ TEST(test_a_search_for_leaks_that_cannot_be_made_passes_nothing, project) {
     skip_if_sanitized("neither TSan nor valgrind can join it");
     const char *source = SOURCE(TEST(test_loses) { char *volatile lost = malloc(1); lost = NULL; });
     project_build(project, "test_a.so", source, .flags = "-fsanitize=thread");
-    ASSERT_OUTPUT_MATCHES(RUNNER(project, "-v", "--leaks"), "test_loses SKIPPED .*beside TSan");
+    const struct run *run = RUNNER(project, "-v", "--leaks");
+    ASSERT_OUTPUT_MATCHES(run, "test_loses SKIPPED .*beside TSan");
+    ASSERT_OUTPUT(run, "no case could be checked");
+    ASSERT_STATUS(run, 1);
+    ASSERT_STATUS(RUNNER(project, "--leaks", "--shard", "1/1"), 0);
     project_build(project, "test_a.so", SOURCE(TEST(test_frees) { char *volatile block = malloc(1); free(block); }));
     ASSERT_OUTPUT_MATCHES(RUNNER(project, "-v", "--valgrind", "--fail-allocations"),
                           "test_frees SKIPPED .*only a marked sweep");
@@ -420,4 +424,26 @@ TEST(test_coverage_counts_every_run) {
     const struct run *run = project_shell(project, "gcov -t test_s.so-store.gcda");
     ASSERT_OUTPUT_MATCHES(run, "^ +9: +[0-9]+:struct store \\*store_new");
     ASSERT_OUTPUT_MATCHES(run, "^ +1: +[0-9]+: +free\\(store\\);");
+}
+
+TEST(test_a_callback_does_not_end_the_call_that_is_blamed, project) {
+    project_write(project, "each.c", "#include <stdlib.h>\n" SOURCE(
+        int each(void (*visit)(void), int is_tidy) {
+            char *first = malloc(11);
+            if (!first) { return -1; }
+            visit();
+            char *second = malloc(22);
+            if (second || is_tidy) { free(first); }
+            free(second);
+            return second ? 0 : -1;
+        }));
+    project_build(project, "test_a.so", SOURCE(
+        int each(void (*visit)(void), int is_tidy);
+        static char *kept;
+        static void visit(void) { kept = strdup("kept"); ASSERT(kept); }
+        TEST(test_leaky) { ASSERT_EQ(each(visit, 0), 0); free(kept); }
+        TEST(test_tidy) { ASSERT_EQ(each(visit, 1), 0); free(kept); }), .flags = "each.c -w");
+    const struct run *run = RUNNER(project, "-v", "--fail-allocations");
+    ASSERT_OUTPUT_MATCHES(run, "test_leaky - .* 11 byte\\(s\\) leaked");
+    ASSERT_OUTPUT(run, "test_tidy PASSED (2 calls)");
 }

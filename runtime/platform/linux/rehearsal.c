@@ -10,6 +10,7 @@
 #include <limits.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sched.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -23,19 +24,21 @@
 #include <unistd.h>
 
 enum {
-    LONGEST_SECONDS = 2,
     MOST_SLEEPS = 100000,
-    /* The child's exit status is this plus its crashes, which no code of users' is likely to give.
-     */
-    STATUS_DONE = 200,
+    /* The child's exit statuses, which no code of users' is likely to give. */
+    STATUS_UNCONFINED = 198,
+    STATUS_GIVEN_UP = 199,
+    STATUS_DONE = 200, /* plus its crashes */
     MOST_CRASHES = 50
 };
 
 /* With no other descriptor and no shared memory, these reach nothing outside the process. */
 static const unsigned allowed_calls[] = {
-    SYS_write, SYS_writev,    SYS_pwrite64, SYS_pwritev,    SYS_lseek,       SYS_close,
-    SYS_fsync, SYS_fdatasync, SYS_mmap,     SYS_munmap,     SYS_mprotect,    SYS_mremap,
-    SYS_brk,   SYS_fstat,     SYS_exit,     SYS_exit_group, SYS_rt_sigreturn};
+    SYS_write, SYS_writev, SYS_pwrite64, SYS_pwritev, SYS_lseek, SYS_close, SYS_fsync,
+    SYS_fdatasync, SYS_mmap, SYS_munmap, SYS_mprotect, SYS_mremap, SYS_brk, SYS_fstat, SYS_exit,
+    SYS_exit_group, SYS_rt_sigreturn,
+    /* valgrind needs these for itself. */
+    SYS_read, SYS_getpid, SYS_gettid, SYS_rt_sigprocmask, SYS_rt_sigtimedwait};
 
 static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP};
 
@@ -62,11 +65,20 @@ static int still_timespec(struct timespec *now, int base) {
     return base;
 }
 
+static pid_t still_id(void) {
+    return 1;
+}
+
+static void give_up(int signal) {
+    (void)signal;
+    syscall(SYS_exit_group, STATUS_GIVEN_UP);
+}
+
 /* Nothing that a teardown polls for can happen here, so one that keeps on is given up. */
 static int skip_sleep(void) {
     static int count;
     if (++count > MOST_SLEEPS) {
-        syscall(SYS_exit_group, EXIT_FAILURE);
+        give_up(0);
     }
     return 0;
 }
@@ -76,12 +88,14 @@ static void skip_free(void *memory) {
     (void)memory;
 }
 
-/* The clocks take no system call, so the filter would not stop them. */
+/* What differs from one child to the next, and the filter does not stop. */
 static bool replace_functions(void) {
     const struct got_change changes[] = {{(void *)free, (void *)skip_free},
                                          {(void *)sleep, (void *)skip_sleep},
                                          {(void *)usleep, (void *)skip_sleep},
                                          {(void *)nanosleep, (void *)skip_sleep},
+                                         {(void *)getpid, (void *)still_id},
+                                         {(void *)gettid, (void *)still_id},
                                          {(void *)time, (void *)still_time},
                                          {(void *)gettimeofday, (void *)still_time_of_day},
                                          {(void *)clock_gettime, (void *)still_clock},
@@ -94,14 +108,14 @@ static bool replace_functions(void) {
 }
 
 /* Each line starts "low-high rwxs", with a p in the place of the s for private memory. */
-static bool drop_shared_memory(const char *maps) {
+static bool blank_shared_memory(const char *maps) {
     for (const char *end; (end = strchr(maps, '\n')); maps = end + 1) {
         char *rest = NULL;
         uintptr_t low = strtoul(maps, &rest, 16);
         uintptr_t high = strtoul(rest + 1, &rest, 16);
         if (rest[strlen(" rwx")] == 's' &&
-            syscall(SYS_mmap, low, high - low, PROT_NONE, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS,
-                    -1, 0) == -1) {
+            syscall(SYS_mmap, low, high - low, PROT_READ | PROT_WRITE,
+                    MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) == -1) {
             return false;
         }
     }
@@ -130,10 +144,10 @@ static void on_crash(int signal) {
     siglongjmp(next_step, 1);
 }
 
-static bool take_signals(void) {
+static bool take_signals(int seconds) {
     sigset_t blocked;
     sigfillset(&blocked);
-    sigdelset(&blocked, SIGALRM);
+    sigdelset(&blocked, SIGPROF);
     struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_NODEFER | SA_ONSTACK};
     for (size_t i = 0; i < COUNT_OF(crashes); i++) {
         sigdelset(&blocked, crashes[i]);
@@ -141,8 +155,9 @@ static bool take_signals(void) {
             return false;
         }
     }
-    alarm(LONGEST_SECONDS);
-    return signal(SIGALRM, SIG_DFL) != SIG_ERR && sigprocmask(SIG_SETMASK, &blocked, NULL) == 0;
+    return sigaction(SIGPROF, &(struct sigaction){.sa_handler = give_up}, NULL) == 0 &&
+           setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = seconds}, NULL) == 0 &&
+           sigprocmask(SIG_SETMASK, &blocked, NULL) == 0;
 }
 
 /* Any other call fails, as it might anywhere. */
@@ -172,9 +187,9 @@ static bool survives(const struct rehearsal *rehearsal, size_t index) {
 }
 
 static int play(const struct rehearsal *rehearsal, int record, const char *maps) {
-    if (!take_signals() || !replace_functions() || !drop_shared_memory(maps) ||
+    if (!take_signals(rehearsal->seconds) || !replace_functions() || !blank_shared_memory(maps) ||
         !lead_outputs_to(record, rehearsal) || !restrict_calls()) {
-        return EXIT_FAILURE;
+        return STATUS_UNCONFINED;
     }
     int count = 0;
     for (size_t i = 0; i < rehearsal->step_count; i++) {
@@ -183,20 +198,22 @@ static int play(const struct rehearsal *rehearsal, int record, const char *maps)
     return STATUS_DONE + MIN(count, MOST_CRASHES);
 }
 
-/* Returns the number of crashes, or less than 0. Unlike fork(), this runs no handler of users' code
- * and sends no SIGCHLD. */
+/* Returns the child's exit status. Unlike fork(), this runs no handler of users' code, sends no
+ * SIGCHLD, and is hidden from a debugger. */
 static int play_in_child(const struct rehearsal *rehearsal, int record) {
     struct buffer maps = {0};
     long child = file_read(&maps, "/proc/thread-self/maps", SIZE_MAX) == 0 && buffer_string(&maps)
-                     ? syscall(SYS_clone, 0, 0, 0, 0, 0)
+                     ? syscall(SYS_clone, CLONE_UNTRACED, 0, 0, 0, 0)
                      : -1;
     if (child == 0) {
         syscall(SYS_exit_group, play(rehearsal, record, maps.bytes));
     }
     buffer_dispose(&maps);
     int status = 0;
-    bool has_ended = child > 0 && TEMP_FAILURE_RETRY(waitpid((pid_t)child, &status, __WALL)) > 0;
-    return has_ended && WIFEXITED(status) ? WEXITSTATUS(status) - STATUS_DONE : -1;
+    if (child < 0 || TEMP_FAILURE_RETRY(waitpid((pid_t)child, &status, __WALL)) < 0) {
+        return STATUS_UNCONFINED;
+    }
+    return WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_GIVEN_UP;
 }
 
 bool rehearse(struct rehearsed *out, const struct rehearsal *rehearsal) {
@@ -206,11 +223,13 @@ bool rehearse(struct rehearsed *out, const struct rehearsal *rehearsal) {
         return false;
     }
     /* Every write is added at the end, so that none hides another. */
-    int count = fcntl(record, F_SETFL, O_APPEND) == 0 ? play_in_child(rehearsal, record) : -1;
+    int status = fcntl(record, F_SETFL, O_APPEND) == 0 ? play_in_child(rehearsal, record)
+                                                       : STATUS_UNCONFINED;
     struct buffer written = {0};
-    bool is_known = count >= 0 && file_read(&written, descriptor_path(record).text, SIZE_MAX) == 0;
+    bool is_known = status != STATUS_UNCONFINED &&
+                    file_read(&written, descriptor_path(record).text, SIZE_MAX) == 0;
     *out = (struct rehearsed){written.size, hash_bytes(0, buffer_string(&written), written.size),
-                              count};
+                              status == STATUS_GIVEN_UP ? REHEARSAL_GIVEN_UP : status};
     buffer_dispose(&written);
     close(record);
     return is_known;
