@@ -119,7 +119,8 @@ struct module {
     bool is_main_a_test;           /* where the file has no others */
     bool has_framework;
     bool has_records;
-    struct program *program;           /* NULL unless an adapter lists the tests of its `main` */
+    bool checks_at_exit;     /* so each case loads it for itself, and runs its destructors */
+    struct program *program; /* NULL unless an adapter lists the tests of its `main` */
     const struct recipe *empty_recipe; /* for the cases of `main` and of commands */
     LIST(struct stand_in) stand_ins;
 

@@ -3,6 +3,7 @@
 #include "harness/binary/debug_info.h"
 #include "harness/collect/debug_facts.h"
 #include "harness/collect/definitions.h"
+#include "harness/collect/destructors.h"
 #include "harness/collect/executables.h"
 #include "harness/collect/flavour.h"
 #include "harness/collect/ingredients.h"
@@ -217,6 +218,8 @@ static void read_tests(struct reading *reading) {
         mains_refuse_uncalled(reading);
         omissions_refuse(reading);
         programs_read_last(reading);
+        reading->module->checks_at_exit =
+            !reading->module->program && destructors_can_fail(reading);
         marks_apply(reading);
     }
     sort_tests(reading->module);

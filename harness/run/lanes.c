@@ -231,6 +231,7 @@ struct stage_run *lanes_source(const struct lanes *lanes, const struct group_run
     bool is_worth_it = rewinds && !settings->no_capture && !lanes->needs_stages &&
                        !group->has_begun && count <= MOST_WITHOUT_STAGE;
     bool only_loads = stage->parent && stage->planned->resource->is_loading &&
+                      !stage->planned->resource->module->checks_at_exit &&
                       stage->planned->dependents == count;
     bool is_spared =
         is_worth_it && only_loads && has_only_plain_jobs(group->planned) && is_whole(stage->parent);

@@ -26,6 +26,11 @@ bool stages_is_needless(const struct stage *planned) {
            suite->tests.count + suite->program->series.count <= MOST_WITHOUT_STAGE;
 }
 
+static bool checks_at_exit(const struct stage *planned) {
+    const struct resource *resource = planned->resource;
+    return resource && resource->is_loading && resource->module->checks_at_exit;
+}
+
 void stages_open(struct stages *stages, struct results *results) {
     const struct plan *plan = results->plan;
     *stages = (struct stages){
@@ -40,7 +45,8 @@ void stages_open(struct stages *stages, struct results *results) {
                                               .all = stages,
                                               .parent = stages_find(stages, planned->parent),
                                               .pending = planned->dependents,
-                                              .is_per_case = stages_is_needless(planned),
+                                              .is_per_case = stages_is_needless(planned) ||
+                                                             checks_at_exit(planned),
                                               .has_turn = !planned->previous_build};
     }
 }

@@ -51,3 +51,59 @@ TEST(test_a_static_of_cxx_is_destroyed, project, isolation) {
     ASSERT_SUMMARY(RUNNER(project, "-j1", isolation), "3 passed");
     ASSERT_EQ(project_read(project, "said"), "1 2 3 ");
 }
+
+struct ending {
+    const char *id;
+    const char *compiler;
+    const char *text;
+};
+
+/* clang-format off */
+PARAMS(struct ending, ending,
+    {.id = "attribute", "cc", "__attribute__((destructor)) static void end(void) { verify(); }"},
+    {.id = "declared", "clang", "#define TWICE(x) { x; x; }\n"
+                                "static void verify(void) __attribute__((destructor(200)));"},
+    {.id = "atexit", "cc", "__attribute__((constructor)) static void begin(void) { atexit(verify); }"},
+    {.id = "object", "c++", "namespace { struct judge { ~judge() { verify(); } } own; }"},
+    {.id = "constructed", "c++", "struct judge { judge(int) {} ~judge() { verify(); } }; static judge own(3);"});
+
+static const char counting[] = "#include <assert.h>\n" SOURCE(
+    static int live;
+    static void verify(void);
+    FIXTURE(int, held, module) { tine_defer(release, &live); return ++live; }
+    TEST(tidy, held) {}
+    TEST(untidy) { live++; });
+/* clang-format on */
+
+TEST(test_a_check_in_a_destructor_judges_each_case, project, ending) {
+    const char *source = formatted("static void release(void *count) { --*(int *)count; }\n%s\n%s\n"
+                                   "static void verify(void) { assert(live == 0); }\n",
+                                   counting, ending.text);
+    project_build(project, "test_a.so", source, .compiler = ending.compiler);
+    const struct run *run = RUNNER(project, "-v");
+    ASSERT_SUMMARY(run, "1 passed, 1 error");
+    ASSERT_VERDICT(run, "test_a.so::untidy", "ERROR");
+    ASSERT_SUMMARY(RUNNER(project, "test_a.so::untidy"), "1 error");
+}
+
+TEST(test_other_destructors_cost_no_loading, project) {
+    project_build(project, "test_a.so", "#include <cassert>\n#include <string>\n" SOURCE(
+        static struct marker {
+        std::string word = "loaded";
+        marker() {
+            printf("%s\n", word.c_str());
+        }
+        } own;
+        struct guard { ~guard() { assert(own.word.size() > 0);
+}
+}
+;
+static guard make_guard() {
+    return {};
+}
+PARAMS(int, row, 1, 2, 3);
+TEST(guarded, row) {
+    guard local = make_guard();
+}), .compiler = "c++");
+ASSERT_EQ(run_count(RUNNER(project, "-s"), "loaded"), 1);
+}
