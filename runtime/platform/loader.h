@@ -21,6 +21,9 @@ bool loader_publish(const struct link_map *object);
 /* To be called when new objects are relocated, before their constructors. */
 void loader_rebind(void);
 
+/* Runs them as exit() would, with what the object has given to atexit(). */
+void loader_run_destructors(const struct link_map *object);
+
 /* The name with which assert(), err() and error() begin their messages. */
 void loader_set_program_name(const char *path);
 

@@ -57,9 +57,6 @@ void *object_own_symbol(const struct link_map *object, const char *name);
 /* Whether the object's own uses of what it defines at that address pass through no slot. */
 bool object_binds_to_itself(const struct link_map *object, const void *address);
 
-/* Runs them as exit() would, with what the object has given to atexit(). */
-void object_run_destructors(const struct link_map *object);
-
 /* The size of the exported symbol at that address, or 0. */
 size_t object_symbol_size(const void *address);
 

@@ -5,6 +5,7 @@
 #include "runtime/case/run_options.h"
 #include "runtime/case/scope.h"
 #include "runtime/platform/got.h"
+#include "runtime/platform/loader.h"
 #include "runtime/support/arena.h"
 
 #include <dlfcn.h>
@@ -85,7 +86,7 @@ static void destroy(void *context) {
     const struct loaded *loaded = context;
     for (const struct link_map *object = loaded->first;; object = object_next(object)) {
         if (!object_is_support(object)) {
-            object_run_destructors(object);
+            loader_run_destructors(object);
         }
         if (object == loaded->last) {
             return;

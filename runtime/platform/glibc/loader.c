@@ -119,3 +119,11 @@ void loader_set_program_name(const char *path) {
     program_invocation_name = (char *)path;
     program_invocation_short_name = basename(path);
 }
+
+/* The compiler's own destructor runs the object's exit handlers. */
+void loader_run_destructors(const struct link_map *object) {
+    void (*const *destructors)(void) = object_address(object, DT_FINI_ARRAY);
+    for (size_t i = object_number(object, DT_FINI_ARRAYSZ) / sizeof *destructors; i-- > 0;) {
+        destructors[i]();
+    }
+}

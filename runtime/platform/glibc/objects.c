@@ -275,11 +275,3 @@ int object_write(void *address, const void *bytes, size_t size) {
     }
     return 0;
 }
-
-/* The compiler's own destructor runs the object's exit handlers. */
-void object_run_destructors(const struct link_map *object) {
-    void (*const *destructors)(void) = object_address(object, DT_FINI_ARRAY);
-    for (size_t i = object_number(object, DT_FINI_ARRAYSZ) / sizeof *destructors; i-- > 0;) {
-        destructors[i]();
-    }
-}
