@@ -134,8 +134,8 @@ int main(int argc, char **argv) {
     stale_check(settings, files, &collection);
     interrupts_check();
     stop_at_collection_errors(settings, run);
-    if (settings_option("cov")) {
-        counters_require(&collection);
+    if (settings_option("cov") && settings->action == ACTION_RUN) {
+        counters_require(settings, &collection, run);
     }
     cache_meet(&collection);
     run->cases = collection.cases.items;

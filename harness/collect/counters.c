@@ -1,7 +1,9 @@
 #include "harness/collect/counters.h"
 
 #include "harness/binary/elf.h"
+#include "harness/collect/ingredients.h"
 #include "harness/collect/linkage.h"
+#include "harness/collect/tested_code.h"
 #include "harness/events/events.h"
 
 /* The host finds the coverage runtime by its symbols. */
@@ -45,19 +47,33 @@ static bool is_script(const struct module *suite) {
     return false;
 }
 
-void counters_require(const struct collection *collection) {
+/* A command that the project has not compiled, such as an interpreter, cannot be given the flag. */
+static void tell_of_no_counters(const struct settings *settings, const struct module *suite) {
+    const char *least = settings_option("cov-fail-under");
+    bool is_fatal =
+        least && strtod(least, NULL) > 0 &&
+        (module_is_loaded(suite) || ingredients_of(settings, suite->path).paths.count > 0);
+    events_notify(is_fatal ? TINE_NOTICE_ERROR : TINE_NOTICE_WARNING, suite->shown,
+                  "--cov: %s and its libraries count nothing; compile and link them with "
+                  "--coverage",
+                  suite->shown);
+}
+
+void counters_require(const struct settings *settings, const struct collection *collection,
+                      struct tine_run *run) {
+    struct tested_code code = {0};
     for (size_t i = 0; i < collection->suites.count; i++) {
         const struct module *suite = collection->suites.items[i];
         string_list files = linkage_of(suite).own;
         bool found = false;
-        for (size_t j = 0; j < files.count && !found; j++) {
-            found = file_has_counters(files.items[j]);
+        for (size_t j = 0; j < files.count; j++) {
+            found |= file_has_counters(files.items[j]);
+            tested_code_add(&code, settings, suite, files.items[j]);
         }
         if (!found && !is_script(suite)) {
-            events_notify(TINE_NOTICE_WARNING, suite->shown,
-                          "--cov: %s and its libraries count nothing; compile and link them with "
-                          "--coverage",
-                          suite->shown);
+            tell_of_no_counters(settings, suite);
         }
     }
+    run->sources = code.sources.items;
+    run->source_count = code.sources.count;
 }

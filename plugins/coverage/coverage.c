@@ -1,6 +1,7 @@
 /* --cov: the run's counts go to a folder of its own, so they start from zero and two runs cannot
  * mix; gcovr makes the reports. */
 #include "plugins/coverage/gcovr.h"
+#include "plugins/coverage/uncounted.h"
 #include "runtime/support/files.h"
 #include "runtime/support/text.h"
 
@@ -13,13 +14,13 @@
 #include <unistd.h>
 
 enum {
-    LARGEST_TEXT = 64 << 20
+    LARGEST_TEXT = 64 << 20,
+    MOST_NAMED = 10
 };
 
 static struct arena arena;
 static struct gathering gathering = {.arena = &arena};
 static struct reports reports;
-static const char *measured;
 static bool shows_table;
 static bool shows_missing;
 static bool counts_branches;
@@ -75,6 +76,19 @@ static int make_scratch(const struct tine_run *run) {
     return 0;
 }
 
+/* These split the cases among runs, and may leave a run none, which then passes. */
+static int refuse_parts(const struct tine_run *run) {
+    static const char *const options[] = {"shard", "lf", "changed"};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        if (run->option(options[i])) {
+            return run->fail("--cov-fail-under cannot judge the part of the cases that --%s runs; "
+                             "leave that out, or add --cov-fail-under=0",
+                             options[i]);
+        }
+    }
+    return 0;
+}
+
 static int read_least_percent(const struct tine_run *run) {
     const char *typed = run->option("cov-fail-under");
     if (!typed) {
@@ -86,7 +100,7 @@ static int read_least_percent(const struct tine_run *run) {
     if (end == typed || *end || !(least_percent >= 0 && least_percent <= 100)) {
         return run->fail("--cov-fail-under needs a percentage from 0 to 100, not '%s'", typed);
     }
-    return 0;
+    return least_percent > 0 ? refuse_parts(run) : 0;
 }
 
 static int on_configure(struct tine_run *run) {
@@ -96,10 +110,11 @@ static int on_configure(struct tine_run *run) {
     }
     folder = folder && *folder ? folder : run->root;
     gathering.root = run->root;
-    measured = real_path(arena_format(&arena, "%s/.", folder));
+    const char *measured = real_path(arena_format(&arena, "%s/.", folder));
     if (!measured) {
         return run->fail("--cov: cannot measure the folder '%s': %s", folder, strerror(errno));
     }
+    gathering.measured = arena_format(&arena, "%s/", text_equal(measured, "/") ? "" : measured);
     const char *kinds = run->option("cov-report");
     for (char *rest = arena_string(&arena, kinds ? kinds : "term"); rest;) {
         if (read_report_option(run, strsep(&rest, ",")) != 0) {
@@ -162,22 +177,53 @@ static const char *read_log(const char *path) {
     return arena_take(&arena, &kept);
 }
 
-static void warn_of_gaps(const struct tine_run *run, const char *table, const char *log) {
+/* A total that leaves code out must not pass for the whole. */
+static void tell_of_gap(const struct tine_run *run, const char *text) {
+    notify(run, least_percent > 0 ? TINE_NOTICE_ERROR : TINE_NOTICE_WARNING, text);
+}
+
+static void tell_of_unread(const struct tine_run *run, const char *table, const char *log) {
     for (size_t i = 0; i < gathering.lost_notes.count; i++) {
-        notify(run, TINE_NOTICE_WARNING,
-               arena_format(&arena,
-                            "--cov: %s is missing or from another build, so its source is "
-                            "left out; rebuild it",
-                            gathering.lost_notes.items[i]));
+        tell_of_gap(run, arena_format(&arena,
+                                      "--cov: %s is missing or from another build, so its source "
+                                      "is left out; rebuild it",
+                                      gathering.lost_notes.items[i]));
     }
-    if (*log) {
-        notify(run, TINE_NOTICE_WARNING, arena_format(&arena, "--cov: gcovr says:\n%s", log));
+    const char *words = arena_format(&arena, "--cov: gcovr says:\n%s", log);
+    if (strstr(log, "GCOV produced the following errors")) {
+        tell_of_gap(run, words);
+    } else if (*log) {
+        notify(run, TINE_NOTICE_WARNING, words);
     }
     const char *total = strstr(table, "\nTOTAL ");
     if (total && strtol(total + strlen("\nTOTAL "), NULL, 10) == 0) {
         notify(run, TINE_NOTICE_WARNING,
-               arena_format(&arena, "--cov: no source in %s was built with --coverage", measured));
+               arena_format(&arena, "--cov: no source in %s was built with --coverage",
+                            gathering.measured));
     }
+}
+
+static int tell_of_uncounted(const struct tine_run *run, string_list sources) {
+    const char *log = in_scratch("filter-log.txt");
+    const char *problem = gcovr_filter(&sources, &gathering, reports.trace, log);
+    if (problem) {
+        return run->fail("--cov: %s\n%s", problem, read_log(log));
+    }
+    if (sources.count == 0) {
+        return 0;
+    }
+    struct buffer text = {0};
+    buffer_add_string(&text, "--cov: the total leaves out ");
+    for (size_t i = 0; i < sources.count && i < MOST_NAMED; i++) {
+        buffer_format(&text, "%s%s", i > 0 ? ", " : "", sources.items[i]);
+    }
+    if (sources.count > MOST_NAMED) {
+        buffer_format(&text, " and %zu more", sources.count - MOST_NAMED);
+    }
+    buffer_add_string(&text, "\nCompile the code under test with --coverage. To leave other code "
+                             "out, use --cov=DIR, or `exclude` in gcovr.cfg.");
+    tell_of_gap(run, arena_take(&arena, &text));
+    return 0;
 }
 
 static int make_report_folders(const struct tine_run *run) {
@@ -190,8 +236,10 @@ static int make_report_folders(const struct tine_run *run) {
     return 0;
 }
 
+/* A run that -x has stopped fails already, and its total says little. */
 static void require_percent(const struct tine_run *run, double percent) {
-    if (percent < least_percent) {
+    bool was_cut_short = run->finished < run->expected && run->status != TINE_EXIT_PASSED;
+    if (percent < least_percent && !was_cut_short) {
         notify(run, TINE_NOTICE_ERROR,
                arena_format(&arena, "--cov-fail-under: coverage is %.2f%%, less than %g%%",
                             (int)(percent * 100) / 100.0, least_percent));
@@ -218,7 +266,7 @@ static int judge_totals(const struct tine_run *run) {
 }
 
 static int make_reports(const struct tine_run *run, const struct reports *wanted, const char *log) {
-    const char *problem = gcovr_report(&gathering, measured, wanted, log);
+    const char *problem = gcovr_report(&gathering, wanted, log);
     if (problem) {
         const char *words = read_log(log);
         return run->fail("--cov: %s%s%s", problem, *words ? ":\n" : "", words);
@@ -231,10 +279,15 @@ static int make_reports(const struct tine_run *run, const struct reports *wanted
 
 static int write_reports(const struct tine_run *run) {
     const char *log = in_scratch("log.txt");
+    string_list uncounted = uncounted_sources(&gathering, run);
+    reports.trace = uncounted.count > 0 ? in_scratch("trace.json") : NULL;
     if (make_reports(run, &reports, log) != 0) {
         return -1;
     }
-    warn_of_gaps(run, read_text(reports.text), read_log(log));
+    tell_of_unread(run, read_text(reports.text), read_log(log));
+    if (uncounted.count > 0 && tell_of_uncounted(run, uncounted) != 0) {
+        return -1;
+    }
     struct reports branches = {.text = in_scratch("branches.txt"), .of_branches = true};
     if (counts_branches && shows_table && make_reports(run, &branches, log) != 0) {
         return -1;
@@ -249,7 +302,7 @@ static int on_finish(const struct tine_run *run) {
         }
         return 0;
     }
-    if (gather(&gathering) != 0) {
+    if (gather_counts(&gathering) != 0) {
         return run->fail("--cov: cannot read the counts in %s: %s", gathering.counts,
                          strerror(errno));
     }
@@ -259,6 +312,9 @@ static int on_finish(const struct tine_run *run) {
     }
     if (gathering.groups.count == 0) {
         return run->fail("--cov: nothing was counted; compile and link the code with --coverage");
+    }
+    if (gather_unloaded(&gathering) != 0) {
+        return run->fail("--cov: cannot list the files that were not loaded: %s", strerror(errno));
     }
     return make_report_folders(run) != 0 ? -1 : write_reports(run);
 }

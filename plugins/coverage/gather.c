@@ -1,92 +1,21 @@
 #include "plugins/coverage/gather.h"
 
+#include "plugins/coverage/notes.h"
 #include "runtime/support/files.h"
-#include "runtime/support/text.h"
 
-#include "runtime/platform/subprocess.h"
 #include <errno.h>
-#include <fcntl.h>
 #include <fts.h>
 #include <libgen.h>
-#include <stdlib.h>
+#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Both kinds of file start with a magic word, a version and a stamp. */
-enum {
-    VERSION_AT = 4,
-    HEADER_SIZE = 12,
-    START_SIZE = 8192
+struct dated_file {
+    const char *path;
+    time_t modified;
 };
 
-struct start {
-    char bytes[START_SIZE + 1];
-    size_t size;
-};
-
-static bool read_start(struct start *out, const char *path) {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t got = fd < 0 ? -1 : read(fd, out->bytes, START_SIZE);
-    if (fd >= 0) {
-        close(fd);
-    }
-    out->size = got > 0 ? (size_t)got : 0;
-    out->bytes[out->size] = '\0';
-    return out->size >= HEADER_SIZE;
-}
-
-static bool is_of_type(const char *path, mode_t type) {
-    struct stat status;
-    return stat(path, &status) == 0 && (status.st_mode & S_IFMT) == type;
-}
-
-/* gcc 12.2 writes "B22*", last letter first. clang passes itself off as 4.8 or as 11.1, and the
- * real 11.1 is a format that llvm-cov reads. */
-static const char *gcov_for(struct arena *arena, const struct start *notes) {
-    const char *version = notes->bytes + VERSION_AT;
-    if (version[3] < 'A' || memcmp(version, "*11B", strlen("*11B")) == 0) {
-        return "llvm-cov gcov";
-    }
-    const char *own = arena_format(arena, "gcov-%d", (version[3] - 'A') * 10 + version[2] - '0');
-    return subprocess_find(arena, own, getenv("PATH"), NULL) ? own : "gcov";
-}
-
-static bool holds_file(struct arena *arena, const char *folder, const char *name) {
-    return is_of_type(arena_format(arena, "%s/%s", folder, name), S_IFREG);
-}
-
-/* The nearest folder above the notes from which `name` is a file. */
-static const char *search_for(const struct gathering *gathering, const char *notes_path,
-                              const char *name) {
-    struct arena *arena = gathering->arena;
-    for (char *folder = arena_string(arena, notes_path); !text_equal(folder, "/");) {
-        folder = dirname(folder);
-        if (holds_file(arena, folder, name)) {
-            return folder;
-        }
-    }
-    return NULL;
-}
-
-/* The notes' layout differs by compiler and version, but their strings are plain to see: gcc's name
- * the compiler's folder first, and then both name a function and its source. */
-static const char *compiled_in(const struct gathering *gathering, const char *notes_path,
-                               const struct start *notes) {
-    const char *end = notes->bytes + notes->size;
-    for (const char *text = notes->bytes + HEADER_SIZE; text < end; text += strlen(text) + 1) {
-        if (text[0] == '/' && text[1] != '\0' && is_of_type(text, S_IFDIR)) {
-            return arena_string(gathering->arena, text);
-        }
-        if (text[0] == '/' && is_of_type(text, S_IFREG)) {
-            break;
-        }
-        const char *folder = strchr(text, '.') ? search_for(gathering, notes_path, text) : NULL;
-        if (folder) {
-            return folder;
-        }
-    }
-    return gathering->root;
-}
+typedef LIST(struct dated_file) dated_files;
 
 static const char *folder_of_group(struct gathering *gathering, struct group wanted) {
     for (size_t i = 0; i < gathering->groups.count; i++) {
@@ -102,30 +31,70 @@ static const char *folder_of_group(struct gathering *gathering, struct group wan
     return wanted.folder;
 }
 
+static const char *stem_of(struct arena *arena, const char *path) {
+    return arena_copy(arena, path, (size_t)(strrchr(path, '.') - path));
+}
+
+/* Returns whether any of them is new. */
+static bool add_sources(struct gathering *gathering, const struct notes *notes) {
+    size_t earlier = gathering->sources.count;
+    for (size_t i = 0; i < notes->sources.count; i++) {
+        const char *source = notes->sources.items[i];
+        if (text_starts_with(source, gathering->measured) &&
+            !map_get(&gathering->source_set, source)) {
+            map_set(gathering->arena, &gathering->source_set, source, gathering);
+            LIST_ADD(gathering->arena, &gathering->sources, source);
+        }
+    }
+    return gathering->sources.count > earlier;
+}
+
+/* Without counts, gcov takes it that no line has run. */
+static int add_to_group(struct gathering *gathering, const struct notes *notes,
+                        const char *counts_path) {
+    struct arena *arena = gathering->arena;
+    struct group wanted = {.gcov = notes_gcov(arena, notes), .compiled_in = notes->compiled_in};
+    const char *stem = arena_format(arena, "%s%s", folder_of_group(gathering, wanted),
+                                    stem_of(arena, notes->path));
+    if (folder_make_parent(stem) != 0 ||
+        symlink(notes->path, arena_format(arena, "%s.gcno", stem)) != 0) {
+        return -1;
+    }
+    return counts_path ? symlink(counts_path, arena_format(arena, "%s.gcda", stem)) : 0;
+}
+
+/* The top of the build that made the notes, or else their own folder. */
+static const char *build_of(struct arena *arena, const char *notes_path) {
+    static const char *const marks[] = {"CMakeCache.txt", "meson-info", "config.status"};
+    for (char *folder = arena_string(arena, notes_path); !text_equal(folder, "/");) {
+        folder = dirname(folder);
+        for (size_t i = 0; i < COUNT_OF(marks); i++) {
+            if (access(arena_format(arena, "%s/%s", folder, marks[i]), F_OK) == 0) {
+                return folder;
+            }
+        }
+    }
+    return dirname(arena_string(arena, notes_path));
+}
+
 static int add_counts(struct gathering *gathering, const char *counts_path) {
     struct arena *arena = gathering->arena;
     const char *usual = counts_path + strlen(gathering->counts);
-    const char *stem = arena_copy(arena, usual, strlen(usual) - strlen(".gcda"));
-    const char *notes_path = arena_format(arena, "%s.gcno", stem);
-    struct start counts;
-    struct start notes;
-    if (!read_start(&counts, counts_path) || !read_start(&notes, notes_path) ||
-        memcmp(counts.bytes + VERSION_AT, notes.bytes + VERSION_AT, HEADER_SIZE - VERSION_AT) !=
-            0) {
+    const char *notes_path = arena_format(arena, "%s.gcno", stem_of(arena, usual));
+    struct notes notes;
+    if (!notes_read(&notes, arena, notes_path, gathering->root) ||
+        !notes_fit_counts(&notes, counts_path)) {
         LIST_ADD(arena, &gathering->lost_notes, notes_path);
         return 0;
     }
-    const char *folder = folder_of_group(
-        gathering, (struct group){.gcov = gcov_for(arena, &notes),
-                                  .compiled_in = compiled_in(gathering, notes_path, &notes)});
-    const char *counts_link = arena_format(arena, "%s%s.gcda", folder, stem);
-    if (folder_make_parent(counts_link) != 0 || symlink(counts_path, counts_link) != 0) {
-        return -1;
+    const char *build = add_sources(gathering, &notes) ? build_of(arena, notes_path) : NULL;
+    if (build && !string_list_has(gathering->builds, build)) {
+        LIST_ADD(arena, &gathering->builds, build);
     }
-    return symlink(notes_path, arena_format(arena, "%s%s.gcno", folder, stem));
+    return add_to_group(gathering, &notes, counts_path);
 }
 
-int gather(struct gathering *gathering) {
+int gather_counts(struct gathering *gathering) {
     FTS *walk =
         fts_open((char *[]){(char *)gathering->counts, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
     if (!walk) {
@@ -145,4 +114,115 @@ int gather(struct gathering *gathering) {
     fts_close(walk);
     errno = cause;
     return status;
+}
+
+/* The measured folder, the root and the builds, less those that lie in another of them. */
+static string_list places_to_search(const struct gathering *gathering) {
+    struct arena *arena = gathering->arena;
+    string_list wanted = gathering->builds;
+    LIST_ADD(arena, &wanted, gathering->root);
+    LIST_ADD(arena, &wanted, gathering->measured);
+    string_list real = {0};
+    for (size_t i = 0; i < wanted.count; i++) {
+        char path[PATH_MAX];
+        if (realpath(wanted.items[i], path)) {
+            LIST_ADD(arena, &real, arena_format(arena, "%s/", path));
+        }
+    }
+    LIST_SORT(&real, text_order);
+    string_list places = {0};
+    for (size_t i = 0; i < real.count; i++) {
+        if (places.count == 0 || !text_starts_with(real.items[i], places.items[places.count - 1])) {
+            LIST_ADD(arena, &places, real.items[i]);
+        }
+    }
+    return places;
+}
+
+/* Build systems try the compiler, with the project's flags, in folders of their own. */
+static bool is_passed_over(const FTSENT *folder) {
+    bool is_of_cmake = folder->fts_level > 0 && !text_ends_with(folder->fts_name, ".dir") &&
+                       text_equal(folder->fts_parent->fts_name, "CMakeFiles");
+    return is_of_cmake || TEXT_MATCHES_ANY(text_equal, folder->fts_name, "meson-private", ".git");
+}
+
+static void meet_file(struct gathering *gathering, const char *path, dated_files *notes) {
+    struct arena *arena = gathering->arena;
+    struct stat status;
+    if (text_ends_with(path, ".gcno") && stat(path, &status) == 0) {
+        LIST_ADD(arena, notes, (struct dated_file){arena_string(arena, path), status.st_mtime});
+    } else if (text_starts_with(path, gathering->measured) &&
+               TEXT_MATCHES_ANY(text_ends_with, path, ".c", ".cc", ".cpp", ".cxx")) {
+        LIST_ADD(arena, &gathering->present, arena_string(arena, path));
+    }
+}
+
+/* A folder that cannot be read holds nothing that this user has built. */
+static int search(struct gathering *gathering, const char *place, dated_files *notes) {
+    FTS *walk =
+        fts_open((char *[]){(char *)place, NULL}, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT, NULL);
+    if (!walk) {
+        return -1;
+    }
+    for (FTSENT *entry; (entry = fts_read(walk));) {
+        if (entry->fts_info == FTS_D && is_passed_over(entry)) {
+            fts_set(walk, entry, FTS_SKIP);
+        } else if (entry->fts_info == FTS_F || entry->fts_info == FTS_NSOK) {
+            meet_file(gathering, entry->fts_path, notes);
+        }
+    }
+    return fts_close(walk);
+}
+
+static int newest_first(const void *left_item, const void *right_item) {
+    const struct dated_file *left = left_item;
+    const struct dated_file *right = right_item;
+    if (left->modified != right->modified) {
+        return left->modified > right->modified ? -1 : 1;
+    }
+    return strcmp(left->path, right->path);
+}
+
+static bool was_counted(const struct gathering *gathering, const char *notes_path) {
+    const char *stem = stem_of(gathering->arena, notes_path);
+    return access(arena_format(gathering->arena, "%s%s.gcda", gathering->counts, stem), F_OK) == 0;
+}
+
+/* One build may compile a source twice, with other definitions. */
+static bool is_part_of_run(const struct gathering *gathering, const struct notes *notes,
+                           time_t modified) {
+    for (size_t i = 0; i < notes->sources.count; i++) {
+        struct stat status;
+        if (stat(notes->sources.items[i], &status) != 0 || status.st_mtime > modified) {
+            return false;
+        }
+    }
+    return string_list_has(gathering->builds, build_of(gathering->arena, notes->path));
+}
+
+/* Another build of a source may have other lines, so one is taken: the run's, or the newest. */
+int gather_unloaded(struct gathering *gathering) {
+    dated_files found = {0};
+    string_list places = places_to_search(gathering);
+    for (size_t i = 0; i < places.count; i++) {
+        if (search(gathering, places.items[i], &found) != 0) {
+            return -1;
+        }
+    }
+    LIST_SORT(&found, newest_first);
+    for (size_t i = 0; i < found.count; i++) {
+        struct dated_file file = found.items[i];
+        struct notes notes;
+        if (was_counted(gathering, file.path) ||
+            !notes_read(&notes, gathering->arena, file.path, gathering->root) ||
+            notes.lacks_source) {
+            continue;
+        }
+        bool is_wanted =
+            add_sources(gathering, &notes) || is_part_of_run(gathering, &notes, file.modified);
+        if (is_wanted && add_to_group(gathering, &notes, NULL) != 0) {
+            return -1;
+        }
+    }
+    return 0;
 }

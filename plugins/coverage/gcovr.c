@@ -6,6 +6,7 @@
 #include "runtime/support/files.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <jansson.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -28,15 +29,14 @@ static void add_option(struct command *command, const char *name, const char *va
 static const char *folder_pattern(struct arena *arena, const char *folder) {
     struct buffer pattern = {0};
     text_add_escaped(&pattern, folder, ".^$*+?{}[]|()\\");
-    buffer_add_string(&pattern, text_ends_with(folder, "/") ? "" : "/");
     return arena_take(arena, &pattern);
 }
 
-static struct command new_command(const struct gathering *gathering, const char *measured) {
+static struct command new_command(const struct gathering *gathering) {
     struct command command = {.arena = gathering->arena};
     LIST_ADD(command.arena, &command.words, "gcovr");
     add_option(&command, "root", gathering->root);
-    add_option(&command, "filter", folder_pattern(command.arena, measured));
+    add_option(&command, "filter", folder_pattern(command.arena, gathering->measured));
     add_option(&command, "exclude", "/.*/include/tine(/|\\.h$)");
     return command;
 }
@@ -46,6 +46,7 @@ static void add_reports(struct command *command, const struct reports *reports) 
     add_option(command, "html-details", reports->html);
     add_option(command, "xml", reports->xml);
     add_option(command, "json-summary", reports->totals);
+    add_option(command, "json", reports->trace);
     if (reports->of_branches) {
         LIST_ADD(command->arena, &command->words, "--branches");
     }
@@ -105,9 +106,9 @@ static const char *read_group(struct command *command, const struct group *group
     return problem;
 }
 
-const char *gcovr_report(const struct gathering *gathering, const char *measured,
+const char *gcovr_report(const struct gathering *gathering,
                          const struct reports *reports, const char *log) {
-    struct command last = new_command(gathering, measured);
+    struct command last = new_command(gathering);
     add_reports(&last, reports);
     if (gathering->groups.count == 1) {
         return read_group(&last, &gathering->groups.items[0], log);
@@ -115,7 +116,7 @@ const char *gcovr_report(const struct gathering *gathering, const char *measured
     for (size_t i = 0; i < gathering->groups.count; i++) {
         const struct group *group = &gathering->groups.items[i];
         const char *part = arena_format(gathering->arena, "%s.json", group->folder);
-        struct command command = new_command(gathering, measured);
+        struct command command = new_command(gathering);
         add_option(&command, "json", part);
         const char *problem = read_group(&command, group, log);
         if (problem) {
@@ -124,4 +125,39 @@ const char *gcovr_report(const struct gathering *gathering, const char *measured
         add_option(&last, "add-tracefile", part);
     }
     return execute(&last, log);
+}
+
+/* Keeps the trace's version, which gcovr insists on. */
+static bool replace_files(const char *trace_path, string_list sources) {
+    json_t *trace = json_load_file(trace_path, 0, NULL);
+    json_t *files = json_object_get(trace, "files");
+    bool is_made = json_array_clear(files) == 0;
+    for (size_t i = 0; is_made && i < sources.count; i++) {
+        json_t *file = json_pack("{sss[]s[]}", "file", sources.items[i], "lines", "functions");
+        is_made = json_array_append_new(files, file) == 0;
+    }
+    is_made = is_made && json_dump_file(trace, trace_path, 0) == 0;
+    json_decref(trace);
+    return is_made;
+}
+
+const char *gcovr_filter(string_list *sources, const struct gathering *gathering,
+                         const char *trace, const char *log) {
+    if (!replace_files(trace, *sources)) {
+        return "cannot rewrite gcovr's trace";
+    }
+    const char *kept_path = arena_format(gathering->arena, "%s/kept.json", gathering->scratch);
+    struct command command = new_command(gathering);
+    add_option(&command, "add-tracefile", trace);
+    add_option(&command, "json", kept_path);
+    const char *problem = execute(&command, log);
+    json_t *kept = json_load_file(kept_path, 0, NULL);
+    const json_t *files = json_object_get(kept, "files");
+    *sources = (string_list){0};
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        const char *name = json_string_value(json_object_get(json_array_get(files, i), "file"));
+        LIST_ADD(gathering->arena, sources, arena_string(gathering->arena, name ? name : "?"));
+    }
+    json_decref(kept);
+    return problem || files ? problem : "cannot read gcovr's trace";
 }
