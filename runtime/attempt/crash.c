@@ -96,11 +96,16 @@ static void write_coverage(void) {
         if (case_is_own_process()) {
             atomic_store(&slate->is_ending, true);
         }
+        coverage_abandon();
         coverage_write();
     }
 }
 
 void crash_end_quietly(int signal) {
+    /* Writing may fault too, and that is not how the process died. */
+    static volatile sig_atomic_t earlier_signal;
+    signal = earlier_signal ? earlier_signal : signal;
+    earlier_signal = signal;
     write_coverage();
     /* Whichever of these fails, the process ends without a completion record. */
     process_forbid_core_file();

@@ -197,6 +197,7 @@ void case_stop(void) {
         abort();
     }
     current.was_stopped = true;
+    coverage_abandon();
     bool is_own_process = case_is_own_process();
     bool is_own_thread = pthread_equal(pthread_self(), own_thread);
     if (is_own_process && is_own_thread && escape) {

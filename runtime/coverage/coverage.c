@@ -2,6 +2,8 @@
 
 #include "runtime/coverage/bank.h"
 #include "runtime/coverage/counters.h"
+#include "runtime/coverage/unfinished.h"
+#include "runtime/platform/got.h"
 #include "runtime/support/buffer.h"
 
 #include <errno.h>
@@ -18,11 +20,14 @@ enum {
 
 static struct buffer found;                 /* of struct counters */
 static uintptr_t surveyed;                  /* what signature() was at the last survey */
-static const struct link_map *last_of_host; /* its objects come first, and are left alone */
+static const struct link_map *last_of_host; /* those up to it are left alone; NULL for none */
+static pid_t counting_process;              /* a child of vfork() shares its counts */
+static bool child_inherits;
 static const char *prefix;
 static atomic_bool is_written;
 static void (*preparations[MOST_PREPARATIONS])(void);
 static struct bank *bank;
+static struct buffer banked_arrays; /* of struct count_array */
 static uintptr_t banked; /* what signature() was when it was opened */
 
 static uintptr_t signature(void) {
@@ -41,8 +46,11 @@ static void for_all_counters(void (*act)(const struct counters *)) {
 
 /* What the child inherits is the parent's to write. */
 static void on_fork(void) {
+    counting_process = getpid();
     coverage_survey();
-    for_all_counters(counters_reset);
+    if (!child_inherits) {
+        for_all_counters(counters_reset);
+    }
 }
 
 void coverage_before_writing(void (*prepare)(void)) {
@@ -69,9 +77,31 @@ static void write_if_clang(const struct counters *counters) {
 /* exit() runs the runtimes' destructors, but the first of clang's empties the list of the others.
  */
 static void on_exit_call(void) {
-    coverage_survey();
+    coverage_abandon();
     prepare_to_write();
     for_all_counters(write_if_clang);
+}
+
+/* If the slot cannot be written, a process that ends in that way is not counted. */
+static void redirect_exit(const struct got_slot *slot, void *unused) {
+    (void)unused;
+    if (slot->symbol->st_shndx != SHN_UNDEF || slot->is_initialiser) {
+        return;
+    }
+    bool is_unbound = object_at(*slot->address) == slot->object;
+    if (is_unbound || *slot->address == (void *)_exit || *slot->address == (void *)_Exit) {
+        (void)got_write(slot->address, (void *)coverage_exit);
+    }
+}
+
+/* Also in files that count nothing, so that a mock finds the same function in all. */
+static void redirect_exits(const struct link_map *first) {
+    for (const struct link_map *object = first; object; object = object_next(object)) {
+        if (!object_is_support(object)) {
+            got_visit(object, "_exit", redirect_exit, NULL);
+            got_visit(object, "_Exit", redirect_exit, NULL);
+        }
+    }
 }
 
 static void start_counting(void) {
@@ -79,6 +109,7 @@ static void start_counting(void) {
     if (!has_started && (pthread_atfork(NULL, NULL, on_fork) != 0 || atexit(on_exit_call) != 0)) {
         memory_exhausted();
     }
+    counting_process = has_started ? counting_process : getpid();
     has_started = true;
 }
 
@@ -88,19 +119,17 @@ bool coverage_survey(void) {
         return found.size > 0;
     }
     surveyed = now;
-    if (!last_of_host) {
-        last_of_host = object_last();
-        prefix = getenv("GCOV_PREFIX");
-    }
     found.size = 0;
-    for (const struct link_map *object = last_of_host; (object = object_next(object));) {
+    const struct link_map *first = last_of_host ? object_next(last_of_host) : object_first();
+    for (const struct link_map *object = first; object; object = object_next(object)) {
         struct counters counters;
-        if (counters_find(&counters, object)) {
+        if (!object_is_support(object) && counters_find(&counters, object)) {
             buffer_add(&found, &counters, sizeof counters);
         }
     }
     if (found.size > 0) {
         start_counting();
+        redirect_exits(first);
     }
     return found.size > 0;
 }
@@ -132,21 +161,71 @@ void coverage_write(void) {
     for_all_counters(counters_write);
 }
 
+/* A process writes only once, and this one may have counts of its own to come. */
+static void write_in_child(void) {
+    pid_t writer = fork();
+    if (writer == 0) {
+        coverage_write();
+        _exit(0);
+    }
+    if (writer > 0) {
+        (void)TEMP_FAILURE_RETRY(waitpid(writer, NULL, 0));
+    }
+}
+
+void coverage_start(bool is_executable) {
+    last_of_host = is_executable ? NULL : object_last();
+    prefix = getenv("GCOV_PREFIX");
+    /* The constructors of an executable's libraries have run, and the host outlasts the reports. */
+    if (coverage_survey()) {
+        child_inherits = true;
+        write_in_child();
+        child_inherits = false;
+    }
+}
+
+/* Returns false if they cannot all be found. */
+static bool list_arrays(struct buffer *out) {
+    bool is_whole = true;
+    out->size = 0;
+    for (size_t i = 0; i < found.size / sizeof(struct counters); i++) {
+        is_whole &= counters_list(out, (const struct counters *)found.bytes + i);
+    }
+    return is_whole;
+}
+
+/* If the unwinder faults on a smashed stack, nothing is written. */
+void coverage_abandon(void) {
+    static struct buffer unbanked_arrays;
+    if (!coverage_survey() || atomic_exchange(&is_written, true)) {
+        return;
+    }
+    if (bank && surveyed == banked) {
+        unfinished_forget(&found, &banked_arrays);
+    } else {
+        unfinished_forget(&found, list_arrays(&unbanked_arrays) ? &unbanked_arrays : NULL);
+    }
+    is_written = false;
+}
+
+void coverage_exit(int status) {
+    if (getpid() == counting_process) {
+        coverage_abandon();
+        coverage_write();
+    }
+    _exit(status);
+}
+
 bool coverage_begin_rewinding(void) {
-    static struct buffer arrays;
     static bool is_listed;
     if (!coverage_survey()) {
         return true;
     }
     if (banked != surveyed) {
         banked = surveyed;
-        arrays.size = 0;
-        is_listed = true;
-        for (size_t i = 0; i < found.size / sizeof(struct counters); i++) {
-            is_listed &= counters_list(&arrays, (const struct counters *)found.bytes + i);
-        }
+        is_listed = list_arrays(&banked_arrays);
     }
-    bank = is_listed ? bank_open(&arrays) : NULL;
+    bank = is_listed ? bank_open(&banked_arrays) : NULL;
     return bank != NULL;
 }
 
@@ -166,14 +245,8 @@ void coverage_end_rewinding(void) {
     if (!bank) {
         return;
     }
-    /* A process writes only once, and this one may have counts of its own to come. */
-    pid_t writer = bank_is_empty(bank) ? -1 : fork();
-    if (writer == 0) {
-        coverage_write();
-        _exit(0);
-    }
-    if (writer > 0) {
-        (void)TEMP_FAILURE_RETRY(waitpid(writer, NULL, 0));
+    if (!bank_is_empty(bank)) {
+        write_in_child();
     }
     bank_close(bank);
     bank = NULL;

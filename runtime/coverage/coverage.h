@@ -5,9 +5,12 @@
 
 #include <stdbool.h>
 
+/* Once, before the host forks. It has none of the user's code yet, unless it is a test executable.
+ */
+void coverage_start(bool is_executable);
+
 /* Looks for counters in what has been loaded since the last call, and returns whether the process
- * has any. The first call comes before any of the user's code is loaded. While nothing new is
- * loaded, it only reads a few words. */
+ * has any. While nothing new is loaded, it only reads a few words. */
 bool coverage_survey(void);
 
 /* Whether a child can clear all the counters that the last survey found. */
@@ -15,6 +18,13 @@ bool coverage_can_reset(void);
 
 /* Writes the counts; the process must end soon after. Later calls do nothing. */
 void coverage_write(void);
+
+/* Before the user's functions on this thread's stack are left unfinished. Counts that would then
+ * mislead are dropped. */
+void coverage_abandon(void);
+
+/* What _exit() does in a process that counts. */
+_Noreturn void coverage_exit(int status);
 
 /* Has that called before the counts are written. It must be safe in a signal handler. */
 void coverage_before_writing(void (*prepare)(void));

@@ -80,7 +80,7 @@ int tine_host_main(void) {
         perror("tine: cannot set up the host");
         return TINE_EXIT_INTERNAL;
     }
-    coverage_survey();
+    coverage_start(program_is_executable());
     tell_of_start();
     stage_serve(HOST_SOCKET);
     /* Keepers end by themselves once the runner hangs up; searching for strays is slow. */

@@ -42,6 +42,11 @@ size_t processor_encode_jump(unsigned char code[LONGEST_JUMP], const void *targe
 /* Writes the shortest instruction that raises SIGILL, and returns its size. */
 size_t processor_encode_illegal(unsigned char code[LONGEST_JUMP]);
 
+/* Visits ranges of addresses, which take in each static 8-byte word that the code names. */
+typedef void range_visitor(uintptr_t begin, uintptr_t end, void *context);
+void processor_visit_words(const unsigned char *code, size_t size, range_visitor *visit,
+                           void *context);
+
 /* Calls the function from a frame at which debuggers, sanitizers and valgrind end their backtraces.
  * Users see its name there. */
 void tine_start(void (*function)(void *), void *argument);

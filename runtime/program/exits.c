@@ -43,7 +43,7 @@ static _Noreturn void exit_at_once(int status) {
     if (current_catcher && getpid() == case_calling_process()) {
         current_catcher(status, false);
     }
-    _exit(status);
+    coverage_exit(status);
 }
 
 static void redirect_exit(const struct got_slot *slot, void *unused) {

@@ -61,6 +61,14 @@ size_t processor_encode_illegal(unsigned char code[LONGEST_JUMP]) {
     return INSTRUCTION_SIZE;
 }
 
+/* An address is put together in registers, over several instructions, so it may be any. */
+void processor_visit_words(const unsigned char *code, size_t size, range_visitor *visit,
+                           void *context) {
+    (void)code;
+    (void)size;
+    visit(0, UINTPTR_MAX, context);
+}
+
 __attribute__((noinline)) void tine_start(void (*function)(void *), void *argument) {
 #ifdef __GCC_HAVE_DWARF2_CFI_ASM
     __asm__ volatile(".cfi_undefined x30");

@@ -1,6 +1,7 @@
 #include "runtime/platform/processor.h"
 
 #include <elf.h>
+#include <stdbool.h>
 #include <string.h>
 
 #define FLUSHING_BITS UINT64_C(0x8040) /* FTZ for results, and DAZ for operands */
@@ -50,6 +51,25 @@ size_t processor_encode_jump(unsigned char code[LONGEST_JUMP], const void *targe
 size_t processor_encode_illegal(unsigned char code[LONGEST_JUMP]) {
     code[0] = 0x06; /* push %es */
     return 1;
+}
+
+/* Instructions are not told apart, so any byte is tried as the one before an address. A relative
+ * address counts from the instruction's end, and an operand of up to 4 bytes may come before that. */
+void processor_visit_words(const unsigned char *code, size_t size, range_visitor *visit,
+                           void *context) {
+    for (size_t at = 1; at + sizeof(int32_t) <= size; at++) {
+        int32_t number = 0;
+        memcpy(&number, code + at, sizeof number);
+        bool is_relative = (code[at - 1] & 0xc7) == 0x05;
+        bool is_absolute = code[at - 1] == 0x25;
+        if (is_relative) {
+            uintptr_t word = ((uintptr_t)(code + at + sizeof number) + number + 7) & ~(uintptr_t)7;
+            visit(word, word + 1, context);
+        }
+        if (is_absolute) {
+            visit((uintptr_t)number, (uintptr_t)number + 1, context);
+        }
+    }
 }
 
 __attribute__((noinline)) void tine_start(void (*function)(void *), void *argument) {
