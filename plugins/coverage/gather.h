@@ -16,8 +16,8 @@ struct gathering {
     struct arena *arena;
     const char *root;
     const char *measured; /* a real path, which ends in a slash */
-    const char *counts;  /* GCOV_PREFIX: below it, each .gcda has its whole usual path */
-    const char *scratch; /* where the groups' folders go */
+    const char *counts;   /* GCOV_PREFIX: below it, each .gcda has its whole usual path */
+    const char *scratch;  /* where the groups' folders go */
     LIST(struct group) groups;
     string_list lost_notes; /* .gcno files that are missing, or from another build */
     string_list sources;    /* in the measured folder, that the groups' notes describe */

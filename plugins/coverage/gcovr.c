@@ -106,8 +106,8 @@ static const char *read_group(struct command *command, const struct group *group
     return problem;
 }
 
-const char *gcovr_report(const struct gathering *gathering,
-                         const struct reports *reports, const char *log) {
+const char *gcovr_report(const struct gathering *gathering, const struct reports *reports,
+                         const char *log) {
     struct command last = new_command(gathering);
     add_reports(&last, reports);
     if (gathering->groups.count == 1) {
@@ -141,8 +141,8 @@ static bool replace_files(const char *trace_path, string_list sources) {
     return is_made;
 }
 
-const char *gcovr_filter(string_list *sources, const struct gathering *gathering,
-                         const char *trace, const char *log) {
+const char *gcovr_filter(string_list *sources, const struct gathering *gathering, const char *trace,
+                         const char *log) {
     if (!replace_files(trace, *sources)) {
         return "cannot rewrite gcovr's trace";
     }

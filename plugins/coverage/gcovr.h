@@ -20,7 +20,7 @@ const char *gcovr_report(const struct gathering *gathering, const struct reports
 
 /* Keeps the sources that gcovr.cfg does not exclude, named as a report would name them. It uses up
  * the trace of a report. */
-const char *gcovr_filter(string_list *sources, const struct gathering *gathering,
-                         const char *trace, const char *log);
+const char *gcovr_filter(string_list *sources, const struct gathering *gathering, const char *trace,
+                         const char *log);
 
 #endif

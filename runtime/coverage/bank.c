@@ -12,6 +12,16 @@ struct bank {
     int64_t sums[];
 };
 
+/* Pages that hold only zeros stay shared with the parent. ASan would refuse memset(), since the
+ * arrays of clang's take in their red zones. */
+void count_array_zero(const struct count_array *array) {
+    for (size_t i = 0; i < array->count; i++) {
+        if (array->values[i] != 0) {
+            array->values[i] = 0;
+        }
+    }
+}
+
 struct bank *bank_open(const struct buffer *arrays) {
     const struct count_array *begin = (const void *)arrays->bytes;
     const struct count_array *end = (const void *)(arrays->bytes + arrays->size);

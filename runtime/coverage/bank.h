@@ -12,6 +12,8 @@ struct count_array {
     size_t count;
 };
 
+void count_array_zero(const struct count_array *array);
+
 struct bank;
 
 /* For those arrays, which must outlive it. NULL if there is no memory. */

@@ -11,6 +11,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -28,7 +29,7 @@ static atomic_bool is_written;
 static void (*preparations[MOST_PREPARATIONS])(void);
 static struct bank *bank;
 static struct buffer banked_arrays; /* of struct count_array */
-static uintptr_t banked; /* what signature() was when it was opened */
+static uintptr_t banked;            /* what signature() was when it was opened */
 
 static uintptr_t signature(void) {
     uintptr_t sum = 0;
@@ -77,19 +78,31 @@ static void write_if_clang(const struct counters *counters) {
 /* exit() runs the runtimes' destructors, but the first of clang's empties the list of the others.
  */
 static void on_exit_call(void) {
-    coverage_abandon();
-    prepare_to_write();
-    for_all_counters(write_if_clang);
+    static bool has_run;
+    if (!has_run) {
+        has_run = true;
+        coverage_abandon();
+        prepare_to_write();
+        for_all_counters(write_if_clang);
+    }
+}
+
+/* The latest handler runs first. One of clang's makes it impossible to clear what has been written,
+ * which would then be written again. */
+void coverage_after_constructors(void) {
+    if (found.size > 0 && atexit(on_exit_call) != 0) {
+        memory_exhausted();
+    }
 }
 
 /* If the slot cannot be written, a process that ends in that way is not counted. */
 static void redirect_exit(const struct got_slot *slot, void *unused) {
     (void)unused;
-    if (slot->symbol->st_shndx != SHN_UNDEF || slot->is_initialiser) {
-        return;
-    }
-    bool is_unbound = object_at(*slot->address) == slot->object;
-    if (is_unbound || *slot->address == (void *)_exit || *slot->address == (void *)_Exit) {
+    void *target = NULL;
+    memcpy((void *)&target, (void *)slot->address, sizeof target);
+    bool is_unbound = slot->symbol->st_shndx == SHN_UNDEF && !slot->is_initialiser &&
+                      object_at(target) == slot->object;
+    if (is_unbound || target == (void *)_exit || target == (void *)_Exit) {
         (void)got_write(slot->address, (void *)coverage_exit);
     }
 }
@@ -106,7 +119,7 @@ static void redirect_exits(const struct link_map *first) {
 
 static void start_counting(void) {
     static bool has_started;
-    if (!has_started && (pthread_atfork(NULL, NULL, on_fork) != 0 || atexit(on_exit_call) != 0)) {
+    if (!has_started && pthread_atfork(NULL, NULL, on_fork) != 0) {
         memory_exhausted();
     }
     counting_process = has_started ? counting_process : getpid();
@@ -129,6 +142,7 @@ bool coverage_survey(void) {
     }
     if (found.size > 0) {
         start_counting();
+        coverage_after_constructors();
         redirect_exits(first);
     }
     return found.size > 0;

@@ -13,6 +13,9 @@ void coverage_start(bool is_executable);
  * has any. While nothing new is loaded, it only reads a few words. */
 bool coverage_survey(void);
 
+/* For those of a test executable, which run after the survey that has found it. */
+void coverage_after_constructors(void);
+
 /* Whether a child can clear all the counters that the last survey found. */
 bool coverage_can_reset(void);
 

@@ -85,14 +85,9 @@ bool libgcov_is_known(const struct gcov_root *root) {
     return true;
 }
 
-/* Pages that hold only zeros stay shared with the parent. */
 static void reset_array(const struct gcov_array *array, void *context) {
     (void)context;
-    for (uint32_t i = 0; i < array->count; i++) {
-        if (array->values[i] != 0) {
-            array->values[i] = 0;
-        }
-    }
+    count_array_zero(&(struct count_array){array->values, array->count});
 }
 
 void libgcov_reset(const struct gcov_root *root) {

@@ -7,7 +7,6 @@
 
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unwind.h>
 
 struct walk {
@@ -67,7 +66,7 @@ static void meet_range(uintptr_t begin, uintptr_t end, void *context) {
         search->first = search->first ? search->first : &all[i];
         search->has_several |= search->first != &all[i];
         if (search->should_zero) {
-            memset(all[i].values, 0, all[i].count * sizeof *all[i].values);
+            count_array_zero(&all[i]);
         }
     }
 }

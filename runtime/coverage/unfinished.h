@@ -1,6 +1,7 @@
 /* Compilers count only some branches of a function, and gcov works out the rest from the rule that
- * what enters it also leaves it. A call that never finishes breaks that rule, and lines that did not
- * run are then shown as run. gcc allows for a callee that does not return, and clang does not. */
+ * what enters it also leaves it. A call that never finishes breaks that rule, and lines that did
+ * not run are then shown as run. gcc allows for a callee that does not return, and clang does not.
+ */
 #ifndef RUNTIME_COVERAGE_UNFINISHED_H
 #define RUNTIME_COVERAGE_UNFINISHED_H
 

@@ -1,4 +1,5 @@
 #include "runtime/program/program.h"
+#include "runtime/coverage/coverage.h"
 
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
@@ -41,6 +42,7 @@ void program_adopt(const struct executable *executable) {
 
 void program_construct(void) {
     executable_construct(own_executable);
+    coverage_after_constructors();
 }
 
 static void find_main(const struct module *suite, uint64_t address, const char *path) {

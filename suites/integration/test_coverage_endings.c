@@ -65,7 +65,8 @@ static void expect_hits(const struct project *project, const char *tag, long hit
         if (mark && mark < strchr(line, '\n')) {
             const char *start = formatted("<line number=\"%d\" hits=\"", number);
             ASSERT(strstr(xml, start), "line %d", number);
-            EXPECT_EQ(strtol(strstr(xml, start) + strlen(start), NULL, 10), hits, "line %d", number);
+            EXPECT_EQ(strtol(strstr(xml, start) + strlen(start), NULL, 10), hits, "line %d",
+                      number);
         }
     }
 }
@@ -84,21 +85,21 @@ TEST(test_lines_past_an_early_end_are_not_shown_as_run, project, way, isolation)
     build_code(project, &way);
     project_build(project, "test_a.so",
                   SOURCE() DECLARATIONS
-                  "static void fail(void) { ASSERT_EQ(1, 2); }\n"
-                  "static void skip(void) { SKIP(\"no\"); }\n"
-                  "static void hang(void) { pause(); }\n"
-                  "TEST(test_passes) { finishes(); }\n"
-                  "MARK(test_fails, xfail(\"known\"));\n"
-                  "TEST(test_fails) { finishes(); calls(fail); }\n"
-                  "TEST(test_skips) { finishes(); calls(skip); }\n"
-                  "TEST(test_crashes) { finishes(); stores(NULL); }\n"
-                  "MARK(test_hangs, timeout(0.3));\n"
-                  "TEST(test_hangs) { calls(hang); }\n"
-                  "TEST(test_child_crashes) { ASSERT_DIES(stores(NULL), SIGSEGV, \"\"); }\n"
-                  "TEST(test_aborts) { ASSERT_DIES(calls(aborts), SIGABRT, \"\"); }\n"
-                  "TEST(test_exits) { ASSERT_EXITS(calls(exits), 1, \"\"); }\n"
-                  "TEST(test_quits) { ASSERT_EXITS(calls(quits), 1, \"\"); }\n",
-                  .compiler = way.compiler, .flags = "code.o --coverage");
+                         "static void fail(void) { ASSERT_EQ(1, 2); }\n"
+                         "static void skip(void) { SKIP(\"no\"); }\n"
+                         "static void hang(void) { pause(); }\n"
+                         "TEST(test_passes) { finishes(); }\n"
+                         "MARK(test_fails, xfail(\"known\"));\n"
+                         "TEST(test_fails) { finishes(); calls(fail); }\n"
+                         "TEST(test_skips) { finishes(); calls(skip); }\n"
+                         "TEST(test_crashes) { finishes(); stores(NULL); }\n"
+                         "MARK(test_hangs, timeout(0.3));\n"
+                         "TEST(test_hangs) { calls(hang); }\n"
+                         "TEST(test_child_crashes) { ASSERT_DIES(stores(NULL), SIGSEGV, \"\"); }\n"
+                         "TEST(test_aborts) { ASSERT_DIES(calls(aborts), SIGABRT, \"\"); }\n"
+                         "TEST(test_exits) { ASSERT_EXITS(calls(exits), 1, \"\"); }\n"
+                         "TEST(test_quits) { ASSERT_EXITS(calls(quits), 1, \"\"); }\n",
+                         .compiler = way.compiler, .flags = "code.o --coverage");
     const struct run *run = RUNNER(project, "--cov=src", "--cov-report=xml", isolation);
     ASSERT_SUMMARY(run, "2 failed, 5 passed, 1 skipped, 1 xfailed");
     expect_hits(project, "never", 0);
@@ -112,10 +113,11 @@ TEST(test_lines_past_an_early_end_are_not_shown_as_run, project, way, isolation)
 
 TEST(test_a_child_of_vfork_leaves_the_counts_to_its_parent, project, way) {
     build_code(project, &way);
-    project_build(project, "test_a.so",
-                  SOURCE() DECLARATIONS
-                  "TEST(test_it) { finishes(); if (vfork() == 0) { _exit(0); } finishes(); }\n",
-                  .compiler = way.compiler, .flags = "code.o --coverage");
+    project_build(
+        project, "test_a.so",
+        SOURCE() DECLARATIONS
+               "TEST(test_it) { finishes(); if (vfork() == 0) { _exit(0); } finishes(); }\n",
+               .compiler = way.compiler, .flags = "code.o --coverage");
     ASSERT_SUMMARY(RUNNER(project, "--cov=src", "--cov-report=xml"), "1 passed");
     expect_hits(project, "finished", 2);
 }
@@ -125,19 +127,24 @@ TEST(test_exit_is_counted_from_a_plain_suite_and_can_be_mocked, project) {
     ASSERT_STATUS(project_shell(project, "gcc --coverage -shared code.o -o libcode.so"), 0);
     project_build(project, "test_a.so",
                   SOURCE() DECLARATIONS
-                  "static void skip(int status) { SKIP(\"caught\"); }\n"
-                  "TEST(test_mock) { MOCK(_exit, skip); quits(); }\n"
-                  "TEST(test_child) { ASSERT_EXITS((finishes(), _Exit(3)), 3, \"\"); }\n",
-                  .flags = "./libcode.so");
+                         "static void skip(int status) { SKIP(\"caught\"); }\n"
+                         "TEST(test_mock) { MOCK(_exit, skip); quits(); }\n"
+                         "TEST(test_child) { ASSERT_EXITS((finishes(), _Exit(3)), 3, \"\"); }\n",
+                         .flags = "./libcode.so");
     ASSERT_SUMMARY(RUNNER(project, "--cov=src", "--cov-report=xml"), "1 passed, 1 skipped");
     expect_hits(project, "finished", 1);
 }
 
-/* `main` runs once to list the cases, and once to run them. A library's constructor runs once. */
-TEST(test_the_cases_of_an_executable_are_counted_once, project, way, isolation) {
+/* The code lies in the executable itself, or in a library of its. */
+PARAMS(const char *, linked, "start.c code.o", "./libcode.so");
+
+/* `main` runs once to list the cases, and once to run them. So do its own constructors, and
+ * a library's run once. */
+TEST(test_the_cases_of_an_executable_are_counted_once, project, way, isolation, linked) {
     build_code(project, &way);
     project_write(project, "start.c",
-                  DECLARATIONS "__attribute__((constructor)) void start(void) { finishes(); }\n");
+                  DECLARATIONS "__attribute__((constructor)) void start(void) { finishes(); }\n"
+                               "__attribute__((destructor)) void wind_up(void) {}\n");
     project_write(project, "test_a.c",
                   "#include <check.h>\n" DECLARATIONS
                   "START_TEST(passes) { finishes(); } END_TEST\n"
@@ -155,15 +162,16 @@ TEST(test_the_cases_of_an_executable_are_counted_once, project, way, isolation) 
                   "}\n");
     ASSERT_STATUS(project_shell(project,
                                 "%1$s --coverage -shared -fPIC start.c code.o -o libcode.so && "
-                                "%1$s -g --coverage test_a.c ./libcode.so -o test_a "
+                                "%1$s -g --coverage test_a.c %2$s -o test_a "
                                 "$(pkg-config --cflags --libs check)",
-                                way.compiler),
+                                way.compiler, linked),
                   0);
-    const struct run *run = RUNNER(project, "--cov", "--cov-report=xml", "-j1", isolation, "test_a");
+    const struct run *run =
+        RUNNER(project, "--cov", "--cov-report=xml", "-j1", isolation, "test_a");
     ASSERT_SUMMARY(run, "2 failed, 10 passed");
     expect_hits(project, "never", 0);
 #ifdef __x86_64__
-    expect_hits(project, "finished", 1 + 2 + 10 + 1);
+    expect_hits(project, "finished", (*linked == '.' ? 1 : 2) + 2 + 10 + 1);
     expect_hits(project, "aborted", 1);
 #endif
 }

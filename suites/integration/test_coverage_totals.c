@@ -26,8 +26,8 @@ TEST(test_what_no_test_loads_counts_as_not_run, project, compiler) {
                   0);
     project_build(project, "test_a.so", calls_used, .compiler = compiler,
                   .flags = "--coverage out/libcode.a");
-    project_build(project, "test_b.so", SOURCE(TEST(test_other){}), .compiler = compiler,
-                  .flags = "--coverage");
+    project_build(project, "test_b.so",
+                  SOURCE(TEST(test_other){}), .compiler = compiler, .flags = "--coverage");
     const struct run *run = RUNNER(project, "--cov", "--cov-fail-under=34", "-k", "test_it");
     ASSERT_OUTPUT_MATCHES(run, "^src/used.c +1 +1 +100%$");
     ASSERT_OUTPUT_MATCHES(run, "^src/member.c +1 +0 +0%$");
@@ -158,7 +158,7 @@ TEST(test_a_threshold_judges_a_run_under_x_if_it_is_whole, project) {
     project_build(project, "test_a.so",
                   SOURCE(int used(void); TEST(test_first) { ASSERT(!getenv("BREAK")); } TEST(
                       test_second) { getenv("USE") && used(); }),
-                  .flags = "--coverage src/used.c");
+                         .flags = "--coverage src/used.c");
     const struct run *run = RUNNER(project, "--cov=src", "--cov-fail-under=50", "-x", "-j1");
     ASSERT_OUTPUT(run, "coverage is 0.00%");
     ASSERT_STATUS(run, 1);

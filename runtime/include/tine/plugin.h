@@ -221,8 +221,8 @@ struct tine_run {
     /* Under --shard, from `start` on: a digest of all suites and of the libraries of their own. */
     unsigned long long binaries;
 
-    /* Under --cov, from `select` on: the real paths of the sources that have functions in the suites
-     * or in libraries of their own, as far as those tell. Sources of tests are left out. */
+    /* Under --cov, from `select` on: the real paths of the sources that have functions in the
+     * suites or in libraries of their own, as far as those tell. Sources of tests are left out. */
     const char *const *sources;
     size_t source_count;
 };

@@ -54,7 +54,8 @@ size_t processor_encode_illegal(unsigned char code[LONGEST_JUMP]) {
 }
 
 /* Instructions are not told apart, so any byte is tried as the one before an address. A relative
- * address counts from the instruction's end, and an operand of up to 4 bytes may come before that. */
+ * address counts from the instruction's end, and an operand of up to 4 bytes may come before that.
+ */
 void processor_visit_words(const unsigned char *code, size_t size, range_visitor *visit,
                            void *context) {
     for (size_t at = 1; at + sizeof(int32_t) <= size; at++) {
