@@ -43,6 +43,14 @@ bool path_is_within(const char *path, const char *folder) {
     return strncmp(path, folder, size) == 0 && (path[size] == '/' || path[size] == '\0');
 }
 
+size_t path_nearness(const char *left, const char *right) {
+    size_t count = 0;
+    for (; *left && *left == *right; left++, right++) {
+        count += *left == '/';
+    }
+    return count;
+}
+
 const char *path_parent(const char *path) {
     size_t size = drop_last_part(path, strlen(path));
     return size > 0 ? arena_copy(lasting, path, size) : "/";

@@ -37,6 +37,9 @@ bool folder_has(const char *folder, const char *name);
 /* Whether `path` is `folder` or lies below it; both are absolute. */
 bool path_is_within(const char *path, const char *folder);
 
+/* How many folders two absolute paths share, the topmost included. */
+size_t path_nearness(const char *left, const char *right);
+
 /* Whether searches pass over that name: it is hidden, or a folder that a build system keeps for
  * itself, with such things as the programs that have tried the compiler. */
 bool path_is_private(const char *name);

@@ -260,9 +260,10 @@ string_list elf_file_units(const struct elf_file *file) {
     GElf_Shdr about = {0};
     Elf_Data *data = elf_getdata(find_section(&about, file, SHT_SYMTAB), NULL);
     GElf_Sym raw;
-    for (int i = 1; data && gelf_getsym(data, i, &raw); i++) {
-        const char *name = elf_strptr(file->elf, about.sh_link, raw.st_name);
-        if (name && GELF_ST_TYPE(raw.st_info) == STT_FILE) {
+    for (int i = 1; data && (size_t)i < about.sh_info && gelf_getsym(data, i, &raw); i++) {
+        bool is_file = GELF_ST_TYPE(raw.st_info) == STT_FILE;
+        const char *name = is_file ? elf_strptr(file->elf, about.sh_link, raw.st_name) : NULL;
+        if (name) {
             LIST_ADD(lasting, &names, arena_string(lasting, name));
         }
     }

@@ -4,14 +4,21 @@
 
 #include "harness/binary/elf.h"
 
+struct object {
+    const char *path; /* of the file, or of its archive */
+    const char *name;
+    size_t offset; /* in its archive; otherwise 0 */
+};
+
+typedef LIST(struct object) object_list;
+
+/* None for a thin archive, whose members are files of their own. */
+object_list archive_members(const char *path);
+
 /* Visits the names in an archive's index; none if the file is no archive. */
 void archive_symbols(const char *path, elf_name_visitor *visit, void *context);
 
-/* By their names: ring.c gives ring.o, ring.c.o or libring_a-ring.o. */
-bool object_is_made_of(const char *object, const char *source);
-
-/* Whether the binary holds, byte for byte, what the compiler made of the source: as the object file
- * at `path` has it, or the member named after the source if that is an archive. */
-bool object_is_linked(const char *path, const char *source, const char *binary);
+/* Its `elf` is NULL if it cannot be read, and may be of any kind. */
+struct elf_file object_read(const struct object *object);
 
 #endif

@@ -1,161 +1,36 @@
 #include "harness/build/stale.h"
 
-#include "harness/binary/objects.h"
+#include "harness/build/guesses.h"
+#include "harness/build/parts.h"
 #include "harness/cache/folder.h"
-#include "harness/collect/directives.h"
-#include "harness/collect/ingredients.h"
 #include "harness/collect/linkage.h"
 #include "harness/events/events.h"
 #include "harness/paths.h"
-#include "runtime/platform/file_times.h"
-#include "runtime/support/clock.h"
 #include "runtime/support/files.h"
 #include "runtime/support/text.h"
 
-#include <dirent.h>
-#include <stdlib.h>
-#include <sys/param.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-/* A linker spends longer than the first on its output. A copy of a source takes less than the
- * second, and that of a project less than the third. */
-#define LINKING MILLISECOND
-#define COPYING_A_FILE (20 * MILLISECOND)
-#define COPYING_A_PROJECT (5000 * MILLISECOND)
-
-/* A checkout or a copy writes its files in any order, so there a newer source need not be an edited
- * one. The original decides if it is still as it was; else the source must have arrived with the
- * binary, and not have been written to since. */
-static bool came_along(const char *source, const struct ingredients *ingredients,
-                       struct file_times binary) {
-    struct move move = ingredients->move;
-    bool is_copy =
-        ingredients->is_placed ? move.from != NULL : binary.changed - binary.born < LINKING;
-    if (!is_copy) {
-        return false;
-    }
-    const char *original = move_apply((struct move){move.to, move.from}, source);
-    if (!text_equal(original, source) && file_times_of(original).modified <= binary.modified) {
-        return files_are_same(original, source, LARGEST_SOURCE);
-    }
-    struct file_times times = file_times_of(source);
-    return (times.born == 0 || llabs(times.modified - times.born) < COPYING_A_FILE) &&
-           times.modified < binary.changed + COPYING_A_PROJECT;
-}
-
-/* The object files and archives in a folder. */
-static const string_list *objects_in(const char *folder) {
-    static struct map known;
-    string_list *objects = map_get(&known, folder);
-    if (objects) {
-        return objects;
-    }
-    objects = ARENA_NEW(lasting, string_list);
-    map_set(lasting, &known, folder, objects);
-    DIR *listing = opendir(folder);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        if (text_ends_with(entry->d_name, ".a") || text_ends_with(entry->d_name, ".o")) {
-            LIST_ADD(lasting, objects, path_absolute(folder, entry->d_name));
+static const char *find_newer(string_list paths, const char *binary,
+                              const struct ingredients *ingredients) {
+    for (size_t i = 0; i < paths.count; i++) {
+        if (ingredient_is_newer(paths.items[i], binary, ingredients)) {
+            return paths.items[i];
         }
     }
-    if (listing) {
-        closedir(listing);
-    }
-    return objects;
-}
-
-struct parts {
-    const char *binary;
-    const struct ingredients *ingredients;
-    string_list sources; /* its headers aside */
-    int64_t newest;
-    struct map searched;
-    LIST(const string_list *) objects; /* of each folder that was searched */
-    struct staleness found;
-};
-
-/* If the source still compiles to the same file, it does not matter which was linked. */
-static bool has_newer_twin(const struct parts *parts, const char *object, const char *source) {
-    for (size_t i = 0; i < parts->objects.count; i++) {
-        const string_list *others = parts->objects.items[i];
-        for (size_t j = 0; j < others->count; j++) {
-            const char *other = others->items[j];
-            if (object_is_made_of(other, source) && text_ends_with(other, ".o") &&
-                ingredient_time(other) >= ingredient_time(source) &&
-                files_are_same(other, object, SIZE_MAX)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-static void examine_object(struct parts *parts, const char *object) {
-    int64_t built = ingredient_time(object);
-    if (built >= parts->newest) {
-        return;
-    }
-    for (size_t i = 0; i < parts->sources.count && !parts->found.source; i++) {
-        const char *source = parts->sources.items[i];
-        if ((text_ends_with(object, ".a") || object_is_made_of(object, source)) &&
-            ingredient_time(source) > built &&
-            !came_along(source, parts->ingredients, file_times_of(object)) &&
-            object_is_linked(object, source, parts->binary) &&
-            !has_newer_twin(parts, object, source)) {
-            parts->found = (struct staleness){object, source};
-        }
-    }
-}
-
-static void search_folder(struct parts *parts, const char *root, const char *folder) {
-    if (!path_is_within(folder, root) || map_get(&parts->searched, folder)) {
-        return;
-    }
-    map_set(lasting, &parts->searched, folder, parts);
-    LIST_ADD(lasting, &parts->objects, objects_in(folder));
-    search_folder(parts, root, path_parent(folder));
-}
-
-/* Linking makes a binary new, however old its parts are. It does not tell which those were, so they
- * are sought where builds leave them: by the binary, the sources and the compiler, and above. */
-static struct staleness find_stale_part(const char *root, const char *binary,
-                                        const struct ingredients *ingredients) {
-    struct parts parts = {.binary = binary, .ingredients = ingredients};
-    for (size_t i = 0; i < ingredients->paths.count; i++) {
-        const char *path = ingredients->paths.items[i];
-        if (path_is_source(path)) {
-            LIST_ADD(lasting, &parts.sources, path);
-            parts.newest = MAX(parts.newest, ingredient_time(path));
-        }
-    }
-    if (parts.sources.count > 1) {
-        search_folder(&parts, root, path_parent(binary));
-        for (size_t i = 0; i < parts.sources.count; i++) {
-            search_folder(&parts, root, path_parent(parts.sources.items[i]));
-        }
-        for (size_t i = 0; i < ingredients->folders.count; i++) {
-            search_folder(&parts, root, ingredients->folders.items[i]);
-        }
-    }
-    for (size_t i = 0; i < parts.objects.count; i++) {
-        for (size_t j = 0; j < parts.objects.items[i]->count; j++) {
-            examine_object(&parts, parts.objects.items[i]->items[j]);
-        }
-    }
-    return parts.found;
+    return NULL;
 }
 
 struct staleness staleness_of(const struct settings *settings, const char *binary) {
-    struct file_times built = file_times_of(binary);
     struct ingredients ingredients = ingredients_of(settings, binary);
-    for (size_t i = 0; i < ingredients.paths.count; i++) {
-        const char *source = ingredients.paths.items[i];
-        if (ingredient_time(source) > built.modified && !came_along(source, &ingredients, built)) {
-            return (struct staleness){binary, source};
-        }
+    const char *newer = find_newer(ingredients.paths, binary, &ingredients);
+    if (newer) {
+        return (struct staleness){.built = binary, .source = newer};
     }
-    return find_stale_part(settings->root, binary, &ingredients);
+    string_list guesses = guesses_of(settings, binary, &ingredients);
+    newer = find_newer(guesses, binary, &ingredients);
+    return newer ? (struct staleness){binary, newer, .is_guess = true}
+                 : parts_find_stale(settings, binary, &ingredients, guesses);
 }
 
 struct finding {
@@ -231,6 +106,16 @@ static bool is_refused(struct check *check, const struct module *suite, bool may
     return is_stale && !may_be_stale;
 }
 
+static const char *further_cure(struct staleness staleness, const char *binary, const char *shown) {
+    if (!text_equal(staleness.built, binary)) {
+        return arena_format(
+            lasting,
+            " (or delete it, if it is unused) and link %s again, which seems to hold its code",
+            shown);
+    }
+    return staleness.is_guess ? " (or touch it, if it is not built from that)" : "";
+}
+
 static void report(const struct check *check, const char *binary) {
     const struct finding *finding = map_get(&check->findings, binary);
     const char *shown = path_relative(check->settings->folder, binary);
@@ -238,9 +123,7 @@ static void report(const struct check *check, const char *binary) {
                   "%s is older than %s; rebuild it%s%s",
                   path_relative(check->settings->folder, finding->staleness.built),
                   path_relative(check->settings->folder, finding->staleness.source),
-                  text_equal(finding->staleness.built, binary)
-                      ? ""
-                      : arena_format(lasting, " and link %s again, which holds its code", shown),
+                  further_cure(finding->staleness, binary, shown),
                   finding->is_needed ? ", or run it as it is with --allow-stale" : "");
 }
 

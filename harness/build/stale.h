@@ -8,6 +8,7 @@
 struct staleness {
     const char *built;  /* the binary, or an object file or archive that was linked into it */
     const char *source; /* which is newer; NULL if the binary is current */
+    bool is_guess;      /* the binary does not tell that it was compiled from that */
 };
 
 /* All paths are absolute. */

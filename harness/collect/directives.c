@@ -1,5 +1,6 @@
 #include "harness/collect/directives.h"
 
+#include "harness/collect/conditions.h"
 #include "harness/collect/tokens.h"
 #include "harness/paths.h"
 #include "runtime/support/files.h"
@@ -81,23 +82,24 @@ static void note_include(struct directives *found, const char *text, bool is_con
     const char *name = arena_copy(lasting, text + 1, strcspn(text + 1, "\">\n"));
     bool is_tine = text_equal(name, "tine.h") || text_starts_with(name, "tine/");
     found->includes_tine |= is_tine && !is_conditional;
-    if (!is_conditional && !is_tine && (*text == '"' || !is_installed(name))) {
-        LIST_ADD(lasting, &found->includes, name);
+    if (!is_tine && (*text == '"' || !is_installed(name))) {
+        LIST_ADD(lasting, &found->includes, {name, is_conditional});
     }
 }
 
 static void scan(struct directives *found, const char *path, const char *text) {
-    int conditions = 0;
+    struct conditions conditions = {0};
     text += text_byte_order_mark(text);
     for (const char *word = text; (word = next_directive(text, word));) {
+        bool is_guard = directive_is_guard(path, text, word);
+        conditions_read(&conditions, word, is_guard);
         if (text_starts_with(word, "if")) {
-            bool is_guard = directive_is_guard(path, text, word);
-            conditions += !is_guard;
             found->heeds_flags = found->heeds_flags || heeds_flags(word, is_guard);
-        } else if (text_starts_with(word, "endif")) {
-            conditions--;
         } else if (text_starts_with(word, "include")) {
-            note_include(found, skip_blanks(word + strlen("include")), conditions > 0);
+            enum truth truth = conditions_truth(&conditions);
+            if (truth != TRUTH_NEVER) {
+                note_include(found, skip_blanks(word + strlen("include")), truth == TRUTH_UNKNOWN);
+            }
         } else if (text_starts_with(word, "define")) {
             const char *name = skip_blanks(word + strlen("define"));
             found->defines_ndebug |= text_starts_with(name, "NDEBUG");

@@ -8,8 +8,13 @@ enum {
     LARGEST_SOURCE = 256 << 20
 };
 
+struct include {
+    const char *name;
+    bool is_conditional; /* under an #if, other than its file's guard */
+};
+
 struct directives {
-    string_list includes; /* but for the system's, and those under any #if but its guard */
+    LIST(struct include) includes; /* but for the system's, and those for other platforms */
     bool includes_tine;
     bool defines_ndebug;
     bool defines_check;

@@ -1,21 +1,30 @@
 #include "harness/collect/ingredients.h"
 
 #include "harness/collect/directives.h"
+#include "harness/collect/inventory.h"
 #include "harness/collect/routines.h"
 #include "harness/collect/symbol_names.h"
 #include "harness/paths.h"
 #include "runtime/platform/file_times.h"
+#include "runtime/support/clock.h"
 #include "runtime/support/files.h"
 #include "runtime/support/map.h"
 #include "runtime/support/text.h"
 
-#include <dirent.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+/* A file may be dated this much too early. */
+#define CLOCK_TICK (4 * MILLISECOND)
+
+/* Most linkers spend longer than the first on its output. A copy of a source takes less than the
+ * second, and that of a project less than the third. */
+#define LINKING MILLISECOND
+#define COPYING_A_FILE (20 * MILLISECOND)
+#define COPYING_A_PROJECT (5000 * MILLISECOND)
+
 enum {
-    MOST_FOLDERS = 10000,
     MOST_INCLUDED = 2000
 };
 
@@ -27,6 +36,7 @@ struct survey {
     struct arena scratch;
     struct map paths;
     struct map names; /* of all files whose folder is known, under the root or not */
+    struct map met;   /* absolute paths, as they were spelled */
     struct map exports;
 };
 
@@ -44,6 +54,54 @@ int64_t ingredient_time(const char *source) {
         *time = file_times_of(source).modified;
     }
     return *time;
+}
+
+/* Some linkers are as quick as a copy. But a copy's sources are new, and no compiler has read them.
+ * A lone source shows neither once it is replaced, so there the time is taken strictly. */
+static bool seems_copied(const struct ingredients *ingredients) {
+    struct file_times binary = file_times_of(ingredients->binary);
+    bool seems =
+        binary.changed - binary.born < LINKING + (ingredients->paths.count > 1 ? CLOCK_TICK : 0);
+    for (size_t i = 0; i < ingredients->paths.count && seems; i++) {
+        struct file_times source = file_times_of(ingredients->paths.items[i]);
+        seems = source.changed > binary.born - COPYING_A_PROJECT &&
+                (source.accessed <= source.changed || source.accessed > binary.born);
+    }
+    return seems;
+}
+
+static bool is_copy(const struct ingredients *ingredients) {
+    static struct map answers;
+    bool *answer = NULL;
+    if (MAP_MAKE(&answer, lasting, &answers, ingredients->binary)) {
+        *answer =
+            ingredients->is_placed ? ingredients->move.from != NULL : seems_copied(ingredients);
+    }
+    return *answer;
+}
+
+/* A checkout or a copy writes its files in any order, so there a newer source need not be an edited
+ * one. The original decides if it is still as it was; else the source must have arrived with the
+ * binary, and not have been written to since. */
+static bool came_along(const char *source, const struct ingredients *ingredients,
+                       struct file_times binary) {
+    struct move move = ingredients->move;
+    if (!is_copy(ingredients)) {
+        return false;
+    }
+    const char *original = move_apply((struct move){move.to, move.from}, source);
+    if (!text_equal(original, source) && file_times_of(original).modified <= binary.modified) {
+        return files_are_same(original, source, LARGEST_SOURCE);
+    }
+    struct file_times times = file_times_of(source);
+    return (times.born == 0 || llabs(times.modified - times.born) < COPYING_A_FILE) &&
+           times.modified < binary.changed + COPYING_A_PROJECT;
+}
+
+bool ingredient_is_newer(const char *source, const char *built,
+                         const struct ingredients *ingredients) {
+    return ingredient_time(source) > ingredient_time(built) &&
+           !came_along(source, ingredients, file_times_of(built));
 }
 
 /* The compiler may have reached the root through a link. */
@@ -84,8 +142,21 @@ static void add_relative(struct survey *survey, const char *name) {
     } while (!path_is_within(survey->settings->root, folder));
 }
 
+/* Most units name the same headers. */
+static bool is_met_again(struct survey *survey, const char *name) {
+    size_t size = strlen(name);
+    if (map_find(&survey->met, name, size)) {
+        return true;
+    }
+    map_add(&survey->scratch, &survey->met, name, size, survey);
+    return false;
+}
+
 static void add_named(const char *folder, const char *name, void *context) {
     struct survey *survey = context;
+    if (*name == '/' && is_met_again(survey, name)) {
+        return;
+    }
     if (*name == '/' || *folder == '/') {
         add(survey, move_apply(survey->found.move, path_absolute(folder, name)));
     } else {
@@ -108,51 +179,6 @@ static void add_records(struct survey *survey, record_list records) {
             add_named("", record->file, survey);
         }
     }
-}
-
-struct index {
-    string_list sources;
-    string_list headers;
-    struct map by_name; /* of string_list, for headers too */
-    string_list folders;
-};
-
-static void list_folder(struct index *index, const char *folder) {
-    DIR *listing = opendir(folder);
-    if (!listing) {
-        return;
-    }
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        if (path_is_source(entry->d_name) || text_ends_with(entry->d_name, ".h")) {
-            const char *path = path_absolute(folder, entry->d_name);
-            void **slot =
-                map_slot(lasting, &index->by_name, path_name(path), strlen(entry->d_name));
-            *slot = *slot ? *slot : ARENA_NEW(lasting, string_list);
-            LIST_ADD(lasting, (string_list *)*slot, path);
-            string_list *kind = path_is_source(path) ? &index->sources : &index->headers;
-            LIST_ADD(lasting, kind, path);
-        } else if (!path_is_private(entry->d_name) &&
-                   (entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN)) {
-            LIST_ADD(lasting, &index->folders, path_absolute(folder, entry->d_name));
-        }
-    }
-    closedir(listing);
-}
-
-static const struct index *index_of(const char *root) {
-    static struct index index;
-    if (index.folders.count == 0) {
-        LIST_ADD(lasting, &index.folders, root);
-        for (size_t i = 0; i < index.folders.count && i < MOST_FOLDERS; i++) {
-            list_folder(&index, index.folders.items[i]);
-        }
-    }
-    return &index;
-}
-
-static string_list sources_named(const char *root, const char *name) {
-    const string_list *paths = map_get(&index_of(root)->by_name, name);
-    return paths ? *paths : (string_list){0};
 }
 
 struct mention {
@@ -182,28 +208,16 @@ static bool mentions_a_function(const struct survey *survey, const char *source)
     return mention.is_found;
 }
 
-/* Each build of a project generates its own copy of some sources. */
-static bool is_of_other_build(const struct survey *survey, const char *source) {
-    for (const char *folder = path_parent(source); !path_is_within(survey->binary, folder);
-         folder = path_parent(folder)) {
-        if (exists(path_absolute(folder, "CMakeCache.txt")) ||
-            exists(path_absolute(folder, "meson-info")) ||
-            exists(path_absolute(folder, "config.status"))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* A name alone is enough if one source has it, unless the project compiles with debug info: then
  * a unit without any may well come from an installed archive. */
 static void add_bare_name(struct survey *survey, const char *name, bool has_debug_info) {
     if (map_get(&survey->names, name) || text_equal(name, STARTUP_UNIT) || !path_is_source(name)) {
         return;
     }
-    string_list namesakes = sources_named(survey->settings->root, name);
+    string_list namesakes = inventory_named(survey->settings->root, name);
     for (size_t i = 0; i < namesakes.count; i++) {
-        if (namesakes.count > 1 && is_of_other_build(survey, namesakes.items[i])) {
+        if (namesakes.count > 1 &&
+            inventory_is_of_other_build(namesakes.items[i], survey->binary)) {
             continue;
         }
         if ((namesakes.count == 1 && !has_debug_info) ||
@@ -239,38 +253,49 @@ static bool is_mostly_exported(const struct survey *survey, const char *source) 
     return exported > others;
 }
 
-/* A stripped file tells its sources only by the functions that it exports. Of all under the root,
- * those are read that could make it stale or hold its checks. */
+/* A file that lacks their names tells its sources only by the functions that it exports. Of all
+ * under the root, those are read that could make it stale or hold its checks. */
 static void add_definers(struct survey *survey) {
     elf_file_symbols(survey->file, SHT_DYNSYM, note_export, survey);
     if (survey->exports.count == 0) {
         return;
     }
     int64_t built = file_times_of(survey->binary).modified;
-    const struct index *index = index_of(survey->settings->root);
+    const struct inventory *inventory = inventory_of(survey->settings->root);
     bool has_newer_header = false;
-    for (size_t i = 0; i < index->headers.count && !has_newer_header; i++) {
-        has_newer_header = ingredient_time(index->headers.items[i]) > built;
+    for (size_t i = 0; i < inventory->headers.count && !has_newer_header; i++) {
+        has_newer_header = ingredient_time(inventory->headers.items[i]) > built;
     }
-    for (size_t i = 0; i < index->sources.count; i++) {
-        const char *source = index->sources.items[i];
+    for (size_t i = 0; i < inventory->sources.count; i++) {
+        const char *source = inventory->sources.items[i];
         bool may_matter = has_newer_header || ingredient_time(source) > built ||
                           routines_is_named_for_checks(path_name(source));
         if (may_matter && is_mostly_exported(survey, source) &&
-            !is_of_other_build(survey, source)) {
+            !inventory_is_of_other_build(source, survey->binary)) {
             add(survey, source);
         }
     }
+}
+
+/* Stripping removes them all. Link-time optimisation leaves a name of its own, or one that is
+ * empty, as GNU ld's last always is. */
+static bool lacks_names(string_list units) {
+    bool has_source = false;
+    for (size_t i = 0; i < units.count; i++) {
+        const char *name = units.items[i];
+        if (TEXT_MATCHES_ANY(text_equal, name, "<artificial>", "ld-temp.o") ||
+            (!*name && i + 1 < units.count)) {
+            return true;
+        }
+        has_source |= path_is_source(name) && !text_equal(name, STARTUP_UNIT);
+    }
+    return !has_source;
 }
 
 static void add_units(struct survey *survey, struct Dwarf *debug_info, const record_list *records) {
     compilation_list compilations = debug_info_compilations(debug_info);
     survey->found.is_placed = compilations.count > 0;
     survey->found.move = move_find(&compilations, survey->binary);
-    for (size_t i = 0; i < compilations.count; i++) {
-        LIST_ADD(lasting, &survey->found.folders,
-                 move_apply(survey->found.move, compilations.items[i].folder));
-    }
     debug_info_files(debug_info, add_named, survey);
     bool has_debug_info = survey->names.count > 0;
     if (!has_debug_info) {
@@ -283,21 +308,11 @@ static void add_units(struct survey *survey, struct Dwarf *debug_info, const rec
     for (size_t i = 0; i < units.count; i++) {
         add_bare_name(survey, path_name(units.items[i]), has_debug_info);
     }
-    if (units.count == 0 && !has_debug_info &&
-        path_is_within(survey->binary, survey->settings->root)) {
+    survey->found.lacks_names = !has_debug_info && lacks_names(units) &&
+                                path_is_within(survey->binary, survey->settings->root);
+    if (survey->found.lacks_names) {
         add_definers(survey);
     }
-}
-
-/* NULL if it is not to be found, or several headers have that name. */
-static const char *find_header(const char *root, const char *includer, const char *name) {
-    const char *beside = path_absolute(path_parent(includer), name);
-    if (exists(beside)) {
-        return beside;
-    }
-    string_list namesakes = sources_named(root, path_name(name));
-    bool fits = namesakes.count == 1 && (*name == '.' || text_ends_with(namesakes.items[0], name));
-    return fits ? namesakes.items[0] : NULL;
 }
 
 /* Debug info leaves out a header that holds only macros. */
@@ -307,13 +322,10 @@ static void add_headers(struct survey *survey) {
         const struct directives *directives = directives_of(path);
         survey->found.defines_check |= directives->defines_check;
         survey->found.defines_ndebug |= directives->defines_ndebug;
-        for (size_t j = 0; j < directives->includes.count; j++) {
-            const char *name = directives->includes.items[j];
-            const char *header = map_get(&survey->names, path_name(name))
-                                     ? NULL
-                                     : find_header(survey->settings->root, path, name);
-            if (header) {
-                add(survey, header);
+        string_list headers = inventory_inclusions(survey->settings->root, path)->sure;
+        for (size_t j = 0; j < headers.count; j++) {
+            if (!map_get(&survey->names, path_name(headers.items[j]))) {
+                add(survey, headers.items[j]);
             }
         }
     }
@@ -325,19 +337,17 @@ void ingredients_add_included(string_list *paths, const struct settings *setting
         return;
     }
     LIST_ADD(lasting, paths, source);
-    string_list names = directives_of(source)->includes;
-    for (size_t i = 0; i < names.count && paths->count < MOST_INCLUDED; i++) {
-        const char *header = find_header(settings->root, source, names.items[i]);
-        if (header) {
-            ingredients_add_included(paths, settings, header);
-        }
+    string_list headers = inventory_inclusions(settings->root, source)->sure;
+    for (size_t i = 0; i < headers.count && paths->count < MOST_INCLUDED; i++) {
+        ingredients_add_included(paths, settings, headers.items[i]);
     }
 }
 
 void ingredients_note(const struct settings *settings, const char *binary,
                       const struct elf_file *file, struct Dwarf *debug_info,
                       const record_list *records) {
-    struct survey survey = {.settings = settings, .binary = binary, .file = file};
+    struct survey survey = {
+        .settings = settings, .binary = binary, .file = file, .found.binary = binary};
     add_units(&survey, debug_info, records);
     add_headers(&survey);
     arena_dispose(&survey.scratch);
@@ -362,5 +372,5 @@ struct ingredients ingredients_of(const struct settings *settings, const char *b
         elf_file_close(&file);
     }
     const struct ingredients *found = map_get(&known, binary);
-    return found ? *found : (struct ingredients){0};
+    return found ? *found : (struct ingredients){.binary = binary};
 }

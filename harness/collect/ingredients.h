@@ -10,8 +10,9 @@
 #define STARTUP_UNIT "crtstuff.c"
 
 struct ingredients {
+    const char *binary;
     string_list paths;   /* absolute, under the root */
-    string_list folders; /* in which its parts were compiled, as far as it tells */
+    bool lacks_names;    /* of its sources, so it may have others */
     bool is_placed;      /* it tells where it was compiled */
     struct move move;    /* from there to here */
     bool defines_ndebug; /* one of them does */
@@ -28,6 +29,10 @@ void ingredients_note(const struct settings *settings, const char *binary,
 
 /* When it was last modified. */
 int64_t ingredient_time(const char *source);
+
+/* Whether the source was edited after the binary, or a part of it, was `built`. */
+bool ingredient_is_newer(const char *source, const char *built,
+                         const struct ingredients *ingredients);
 
 /* Adds the source and the project's headers that it includes, but none that is there already. */
 void ingredients_add_included(string_list *paths, const struct settings *settings,

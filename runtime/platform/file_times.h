@@ -8,6 +8,7 @@ struct file_times {
     int64_t born;
     int64_t modified;
     int64_t changed;
+    int64_t accessed; /* most systems note only the first reading after a change, and one a day */
 };
 
 struct file_times file_times_of(const char *path);

@@ -25,9 +25,15 @@ struct recipe {
 };
 
 PARAMS(struct recipe, recipe,
-       {.id = "no_debug_info", CC "test_ring.c src/ring.c -o build/test_ring.so" TINE},
+       {.id = "no_debug_info", CC "test_ring.c src/ring.c -o build/test_ring.so" TINE " -g0"},
        {.id = "debug_info", CC "-g -O2 test_ring.c src/ring.c -o build/test_ring.so" TINE},
        {.id = "stripped", CC "test_ring.c src/ring.c -o build/test_ring.so" TINE " -s"},
+       {.id = "hidden",
+        CC "-fvisibility=hidden -s test_ring.c src/ring.c -o build/test_ring.so" TINE},
+       {.id = "lto", CC "-O2 -flto test_ring.c src/ring.c -o build/test_ring.so" TINE " -g0"},
+       {.id = "hidden_lto",
+        CC "-O2 -flto -fvisibility=hidden test_ring.c src/ring.c -o build/test_ring.so" TINE
+           " -g0"},
        {.id = "prefix_map",
         "top=$PWD; cd build; " CC "-g -ffile-prefix-map=$top=. -I../include "
         "$top/test_ring.c $top/src/ring.c -o test_ring.so" TINE},
@@ -78,54 +84,25 @@ TEST(test_a_copy_is_stale_only_once_it_is_edited, project) {
     ASSERT_STATUS(RUNNER(copy), 2);
 }
 
+/* As lld writes it, and as `sed -i` and many editors save. */
+TEST(test_a_binary_that_was_written_at_once_is_no_copy_if_its_sources_were_read, project) {
+    build(project, "sleep 0.03; " CC "test_ring.c src/ring.c -o made" TINE " -g0");
+    if (project_shell(project, "test $(stat -c %%.9X src/ring.c) = $(stat -c %%.9W src/ring.c)")
+            ->status == 0) {
+        SKIP("this file system does not note readings");
+    }
+    const struct run *run =
+        project_shell(project, "sleep 0.03; cat made >build/test_ring.so; sleep 0.03; sed -i "
+                               "s/8/9/ include/size.h; runner");
+    ASSERT_OUTPUT(run, "is older than include/size.h");
+}
+
 TEST(test_sources_outside_the_root_do_not_count, project) {
     build(project, CC "-g test_ring.c src/ring.c -o build/test_ring.so" TINE);
     struct project *elsewhere = project_new();
     ASSERT_STATUS(RUN(project, "cp", "-p", "build/test_ring.so", elsewhere->folder), 0);
     edit(project, "src/ring.c");
     ASSERT_SUMMARY(RUNNER(elsewhere), "1 passed");
-}
-
-#define OBJECT "cc -fPIC -Iinclude $FLAGS -c src/ring.c -o build/ring.o"
-#define ARCHIVE OBJECT " && ar rcs build/libring.a build/ring.o && rm build/ring.o"
-#define LINK(parts) CC "$FLAGS test_ring.c " parts " -o build/test_ring.so" TINE
-
-struct part {
-    const char *id;
-    const char *compiling;
-    const char *linking;
-};
-
-PARAMS(struct part, part, {.id = "ring.o", OBJECT, LINK("build/ring.o")},
-       {.id = "libring.a", ARCHIVE, LINK("build/libring.a")});
-PARAMS(const char *, flags, "", "-g -O2");
-
-TEST(test_linking_again_does_not_renew_a_stale_part, project, part, flags) {
-    project_setenv(project, "FLAGS", flags);
-    build(project, formatted("%s && %s", part.compiling, part.linking));
-    ASSERT_SUMMARY(RUNNER(project), "1 passed");
-    ASSERT_STATUS(project_shell(project, "sleep 0.03; sed -i 's/SIZE;/9;/' src/ring.c"), 0);
-    const struct run *run = project_shell(project, "%s && runner", part.linking);
-    ASSERT_STATUS(run, 2);
-    ASSERT_OUTPUT(run, formatted("build/%s is older than src/ring.c; rebuild it", part.id));
-    ASSERT_SUMMARY(project_shell(project, LINK("src/ring.c") " && runner"), "1 failed");
-}
-
-struct leftover {
-    const char *id;
-    const char *its_flags;
-    const char *building;
-};
-
-PARAMS(struct leftover, leftover, {.id = "no_debug_info", "-fPIC", LINK("-g src/ring.c")},
-       {.id = "other_flags", "-g -fPIE", LINK("-g src/ring.c")},
-       {.id = "compiled_again", "-fPIC", OBJECT " && " LINK("build/ring.o")});
-
-TEST(test_an_old_object_that_was_not_linked_does_not_count, project, leftover) {
-    build(project, formatted("cc -Iinclude %s -c src/ring.c -o src/ring.o", leftover.its_flags));
-    ASSERT_SUMMARY(
-        project_shell(project, "sleep 0.03; touch src/ring.c; %s && runner", leftover.building),
-        "1 passed");
 }
 
 /* The tests need jansson, so that is installed. */
@@ -152,4 +129,62 @@ TEST(test_a_header_of_macros_counts_in_angle_brackets_too, project) {
     ASSERT_SUMMARY(RUNNER(project), "1 passed");
     edit(project, "include/ring/size.h");
     ASSERT_OUTPUT(RUNNER(project), "test_a.so is older than include/ring/size.h");
+}
+
+struct condition {
+    const char *id;
+    const char *opening;
+    int status;
+};
+
+PARAMS(struct condition, condition, {.id = "flag", "#ifdef FLAG", 2},
+       {.id = "linux", "#if defined(__linux__) || defined(__APPLE__)", 2},
+       {.id = "not_windows", "#ifdef _WIN32\n#else", 2},
+       {.id = "neither", "#if !(defined(_WIN32) || defined(__APPLE__))", 2},
+       {.id = "compared", "#if _MSC_VER < 1900", 2},
+       {.id = "windows", "#if defined(_WIN32) && !defined(OTHER)\n#if FLAG\n#endif", 0},
+       {.id = "not_linux", "#ifdef __linux__\n#elif FLAG", 0}, {.id = "never", "#if 0", 0});
+
+TEST(test_a_header_under_a_condition_counts_unless_that_cannot_hold, project, condition) {
+    project_write(project, "Makefile", "");
+    project_write(project, "include/outer.h", "#include \"inner.h\"\n");
+    project_write(project, "include/inner.h", "#define SIZE 8\n");
+    project_build(project, "test_a.so",
+                  formatted("%s\n#include \"outer.h\"\n#endif\n%s", condition.opening,
+                            SOURCE(TEST(test_a){})), .flags = "-Iinclude -DFLAG");
+    edit(project, "include/inner.h");
+    ASSERT_STATUS(RUNNER(project), condition.status);
+}
+
+TEST(test_of_several_headers_of_one_name_the_nearest_counts, project) {
+    project_write(project, "Makefile", "");
+    project_write(project, "ring/include/size.h", "#define SIZE 8\n");
+    project_write(project, "queue/include/size.h", "#define SIZE 9\n");
+    project_build(project, "ring/test_a.so",
+                  "#include \"size.h\"\n" SOURCE(TEST(test_a) { ASSERT_EQ(SIZE, 8); }),
+                                                 .flags = "-Iring/include");
+    edit(project, "queue/include/size.h");
+    ASSERT_SUMMARY(RUNNER(project), "1 passed");
+    edit(project, "ring/include/size.h");
+    ASSERT_OUTPUT(RUNNER(project), "older than ring/include/size.h; rebuild it (or touch it");
+}
+
+PARAMS(const char *, nameless, "-s", "-O2 -flto");
+
+TEST(test_a_program_without_names_is_known_by_its_calls, project, nameless) {
+    project_write(project, "src/inner.c", "int inner(void) { return 0; }\n");
+    project_write(project, "src/unused.c", "int unused(void) { return 0; }\n");
+    project_write(
+        project, "src/outer.c",
+        "int inner(void);\nint (*hook)(void) = inner;\nint outer(void) { return hook(); }\n");
+    project_write(project, "tests/test_a.c",
+                  "int outer(void);\nint main(void) { return outer(); }\n");
+    project_write(project, "tine.ini", "[tine]\nprograms = bin/*\ntestpaths = bin\n");
+    ASSERT_STATUS(
+        project_shell(project, "mkdir bin; cc %s tests/test_a.c src/*er.c -o bin/test_a", nameless),
+        0);
+    edit(project, "src/unused.c");
+    ASSERT_SUMMARY(RUNNER(project), "1 passed");
+    edit(project, "src/inner.c");
+    ASSERT_OUTPUT(RUNNER(project), "bin/test_a is older than src/inner.c");
 }

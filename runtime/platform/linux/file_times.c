@@ -16,5 +16,6 @@ struct file_times file_times_of(const char *path) {
         return (struct file_times){0};
     }
     return (struct file_times){status.stx_mask & STATX_BTIME ? nanoseconds(status.stx_btime) : 0,
-                               nanoseconds(status.stx_mtime), nanoseconds(status.stx_ctime)};
+                               nanoseconds(status.stx_mtime), nanoseconds(status.stx_ctime),
+                               nanoseconds(status.stx_atime)};
 }

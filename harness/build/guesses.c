@@ -1,0 +1,168 @@
+#include "harness/build/guesses.h"
+
+#include "harness/build/parts.h"
+#include "harness/collect/inventory.h"
+#include "harness/collect/routines.h"
+#include "harness/collect/tokens.h"
+#include "harness/paths.h"
+#include "runtime/support/text.h"
+
+#include <sys/param.h>
+
+struct guessing {
+    const char *root;
+    const char *binary;
+    const struct ingredients *ingredients;
+    struct arena scratch;
+    struct map known;     /* the paths of ingredients and guesses */
+    struct map explained; /* the functions whose definitions need not be sought */
+    string_list guesses;
+};
+
+static void add(struct guessing *guessing, const char *path) {
+    if (!map_get(&guessing->known, path) && path_is_within(path, guessing->root)) {
+        map_set(&guessing->scratch, &guessing->known, path, guessing);
+        LIST_ADD(lasting, &guessing->guesses, path);
+    }
+}
+
+static size_t nearness(const struct guessing *guessing, const char *path, const char *user) {
+    return inventory_is_of_other_build(path, guessing->binary)
+               ? 0
+               : MAX(path_nearness(path, user), path_nearness(path, guessing->binary));
+}
+
+/* One that the binary is known to have settles the matter. Otherwise the nearest are taken. */
+static void add_likeliest(struct guessing *guessing, string_list paths, const char *user) {
+    for (size_t i = 0; i < paths.count; i++) {
+        if (map_get(&guessing->known, paths.items[i])) {
+            return;
+        }
+    }
+    size_t best = 1;
+    for (size_t i = 0; paths.count > 1 && i < paths.count; i++) {
+        size_t own = nearness(guessing, paths.items[i], user);
+        best = MAX(best, own);
+    }
+    for (size_t i = 0; i < paths.count; i++) {
+        if (paths.count == 1 || nearness(guessing, paths.items[i], user) == best) {
+            add(guessing, paths.items[i]);
+        }
+    }
+}
+
+static void add_headers(struct guessing *guessing, const char *path, bool is_guess) {
+    const struct inclusions *inclusions = inventory_inclusions(guessing->root, path);
+    for (size_t i = 0; is_guess && i < inclusions->sure.count; i++) {
+        add(guessing, inclusions->sure.items[i]);
+    }
+    for (size_t i = 0; i < inclusions->unsure.count; i++) {
+        add_likeliest(guessing, inclusions->unsure.items[i], path);
+    }
+}
+
+/* A file with a `main` or with tests is no part of another's binary. */
+static bool is_library_source(const char *source) {
+    const struct routine *main = routine_find(source, "main");
+    return (!main || main->is_conditional) && !routine_find(source, "TEST") &&
+           !text_starts_with(path_name(source), "test_");
+}
+
+static const string_list *definers_of(const char *root, struct span name) {
+    static struct map definers;
+    static size_t read;
+    for (const string_list *sources = &inventory_of(root)->sources; read < sources->count; read++) {
+        const char *source = sources->items[read];
+        const struct routines *routines = is_library_source(source) ? routines_of(source) : NULL;
+        for (size_t i = 0; routines && i < routines->all.count; i++) {
+            const struct routine *routine = routines->all.items[i];
+            if (!routine->is_static && !routine->is_macro) {
+                string_list *paths = NULL;
+                MAP_MAKE(&paths, lasting, &definers, routine->name);
+                LIST_ADD(lasting, paths, source);
+            }
+        }
+    }
+    return map_find(&definers, name.start, name.size);
+}
+
+/* A function that a source names, and that the binary does not import, has been linked in. */
+static void add_definers(struct guessing *guessing, const char *source) {
+    struct cursor cursor = cursor_at(routines_text(source));
+    const struct map *own = &routines_of(source)->by_name;
+    for (struct span token; (token = cursor_take(&cursor)).size > 0;) {
+        const string_list *definers = definers_of(guessing->root, token);
+        if (definers && !map_find(own, token.start, token.size) &&
+            !map_find(&guessing->explained, token.start, token.size)) {
+            map_add(&guessing->scratch, &guessing->explained, token.start, token.size, guessing);
+            add_likeliest(guessing, *definers, source);
+        }
+    }
+}
+
+static void note_import(const struct elf_symbol *symbol, void *context) {
+    struct guessing *guessing = context;
+    if (!symbol->is_defined) {
+        map_add(&guessing->scratch, &guessing->explained, symbol->name, strlen(symbol->name),
+                guessing);
+    }
+}
+
+static int64_t newest_of(string_list paths) {
+    int64_t newest = 0;
+    for (size_t i = 0; i < paths.count; i++) {
+        int64_t time = ingredient_time(paths.items[i]);
+        newest = MAX(newest, time);
+    }
+    return newest;
+}
+
+/* Following calls takes the reading of every source, which is spared where none can matter. */
+static bool may_hold_old_code(const struct guessing *guessing) {
+    static int64_t newest;
+    static bool has_old_parts;
+    if (newest == 0) {
+        int64_t source = newest_of(inventory_of(guessing->root)->sources);
+        int64_t header = newest_of(inventory_of(guessing->root)->headers);
+        newest = MAX(source, header);
+        has_old_parts = parts_may_be_stale(guessing->root);
+    }
+    return has_old_parts || newest > ingredient_time(guessing->binary);
+}
+
+/* Returns whether calls are to be followed. A program that tells of no source at all has most
+ * likely one of its own name. */
+static bool start_following(struct guessing *guessing) {
+    struct elf_file file;
+    if (!guessing->ingredients->lacks_names || !may_hold_old_code(guessing) ||
+        elf_file_open(&file, guessing->binary)) {
+        return false;
+    }
+    elf_file_symbols(&file, SHT_DYNSYM, note_import, guessing);
+    elf_file_close(&file);
+    if (guessing->ingredients->paths.count == 0) {
+        const char *name = path_with_ending(path_name(guessing->binary), ".c");
+        add_likeliest(guessing, inventory_named(guessing->root, name), guessing->binary);
+    }
+    return true;
+}
+
+string_list guesses_of(const struct settings *settings, const char *binary,
+                       const struct ingredients *ingredients) {
+    struct guessing guessing = {settings->root, binary, .ingredients = ingredients};
+    string_list paths = ingredients->paths;
+    for (size_t i = 0; i < paths.count; i++) {
+        map_set(&guessing.scratch, &guessing.known, paths.items[i], &guessing);
+    }
+    bool follows_calls = start_following(&guessing);
+    for (size_t i = 0; i < paths.count + guessing.guesses.count; i++) {
+        bool is_guess = i >= paths.count;
+        const char *path = is_guess ? guessing.guesses.items[i - paths.count] : paths.items[i];
+        add_headers(&guessing, path, is_guess);
+        if (follows_calls && path_is_source(path)) {
+            add_definers(&guessing, path);
+        }
+    }
+    arena_dispose(&guessing.scratch);
+    return guessing.guesses;
+}

@@ -1,0 +1,222 @@
+#include "harness/build/parts.h"
+
+#include "harness/binary/image.h"
+#include "harness/collect/inventory.h"
+#include "harness/collect/routines.h"
+#include "harness/paths.h"
+#include "runtime/support/text.h"
+
+#include <sys/param.h>
+
+#define SEPARATORS "-_."
+
+/* The objects of the inventory, by the names of their sources without the endings. */
+static struct {
+    struct map by_stem; /* of object_list */
+    size_t sources;     /* how many of each kind are in */
+    size_t objects;
+    size_t archives;
+} known;
+
+struct search {
+    const struct settings *settings;
+    const char *binary;
+    const struct ingredients *ingredients;
+    string_list sources;
+    int64_t newest;
+    struct image *image; /* once it is needed */
+};
+
+static size_t stem_size(const char *name) {
+    return (size_t)(strrchr(name, '.') - name);
+}
+
+/* ring.c gives ring.o, ring.c.o, src_ring.c.o, libring_a-ring.o or ring_pic.o, but test_ring.o is
+ * of test_ring.c. So the longest run of words that names a source counts. */
+static void add_object(struct object object) {
+    object_list *best = NULL;
+    size_t best_size = 0;
+    for (const char *start = object.name; *(start += strspn(start, SEPARATORS));
+         start += strcspn(start, SEPARATORS)) {
+        for (const char *end = start; (end = strpbrk(end + 1, SEPARATORS));) {
+            size_t size = (size_t)(end - start);
+            object_list *list = size >= best_size ? map_find(&known.by_stem, start, size) : NULL;
+            best = list ? list : best;
+            best_size = list ? size : best_size;
+        }
+    }
+    if (best) {
+        LIST_ADD(lasting, best, object);
+    }
+}
+
+static void sort_inventory(const struct inventory *inventory) {
+    for (; known.sources < inventory->sources.count; known.sources++) {
+        const char *name = path_name(inventory->sources.items[known.sources]);
+        void **slot = map_slot(lasting, &known.by_stem, name, stem_size(name));
+        *slot = *slot ? *slot : ARENA_NEW(lasting, object_list);
+    }
+    for (; known.objects < inventory->objects.count; known.objects++) {
+        const char *path = inventory->objects.items[known.objects];
+        add_object((struct object){path, path_name(path), 0});
+    }
+    for (; known.archives < inventory->archives.count; known.archives++) {
+        object_list members = archive_members(inventory->archives.items[known.archives]);
+        for (size_t i = 0; i < members.count; i++) {
+            add_object(members.items[i]);
+        }
+    }
+}
+
+static object_list objects_of(const char *source) {
+    const char *name = path_name(source);
+    const object_list *objects = map_find(&known.by_stem, name, stem_size(name));
+    return objects ? *objects : (object_list){0};
+}
+
+/* Of the source and the headers that it includes. */
+static const char *newest_input(const struct settings *settings, const char *source) {
+    static struct map newest_by_source;
+    const char **newest = NULL;
+    if (MAP_MAKE(&newest, lasting, &newest_by_source, source)) {
+        string_list inputs = {0};
+        ingredients_add_included(&inputs, settings, source);
+        *newest = source;
+        for (size_t i = 1; i < inputs.count; i++) {
+            if (path_is_within(inputs.items[i], settings->root) &&
+                ingredient_time(inputs.items[i]) > ingredient_time(*newest)) {
+                *newest = inputs.items[i];
+            }
+        }
+    }
+    return *newest;
+}
+
+/* What has changed since the object was compiled, or NULL. */
+static const char *find_newer(const struct search *search, const struct object *object,
+                              const char *source) {
+    if (ingredient_is_newer(source, object->path, search->ingredients)) {
+        return source;
+    }
+    if (ingredient_time(object->path) >= search->newest) {
+        return NULL;
+    }
+    const char *input = newest_input(search->settings, source);
+    return ingredient_is_newer(input, object->path, search->ingredients) ? input : NULL;
+}
+
+static size_t count_defined(const char *source, string_list symbols) {
+    size_t count = 0;
+    for (size_t i = 0; i < symbols.count; i++) {
+        const char *symbol = symbols.items[i];
+        count += (routine_find(source, symbol) != NULL) + !!strstr(routines_text(source), symbol);
+    }
+    return count;
+}
+
+/* As a/util.o is, where b/util.c is in the binary too. */
+static bool is_of_namesake(const struct search *search, const struct object *object,
+                           const char *source, string_list symbols) {
+    for (size_t i = 0; i < search->sources.count; i++) {
+        const char *other = search->sources.items[i];
+        if (text_equal(path_name(other), path_name(source)) && !find_newer(search, object, other) &&
+            count_defined(other, symbols) >= count_defined(source, symbols)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool have_same_symbol(const struct share *left, const struct share *right) {
+    for (size_t i = 0; i < left->symbols.count; i++) {
+        if (string_list_has(right->symbols, left->symbols.items[i])) {
+            return true;
+        }
+    }
+    return left->symbols.count == 0;
+}
+
+/* The binary may hold more of a current object than of the old one. If it holds the same of both,
+ * it does not matter which was linked. Where nothing can be compared, the nearer is taken. A new
+ * archive shows nothing, since it may be made of old members. */
+static bool has_current_rival(const struct search *search, const struct object *old,
+                              const struct share *held, const char *source) {
+    object_list objects = objects_of(source);
+    for (size_t i = 0; i < objects.count; i++) {
+        const struct object *other = &objects.items[i];
+        if (other->offset > 0 || find_newer(search, other, source)) {
+            continue;
+        }
+        struct share share = image_share(search->image, other, source);
+        bool is_better = share.is_unknown
+                             ? held->is_unknown && path_nearness(other->path, search->binary) >
+                                                       path_nearness(old->path, search->binary)
+                             : share.size > held->size && have_same_symbol(held, &share);
+        if (is_better || (share.size > 0 && share.digest == held->digest)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct staleness examine_source(struct search *search, const char *source) {
+    object_list objects = objects_of(source);
+    for (size_t i = 0; i < objects.count; i++) {
+        const struct object *object = &objects.items[i];
+        const char *newer = find_newer(search, object, source);
+        if (newer && !search->image) {
+            search->image = image_open(search->binary);
+        }
+        if (!newer || !search->image) {
+            continue;
+        }
+        struct share held = image_share(search->image, object, source);
+        if ((held.size > 0 || held.is_unknown) &&
+            !is_of_namesake(search, object, source, held.symbols) &&
+            !has_current_rival(search, object, &held, source)) {
+            return (struct staleness){.built = object->path, .source = newer};
+        }
+    }
+    return (struct staleness){0};
+}
+
+static void add_inputs(struct search *search, string_list paths) {
+    for (size_t i = 0; i < paths.count; i++) {
+        if (path_is_source(paths.items[i])) {
+            LIST_ADD(lasting, &search->sources, paths.items[i]);
+        }
+        search->newest = MAX(search->newest, ingredient_time(paths.items[i]));
+    }
+}
+
+struct staleness parts_find_stale(const struct settings *settings, const char *binary,
+                                  const struct ingredients *ingredients, string_list guesses) {
+    struct search search = {.settings = settings, .binary = binary, .ingredients = ingredients};
+    add_inputs(&search, ingredients->paths);
+    add_inputs(&search, guesses);
+    if (search.sources.count > 0) {
+        inventory_add_folders_above(settings->root, binary);
+        sort_inventory(inventory_of(settings->root));
+    }
+    struct staleness found = {0};
+    for (size_t i = 0; i < search.sources.count && !found.source; i++) {
+        found = examine_source(&search, search.sources.items[i]);
+    }
+    image_close(search.image);
+    return found;
+}
+
+bool parts_may_be_stale(const char *root) {
+    const struct inventory *inventory = inventory_of(root);
+    sort_inventory(inventory);
+    for (size_t i = 0; i < inventory->sources.count; i++) {
+        const char *source = inventory->sources.items[i];
+        object_list objects = objects_of(source);
+        for (size_t j = 0; j < objects.count; j++) {
+            if (ingredient_time(objects.items[j].path) < ingredient_time(source)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}

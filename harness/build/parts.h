@@ -1,0 +1,17 @@
+/* Linking makes a binary new, however old its parts are. It does not tell which those were, so they
+ * are sought among the object files and archives under the root. */
+#ifndef HARNESS_BUILD_PARTS_H
+#define HARNESS_BUILD_PARTS_H
+
+#include "harness/build/stale.h"
+#include "harness/collect/ingredients.h"
+
+/* A part of the binary that is older than its source, or than a header which that includes.
+ * `guesses` are further sources that the binary may hold. */
+struct staleness parts_find_stale(const struct settings *settings, const char *binary,
+                                  const struct ingredients *ingredients, string_list guesses);
+
+/* Whether any object file or archive is older than a source that it is named after. */
+bool parts_may_be_stale(const char *root);
+
+#endif

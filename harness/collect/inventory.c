@@ -1,0 +1,149 @@
+#include "harness/collect/inventory.h"
+
+#include "harness/collect/directives.h"
+#include "harness/paths.h"
+#include "runtime/support/map.h"
+#include "runtime/support/text.h"
+
+#include <dirent.h>
+
+enum {
+    MOST_FOLDERS = 10000
+};
+
+struct folder {
+    const char *path;
+    bool is_private; /* so only objects are taken from it */
+};
+
+static struct inventory inventory;
+static struct map by_name; /* of string_list */
+static struct map listed;
+static LIST(struct folder) folders;
+
+static bool may_hold_objects(const char *name) {
+    return !path_is_private(name) || text_equal(name, "CMakeFiles") ||
+           TEXT_MATCHES_ANY(text_starts_with, name, ".libs", ".obj", ".build");
+}
+
+static void add_text(string_list *kind, const char *path) {
+    string_list *namesakes = NULL;
+    MAP_MAKE(&namesakes, lasting, &by_name, path_name(path));
+    LIST_ADD(lasting, namesakes, path);
+    LIST_ADD(lasting, kind, path);
+}
+
+/* NULL for a file of no interest. */
+static string_list *kind_of(const char *name) {
+    const char *ending = strrchr(name, '.');
+    if (!ending) {
+        return NULL;
+    }
+    if (TEXT_MATCHES_ANY(text_equal, ending, ".h", ".hpp", ".hh", ".inc", ".inl", ".def")) {
+        return &inventory.headers;
+    }
+    if (text_equal(ending, ".o")) {
+        return &inventory.objects;
+    }
+    if (text_equal(ending, ".a")) {
+        return &inventory.archives;
+    }
+    return path_is_source(ending) ? &inventory.sources : NULL;
+}
+
+static void add_entry(struct folder folder, const struct dirent *entry) {
+    const char *name = entry->d_name;
+    string_list *kind = entry->d_type == DT_DIR ? NULL : kind_of(name);
+    if (kind == &inventory.objects || kind == &inventory.archives) {
+        LIST_ADD(lasting, kind, path_absolute(folder.path, name));
+    } else if (kind && !folder.is_private) {
+        add_text(kind, path_absolute(folder.path, name));
+    } else if ((entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN) && may_hold_objects(name)) {
+        LIST_ADD(lasting, &folders,
+                 {path_absolute(folder.path, name), folder.is_private || path_is_private(name)});
+    }
+}
+
+/* Nearest first, so that a huge tree of data costs only its own depths. */
+static void search(struct folder top) {
+    folders.count = 0;
+    LIST_ADD(lasting, &folders, top);
+    for (size_t i = 0; i < folders.count && i < MOST_FOLDERS; i++) {
+        struct folder folder = folders.items[i];
+        DIR *listing = map_get(&listed, folder.path) ? NULL : opendir(folder.path);
+        map_set(lasting, &listed, folder.path, &listed);
+        for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+            add_entry(folder, entry);
+        }
+        if (listing) {
+            closedir(listing);
+        }
+    }
+}
+
+const struct inventory *inventory_of(const char *root) {
+    if (listed.count == 0) {
+        search((struct folder){root, false});
+    }
+    return &inventory;
+}
+
+void inventory_add_folders_above(const char *root, const char *binary) {
+    inventory_of(root);
+    for (const char *folder = path_parent(binary);
+         path_is_within(folder, root) && !map_get(&listed, folder); folder = path_parent(folder)) {
+        search((struct folder){folder, true});
+    }
+}
+
+string_list inventory_named(const char *root, const char *name) {
+    inventory_of(root);
+    const string_list *paths = map_get(&by_name, name);
+    return paths ? *paths : (string_list){0};
+}
+
+/* The one beside the file, or else all whose paths fit. */
+static string_list headers_meant(const char *root, const char *includer, const char *name) {
+    string_list meant = {0};
+    if (folder_has(path_parent(includer), name)) {
+        LIST_ADD(lasting, &meant, path_absolute(path_parent(includer), name));
+        return meant;
+    }
+    string_list namesakes = inventory_named(root, path_name(name));
+    for (size_t i = 0; i < namesakes.count; i++) {
+        if (*name == '.' || text_ends_with(namesakes.items[i], name)) {
+            LIST_ADD(lasting, &meant, namesakes.items[i]);
+        }
+    }
+    return meant;
+}
+
+const struct inclusions *inventory_inclusions(const char *root, const char *includer) {
+    static struct map known;
+    struct inclusions *found = NULL;
+    if (!MAP_MAKE(&found, lasting, &known, includer)) {
+        return found;
+    }
+    const struct directives *directives = directives_of(includer);
+    for (size_t i = 0; i < directives->includes.count; i++) {
+        struct include include = directives->includes.items[i];
+        string_list meant = headers_meant(root, includer, include.name);
+        if (meant.count == 1 && !include.is_conditional) {
+            LIST_ADD(lasting, &found->sure, meant.items[0]);
+        } else if (meant.count > 0) {
+            LIST_ADD(lasting, &found->unsure, meant);
+        }
+    }
+    return found;
+}
+
+bool inventory_is_of_other_build(const char *path, const char *binary) {
+    for (const char *folder = path_parent(path); !path_is_within(binary, folder);
+         folder = path_parent(folder)) {
+        if (folder_has(folder, "CMakeCache.txt") || folder_has(folder, "meson-info") ||
+            folder_has(folder, "config.status")) {
+            return true;
+        }
+    }
+    return false;
+}
