@@ -8,20 +8,9 @@
 #include "harness/paths.h"
 #include "runtime/platform/branches.h"
 #include "runtime/platform/processor.h"
-#include "runtime/protocol/bypass.h"
-#include "runtime/protocol/wire.h"
 #include "runtime/support/text.h"
 
 #include <ctype.h>
-
-enum {
-    BYPASS_ALWAYS = BYPASS_IF_DEFINED | BYPASS_IF_UNDEFINED
-};
-
-struct bypass {
-    unsigned flags; /* 0 if there is none */
-    const char *text;
-};
 
 /* What one binary tells of one function. */
 struct inquiry {
@@ -35,26 +24,48 @@ struct inquiry {
     bool has_slot;
     bool is_bound; /* some call or pointer leads straight to it */
     bool is_inlined;
-    bool lacks_plt;
-    bool has_substitute; /* which is imported, though no source names it */
+    bool is_described; /* debug info has a definition */
+    bool is_fortified;
+    bool has_substitute;      /* which the compiler may have called in its place */
+    bool has_sure_substitute; /* which is imported, though no source names it */
     struct {
         const char *static_definer;
         const char *definer; /* if it also calls it */
         const char *caller;
-        const char *mocker; /* likewise */
+        const char *header; /* that defines it as static */
+        const char *seeker; /* that asks dlsym() for it */
+        bool has_call;      /* in any file, if only in a macro */
     } source;
 };
 
 /* What compilers call in the place of some calls, even when they do not optimise. */
 static const char *const substitutes[][2] = {
-    {"printf", "puts"},   {"printf", "putchar"}, {"fprintf", "fwrite"},
-    {"fprintf", "fputs"}, {"fprintf", "fputc"},  {"fputs", "fwrite"},
-    {"fputs", "fputc"},   {"sprintf", "strcpy"}, {"malloc", "calloc"},
+    {"printf", "puts"},   {"printf", "putchar"}, {"fprintf", "fwrite"}, {"fprintf", "fputs"},
+    {"fprintf", "fputc"}, {"fputs", "fwrite"},   {"fputs", "fputc"},    {"sprintf", "strcpy"},
+    {"malloc", "calloc"}, {"realloc", "malloc"},
 };
 
-/* Those that are surely compiled, and come before any that the function makes of itself. */
+/* Compilers, or libc's headers, do without some calls of these and keep others. */
+static bool is_expandable(const char *name) {
+    return TEXT_MATCHES_ANY(
+        text_equal, name, "memcpy", "memmove", "memset", "memcmp", "memchr", "bzero", "strlen",
+        "strcpy", "strncpy", "strcat", "strncat", "strcmp", "strncmp", "strchr", "strrchr",
+        "strstr", "sprintf", "abs", "labs", "fabs", "sqrt", "sqrtf", "pow", "powf", "floor", "ceil",
+        "atoi", "atol", "atof", "getchar", "putchar", "vprintf", "bsearch", "tolower", "toupper");
+}
+
+static bool is_builtin(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(substitutes); i++) {
+        if (text_equal(substitutes[i][0], name)) {
+            return true;
+        }
+    }
+    return is_expandable(name);
+}
+
+/* Those that are surely compiled. */
 static size_t count_calls(const struct routine *routine, const char *name) {
-    if (routine->is_macro || routine->is_conditional || text_equal(routine->name, name)) {
+    if (routine->is_macro || routine->is_conditional) {
         return 0;
     }
     size_t count = 0;
@@ -65,39 +76,79 @@ static size_t count_calls(const struct routine *routine, const char *name) {
     return count;
 }
 
-static bool source_calls(const char *source, const char *name) {
-    const struct routines *routines =
-        strstr(routines_text(source), name) ? routines_of(source) : NULL;
-    for (size_t i = 0; routines && i < routines->all.count; i++) {
-        if (count_calls(routines->all.items[i], name) > 0) {
+static bool has_call(const struct routine *routine, const char *name) {
+    for (size_t i = 0; routine && i < routine->calls.count; i++) {
+        if (text_equal(routine->calls.items[i].name, name)) {
             return true;
         }
     }
     return false;
 }
 
+/* As `dlsym(library, "name")` does, or `LOAD(name)` where that calls dlsym(). */
+static bool seeks(const struct routine *routine, const char *name) {
+    for (size_t i = 0; i < routine->calls.count; i++) {
+        const struct call *call = &routine->calls.items[i];
+        if (!text_equal(call->name, "dlsym") &&
+            !has_call(routine_find(routine->place.file, call->name), "dlsym")) {
+            continue;
+        }
+        struct span rest = span_of(call_arguments(call));
+        for (struct span argument; ctext_next_item(&argument, &rest);) {
+            if (span_is(argument, name) ||
+                span_is(argument, arena_format(lasting, "\"%s\"", name))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Returns whether it surely calls the function, other than from within that. */
+static bool read_calls(struct inquiry *inquiry, const char *source) {
+    const struct routines *routines = routines_of(source);
+    bool may_seek = strstr(routines_text(source), "dlsym");
+    bool is_caller = false;
+    for (size_t i = 0; i < routines->all.count; i++) {
+        const struct routine *routine = routines->all.items[i];
+        is_caller |=
+            !text_equal(routine->name, inquiry->name) && count_calls(routine, inquiry->name) > 0;
+        inquiry->source.has_call |= has_call(routine, inquiry->name);
+        if (may_seek && seeks(routine, inquiry->name)) {
+            inquiry->source.seeker = source;
+        }
+    }
+    return is_caller;
+}
+
 static void read_source(struct inquiry *inquiry, const char *source) {
     const struct routine *routine = routine_find(source, inquiry->name);
-    if (!source_calls(source, inquiry->name) || (routine && routine->is_macro)) {
+    bool is_caller = read_calls(inquiry, source);
+    if (!path_is_source(source)) {
+        if (routine && routine->is_static && !routine->is_macro && !routine->is_member) {
+            inquiry->source.header = source;
+        }
         return;
     }
-    if (routine && !routine->is_conditional) {
+    if (is_caller && routine && !routine->is_macro && !routine->is_conditional) {
         *(routine->is_static ? &inquiry->source.static_definer : &inquiry->source.definer) = source;
     }
-    if (!routine && !path_is_cxx(source)) {
-        inquiry->source.caller = source; /* in C++ it may mean a method */
-    }
-    if (source_calls(source, "MOCK") || source_calls(source, "STUB")) {
-        inquiry->source.mocker = source;
+    /* In C++ most names may mean a method. */
+    if (is_caller && !routine && (!path_is_cxx(source) || is_builtin(inquiry->name))) {
+        inquiry->source.caller = source;
     }
 }
 
 /* Headers give functions other symbols, such as open64 and __isoc99_sscanf; C++ mangles them. */
-static bool may_stand_for(const char *symbol, const char *name) {
-    const char *at = strstr(symbol, name);
-    const char *rest = at ? at + strlen(name) : "";
-    return at && (at == symbol || !isalpha((unsigned char)at[-1])) &&
-           (!*rest || strstr(rest, "64") || text_starts_with(symbol, "_Z"));
+static bool stands_for(const char *symbol, const char *name) {
+    struct span plain = mocked_name_of(symbol);
+    return span_is(plain, name) || span_is(mocked_name_without_width(plain), name);
+}
+
+static bool is_fortified_form(const char *symbol, const char *name) {
+    return text_starts_with(symbol, "__") && text_starts_with(symbol + strlen("__"), name) &&
+           TEXT_MATCHES_ANY(text_equal, symbol + strlen("__") + strlen(name), "_chk", "64_chk",
+                            "_2", "64_2");
 }
 
 static bool is_only_imported(const struct inquiry *inquiry, const char *name) {
@@ -120,20 +171,26 @@ static void note_relocation(const struct elf_relocation *relocation, void *conte
     if (processor_relocation_kind(relocation->type) != RELOCATION_SLOT) {
         return;
     }
-    inquiry->has_slot |= may_stand_for(symbol, inquiry->name);
-    inquiry->lacks_plt |= !relocation->is_in_plt &&
-                          (text_equal(symbol, "tine_mock") || text_equal(symbol, "tine_stub"));
+    inquiry->has_slot |= stands_for(symbol, inquiry->name);
+    inquiry->is_fortified |= is_fortified_form(symbol, inquiry->name);
     for (size_t i = 0; i < COUNT_OF(substitutes); i++) {
-        if (text_equal(substitutes[i][0], inquiry->name) && text_equal(substitutes[i][1], symbol) &&
-            is_only_imported(inquiry, symbol)) {
+        if (text_equal(substitutes[i][0], inquiry->name) && text_equal(substitutes[i][1], symbol)) {
             inquiry->has_substitute = true;
+            inquiry->has_sure_substitute |= is_only_imported(inquiry, symbol);
         }
     }
+}
+
+/* A copy that the compiler has made for some of the callers. */
+static bool is_clone(const char *symbol, const char *name) {
+    return text_starts_with(symbol, name) &&
+           TEXT_MATCHES_ANY(text_starts_with, symbol + strlen(name), ".constprop", ".isra");
 }
 
 static void note_symbol(const struct elf_symbol *symbol, void *context) {
     struct inquiry *inquiry = context;
     struct function_name name;
+    inquiry->is_inlined |= is_clone(symbol->name, inquiry->name);
     if (!symbol->is_defined || !symbol->is_function || !strstr(symbol->name, inquiry->name) ||
         !function_name_read(&name, lasting, symbol->name) || !text_equal(name.own, inquiry->name)) {
         return;
@@ -155,29 +212,46 @@ static void find_branch(const struct elf_section *section, void *context) {
     inquiry->is_bound |=
         start <= end && end <= section->size &&
         (branches_to(code, start, section->address, target) > 0 ||
-         branches_to(code + end, section->size - end, section->address + end, target) > 0);
+         branches_to(code + end, section->size - end, section->address + end, target) > 0 ||
+         branches_count_addresses(code, section->size, section->address, target) > 0);
 }
 
 static void note_definition(const struct debug_function *function, void *context) {
     struct inquiry *inquiry = context;
-    inquiry->is_inlined |=
-        function->is_inlined && !function->is_method && text_equal(function->name, inquiry->name);
+    if (!function->is_method && text_equal(function->name, inquiry->name)) {
+        inquiry->is_described = true;
+        inquiry->is_inlined |= function->is_inlined;
+    }
 }
 
-static bool is_by_clang(const struct inquiry *inquiry) {
-    return elf_file_section_has(inquiry->file, ".comment", "clang");
+/* The body of a TEST or a FIXTURE has another name in the binary. */
+static bool has_lost_calls(const struct inquiry *inquiry, const struct routine *caller) {
+    size_t written = count_calls(caller, inquiry->name);
+    return written > 0 && !isupper((unsigned char)caller->name[strlen(caller->name) - 1]) &&
+           plt_count_calls(inquiry->file, caller->name, inquiry->name) < written;
 }
 
-static bool has_kept_all_calls(const struct inquiry *inquiry) {
-    const struct routines *routines = routines_of(inquiry->source.definer);
+/* A function's calls of itself count only if `is_own` says so, and then no others. */
+static bool source_has_lost_calls(const struct inquiry *inquiry, const char *source, bool is_own) {
+    const struct routines *routines = routines_of(source);
     for (size_t i = 0; i < routines->all.count; i++) {
         const struct routine *caller = routines->all.items[i];
-        size_t written = count_calls(caller, inquiry->name);
-        if (written > 0 && plt_count_calls(inquiry->file, caller->name, inquiry->name) < written) {
-            return false;
+        if (text_equal(caller->name, inquiry->name) == is_own && has_lost_calls(inquiry, caller)) {
+            return true;
         }
     }
-    return true;
+    return false;
+}
+
+static bool any_has_lost_calls(const struct inquiry *inquiry, bool is_own) {
+    for (size_t i = 0; i < inquiry->sources.count; i++) {
+        const char *source = inquiry->sources.items[i];
+        if (path_is_source(source) && strstr(routines_text(source), inquiry->name) &&
+            source_has_lost_calls(inquiry, source, is_own)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* clang folds a call into its result with no trace, so without debug info only the code can tell.
@@ -186,58 +260,81 @@ static bool may_be_folded(const struct inquiry *inquiry) {
     enum calling calling =
         debug_info_calling(inquiry->debug_info, path_name(inquiry->source.definer), inquiry->name);
     return !inquiry->has_slot || calling == CALLING_NONE ||
-           (calling == CALLING_UNKNOWN && is_by_clang(inquiry) && !has_kept_all_calls(inquiry));
+           (calling == CALLING_UNKNOWN &&
+            elf_file_section_has(inquiry->file, ".comment", "clang") &&
+            source_has_lost_calls(inquiry, inquiry->source.definer, false));
 }
 
-static bool may_keep_address(const struct inquiry *inquiry) {
-    return inquiry->lacks_plt && (gcc_keeps_addresses || is_by_clang(inquiry)) &&
-           debug_info_calling(inquiry->debug_info, path_name(inquiry->source.mocker),
-                              inquiry->name) != CALLING_UNOPTIMISED;
+static bool may_be_inlined(const struct inquiry *inquiry) {
+    return inquiry->exported.is_defined &&
+           (inquiry->is_inlined || (inquiry->source.definer && may_be_folded(inquiry)));
 }
 
-/* Each format takes the names of the binary and of the function. */
-#define BYPASS(flags, inquiry, format) \
-    ((struct bypass){flags,            \
-                     arena_format(lasting, format, path_name((inquiry)->path), (inquiry)->name)})
+static bool may_be_replaced(const struct inquiry *inquiry) {
+    if (inquiry->has_sure_substitute && inquiry->source.has_call) {
+        return true;
+    }
+    return inquiry->source.caller && !inquiry->is_local &&
+           (!inquiry->has_slot || ((inquiry->has_substitute || is_expandable(inquiry->name)) &&
+                                   any_has_lost_calls(inquiry, false)));
+}
 
-static struct bypass judge(const struct inquiry *inquiry, bool is_library) {
+/* Each finding is a format that takes the names of the binary and of the function. */
+#define BYPASS(inquiry, format) \
+    arena_format(lasting, format, path_name((inquiry)->path), (inquiry)->name)
+
+static const char *judge_defined(const struct inquiry *inquiry) {
+    if (inquiry->is_fortified) {
+        return BYPASS(inquiry,
+                      "%s calls __%s_chk in its place. Build that with -U_FORTIFY_SOURCE.");
+    }
+    if (may_be_replaced(inquiry)) {
+        return BYPASS(inquiry, "In %s, the compiler has replaced or removed calls to %s. Build "
+                               "that with -O0 -fno-builtin -U_FORTIFY_SOURCE.");
+    }
+    return NULL;
+}
+
+static const char *judge(const struct inquiry *inquiry, enum mocked_kind kind) {
     bool is_exported = inquiry->exported.is_defined;
+    if (inquiry->source.header && !is_exported &&
+        (inquiry->is_local || inquiry->is_described || inquiry->source.caller)) {
+        return BYPASS(inquiry, "%s has a copy of its own of %s, from a header. Compile all files "
+                               "that call it into the suite with -O0 -g.");
+    }
+    if (kind == MOCKED_STATIC) {
+        return NULL;
+    }
     if (inquiry->is_bound) {
-        return BYPASS(BYPASS_ALWAYS | BYPASS_SPOILS_COUNTS, inquiry,
-                      "Calls within %s go straight to %s. Give it default visibility, compile with "
-                      "-fsemantic-interposition, and link without -Bsymbolic or "
-                      "-Bsymbolic-functions.");
+        return BYPASS(inquiry, "Calls within %s go straight to %s. Give it default visibility, "
+                               "compile with -fsemantic-interposition, and link without -Bsymbolic "
+                               "or -Bsymbolic-functions.");
     }
-    if (is_exported &&
-        (inquiry->is_inlined || (inquiry->source.definer && may_be_folded(inquiry)))) {
-        return BYPASS(BYPASS_ALWAYS | BYPASS_SPOILS_COUNTS, inquiry,
-                      "In %s, the compiler may have inlined %s. Compile the file that defines it "
-                      "with -g, and with -O0 or -fsemantic-interposition.");
+    if (may_be_inlined(inquiry)) {
+        return BYPASS(inquiry, "In %s, the compiler may have inlined %s. Compile the file that "
+                               "defines it with -g, and with -O0 or -fsemantic-interposition.");
     }
-    if (is_library && (inquiry->is_local || inquiry->source.static_definer ||
-                       (inquiry->source.definer && !is_exported))) {
+    if (kind == MOCKED_PASSED_ON && is_exported && any_has_lost_calls(inquiry, true)) {
+        return BYPASS(inquiry, "In %s, %s calls itself directly. Compile its file into the suite "
+                               "with -O0 -g.");
+    }
+    if (inquiry->source.seeker) {
+        return BYPASS(inquiry, "%s gets the address of %s from dlsym(). Mock dlsym instead.");
+    }
+    if (kind != MOCKED_UNDEFINED) {
+        return judge_defined(inquiry);
+    }
+    if (inquiry->is_local || inquiry->source.static_definer ||
+        (inquiry->source.definer && !is_exported)) {
         return BYPASS(
-            BYPASS_IF_UNDEFINED | BYPASS_SPOILS_COUNTS, inquiry,
-            "In %s, %s is static or hidden. Compile its file into the suite with -O0 -g.");
+            inquiry, "In %s, %s is static or hidden. Compile its file into the suite with -O0 -g.");
     }
-    if (inquiry->source.caller && !inquiry->is_local &&
-        (!inquiry->has_slot || inquiry->has_substitute)) {
-        return BYPASS(
-            BYPASS_IF_DEFINED, inquiry,
-            "In %s, the compiler has replaced or removed calls to %s. Build that with -O0 "
-            "-fno-builtin -U_FORTIFY_SOURCE.");
-    }
-    if (inquiry->source.mocker && may_keep_address(inquiry)) {
-        return BYPASS(BYPASS_ALWAYS, inquiry,
-                      "Under -fno-plt, %s may keep the address that %s had before it was mocked. "
-                      "Compile it with -fplt, or with -O0 -g.");
-    }
-    return (struct bypass){0};
+    return NULL;
 }
 
-static struct bypass inquire(struct inquiry *inquiry, bool is_library) {
+static void inquire(struct inquiry *inquiry) {
     for (size_t i = 0; i < inquiry->sources.count; i++) {
-        if (path_is_source(inquiry->sources.items[i])) {
+        if (strstr(routines_text(inquiry->sources.items[i]), inquiry->name)) {
             read_source(inquiry, inquiry->sources.items[i]);
         }
     }
@@ -246,64 +343,43 @@ static struct bypass inquire(struct inquiry *inquiry, bool is_library) {
     elf_file_relocations(inquiry->file, note_relocation, inquiry);
     if (inquiry->exported.is_defined) {
         elf_file_sections(inquiry->file, ".text", find_branch, inquiry);
+    }
+    if (inquiry->exported.is_defined || inquiry->source.header) {
         debug_info_functions(inquiry->debug_info, inquiry->name, note_definition, inquiry);
     }
-    return judge(inquiry, is_library);
 }
 
-/* Many suites link one library, and mock the same functions. */
-static struct bypass inquire_library(const struct settings *settings, const char *path,
-                                     const char *name) {
-    static struct map known;
-    const char *key = origin_key(lasting, path, name);
-    struct bypass *bypass = map_get(&known, key);
-    if (bypass) {
-        return *bypass;
-    }
-    bypass = ARENA_NEW(lasting, struct bypass);
-    map_set(lasting, &known, key, bypass);
+static const char *examine(const struct settings *settings, const char *path, const char *name,
+                           enum mocked_kind kind) {
     struct elf_file file;
-    if (!elf_file_open(&file, path)) {
-        struct inquiry inquiry = {.path = path,
-                                  .name = name,
-                                  .file = &file,
-                                  .debug_info = debug_info_open(&file),
-                                  .sources = ingredients_of(settings, path).paths};
-        *bypass = inquire(&inquiry, true);
-        debug_info_close(inquiry.debug_info);
-        elf_file_close(&file);
+    const char *problem = elf_file_open(&file, path);
+    if (problem) {
+        return arena_format(lasting, "Tine must look for them in %s, but that %s.", path, problem);
     }
-    return *bypass;
-}
-
-static bool put(struct buffer *out, const char *name, struct bypass bypass) {
-    if (bypass.flags) {
-        wire_put_string(out, name);
-        wire_put_number(out, bypass.flags);
-        wire_put_string(out, bypass.text);
-    }
-    return bypass.flags != 0;
-}
-
-size_t bypasses_put(struct buffer *out, const struct reading *reading, const string_list *names) {
-    const struct settings *settings = reading->settings;
-    const string_list *libraries = &reading->linkage.own;
-    size_t count = 0;
-    for (size_t i = 0; i < names->count; i++) {
-        const char *name = names->items[i];
-        struct inquiry own = {.path = reading->module->path,
+    struct inquiry inquiry = {.path = path,
                               .name = name,
-                              .file = &reading->file,
-                              .debug_info = reading->debug_info,
-                              .sources = ingredients_of(settings, reading->module->path).paths};
-        count += put(out, name, inquire(&own, false));
-        for (size_t j = 0; j < libraries->count; j++) {
-            const char *path = path_absolute(settings->folder, libraries->items[j]);
-            if (!text_starts_with(path_name(path), "libtine") && !text_starts_with(path, "/lib") &&
-                !text_starts_with(path, "/usr/lib")) {
-                count += put(out, name, inquire_library(settings, path, name));
-            }
-        }
+                              .file = &file,
+                              .debug_info = debug_info_open(&file),
+                              .sources = ingredients_of(settings, path).paths};
+    inquire(&inquiry);
+    const char *bypass = judge(&inquiry, kind);
+    debug_info_close(inquiry.debug_info);
+    elf_file_close(&file);
+    return bypass;
+}
+
+/* Many cases mock the same functions, and many suites link one library. */
+const char *bypasses_find(const struct settings *settings, const char *path, const char *name,
+                          enum mocked_kind kind) {
+    static struct map known;
+    struct buffer key = {0};
+    buffer_format(&key, "%c%s %s", kind, name, path);
+    const char **bypass = map_find(&known, key.bytes, key.size);
+    if (!bypass) {
+        bypass = ARENA_NEW(lasting, const char *);
+        *bypass = examine(settings, arena_string(lasting, path), name, kind);
+        map_add(lasting, &known, key.bytes, key.size, (void *)bypass);
     }
-    return count;
+    buffer_dispose(&key);
+    return *bypass;
 }

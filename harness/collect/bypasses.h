@@ -4,11 +4,12 @@
 #ifndef HARNESS_COLLECT_BYPASSES_H
 #define HARNESS_COLLECT_BYPASSES_H
 
-#include "harness/collect/reading.h"
-#include "runtime/support/buffer.h"
+#include "harness/settings/settings.h"
+#include "runtime/protocol/mocked.h"
 
-/* Appends those of the file and its own libraries, as runtime/protocol/bypass.h has them, and
- * returns how many they are. */
-size_t bypasses_put(struct buffer *out, const struct reading *reading, const string_list *names);
+/* Why calls of the function in the binary at `path` may go past its mock, with the cure; or NULL.
+ */
+const char *bypasses_find(const struct settings *settings, const char *path, const char *name,
+                          enum mocked_kind kind);
 
 #endif

@@ -1,6 +1,7 @@
 #include "harness/collect/collect.h"
 
 #include "harness/collect/commands.h"
+#include "harness/collect/debug_facts.h"
 #include "harness/collect/flavour.h"
 #include "harness/collect/ids.h"
 #include "harness/collect/plain.h"
@@ -159,6 +160,7 @@ static void prepare_suite(struct collecting *collecting, const struct candidate 
     }
     providers_check_globals(suite);
     recipes_resolve(suite);
+    debug_facts_share_mocked(suite);
     if (sweeps_need_wrappers(collecting->settings, suite)) {
         suite->flavour |= FLAVOUR_WRAPS_CALLS;
     }

@@ -1,7 +1,7 @@
 #include "harness/collect/debug_facts.h"
 
 #include "harness/binary/debug_types.h"
-#include "harness/collect/bypasses.h"
+#include "harness/collect/routines.h"
 #include "harness/paths.h"
 #include "runtime/support/ctext.h"
 #include "runtime/support/text.h"
@@ -11,7 +11,6 @@
 struct search {
     struct reading *reading;
     struct map mocked; /* every identifier in the names that mocks were given */
-    string_list names;
     struct buffer found;
     size_t count;
     struct buffer callees;
@@ -40,24 +39,40 @@ static void read_mocked_names(const struct elf_section *section, void *context) 
     for (struct span rest = {section->bytes, section->size}; rest.size > 0;) {
         struct span name = ctext_take_name(&rest);
         if (name.size > 0 && !map_find(&search->mocked, name.start, name.size)) {
-            struct arena *scratch = &search->reading->scratch;
-            const char *kept = arena_copy(scratch, name.start, name.size);
-            map_set(scratch, &search->mocked, kept, search);
-            LIST_ADD(scratch, &search->names, kept);
+            const char *kept = arena_copy(lasting, name.start, name.size);
+            map_set(&search->reading->scratch, &search->mocked, kept, search);
+            LIST_ADD(lasting, &search->reading->module->mocked, kept);
         } else if (name.size == 0 && rest.size > 0) {
             rest = (struct span){rest.start + 1, rest.size - 1};
         }
     }
 }
 
+static bool calls_itself(const char *file, const char *name) {
+    const struct routine *routine = routine_find(file, name);
+    for (size_t i = 0; routine && i < routine->calls.count; i++) {
+        if (text_equal(routine->calls.items[i].name, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void note_local(const struct debug_function *function, void *context) {
     struct search *search = context;
-    bool is_exported =
-        function->is_external && map_get(&search->reading->functions_by_name, function->symbol);
-    if (is_exported || function->is_method || !map_get(&search->mocked, function->name)) {
+    if (function->is_method || !map_get(&search->mocked, function->name)) {
         return;
     }
+    const struct module *module = search->reading->module;
     const char *file = path_absolute(path_absolute("/", function->folder), function->place.file);
+    bool is_exported =
+        function->is_external && map_get(&search->reading->functions_by_name, function->symbol);
+    /* No slot leads an executable's calls of its own functions, nor gcc's of one from within. */
+    bool has_direct_calls =
+        module->command || calls_itself(move_apply(module->move, file), function->name);
+    if (is_exported && (function->is_optimised || !has_direct_calls)) {
+        return;
+    }
     uint64_t definition = hash_string((uint64_t)function->place.line, file);
     wire_put_string(&search->found, function->name);
     wire_put_number(&search->found, hash_string(definition, function->name));
@@ -89,22 +104,27 @@ void debug_facts_read(struct reading *reading) {
     if (may_omit_statics) {
         debug_info_callees(reading->debug_info, note_callee, &search);
     }
-    struct buffer bypasses = {0};
-    size_t bypass_count = bypasses_put(&bypasses, reading, &search.names);
-    if (probed.probes.count + search.count + bypass_count > 0 || may_omit_statics) {
+    if (probed.probes.count + search.count > 0 || may_omit_statics) {
         struct buffer facts = {0};
         put_probes(&facts, &probed);
         wire_put_number(&facts, search.count);
         buffer_add(&facts, search.found.bytes, search.found.size);
-        wire_put_number(&facts, bypass_count);
-        buffer_add(&facts, bypasses.bytes, bypasses.size);
         wire_put_number(&facts, may_omit_statics);
         buffer_add(&facts, search.callees.bytes, search.callees.size);
         reading->module->debug_facts =
             (struct tine_text){arena_copy(lasting, facts.bytes, facts.size), facts.size};
         buffer_dispose(&facts);
     }
-    buffer_dispose(&bypasses);
     buffer_dispose(&search.found);
     buffer_dispose(&search.callees);
+}
+
+void debug_facts_share_mocked(const struct module *suite) {
+    for (struct module *outer = suite->outer; outer; outer = outer->outer) {
+        for (size_t i = 0; i < suite->mocked.count; i++) {
+            if (!string_list_has(outer->mocked, suite->mocked.items[i])) {
+                LIST_ADD(lasting, &outer->mocked, suite->mocked.items[i]);
+            }
+        }
+    }
 }

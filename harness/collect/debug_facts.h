@@ -5,7 +5,10 @@
 
 #include "harness/collect/reading.h"
 
-/* Sets the module's `debug_facts`. */
+/* Sets the module's `debug_facts` and `mocked`. */
 void debug_facts_read(struct reading *reading);
+
+/* A conftest's fixture may store a function's address before the suite that mocks it is loaded. */
+void debug_facts_share_mocked(const struct module *suite);
 
 #endif

@@ -125,6 +125,7 @@ struct module {
     LIST(struct stand_in) stand_ins;
 
     struct tine_text debug_facts; /* the body of its STEP_DEBUG_INFO, if it needs one */
+    string_list mocked;           /* the functions that it mocks, or that any suite under it does */
 
     LIST(struct test *) tests;
     LIST(struct test *) commands; /* whole programs, which join the tests once those are listed */

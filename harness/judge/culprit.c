@@ -62,8 +62,8 @@ void culprit_name(struct tine_finding *finding, struct arena *arena,
     for (const char *rest = finding->text.bytes;
          regexec(&frame_regex, rest, PART_COUNT, parts, 0) == 0; rest += parts[0].rm_eo) {
         const char *function = part_of(arena, rest, parts[FUNCTION]);
-        const char *path =
-            sources_find(context->folder, context->module, part_of(arena, rest, parts[FILE_NAME]));
+        const char *path = sources_find(context->settings->folder, context->module,
+                                        part_of(arena, rest, parts[FILE_NAME]));
         if (is_users(function, path)) {
             finding->place =
                 (struct tine_place){path, (int)strtol(rest + parts[LINE].rm_so, NULL, 10)};

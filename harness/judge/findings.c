@@ -1,5 +1,6 @@
 #include "harness/judge/findings.h"
 
+#include "harness/collect/bypasses.h"
 #include "harness/collect/sources.h"
 #include "harness/judge/backtrace.h"
 #include "harness/judge/culprit.h"
@@ -94,6 +95,22 @@ static bool read_measurement(struct tine_finding *finding, struct arena *arena) 
     return isfinite(read->median + read->spread + read->best);
 }
 
+/* Makes a failure of it if calls can have gone past the mock; otherwise returns false. */
+static bool read_reliance(struct tine_finding *finding, struct arena *arena,
+                          const struct settings *settings) {
+    char *path = arena_string(arena, finding->text.bytes);
+    const char *function = strsep(&path, " ");
+    const char *claim = strsep(&path, "\n");
+    const char *bypass =
+        path && *function ? bypasses_find(settings, path, function + 1, *function) : NULL;
+    if (bypass) {
+        finding->kind = TINE_MISUSE;
+        finding->text.bytes = arena_format(arena, "%s\n%s", claim, bypass);
+        finding->text.size = strlen(finding->text.bytes);
+    }
+    return bypass != NULL;
+}
+
 static void add_entry(struct details *details, const struct entry *entry,
                       const struct report_context *context) {
     struct arena *arena = &details->arena;
@@ -114,14 +131,19 @@ static void add_entry(struct details *details, const struct entry *entry,
         .kind = entry->header.kind,
         .phase = entry->header.phase,
         .subject = arena_string(arena, entry->subject),
-        .place = {sources_find(context->folder, context->module, entry->file), entry->header.line},
+        .place = {sources_find(context->settings->folder, context->module, entry->file),
+                  entry->header.line},
         .text = {text, entry->text.size},
     };
+    if (entry->header.kind == ENTRY_RELIANCE &&
+        !read_reliance(&finding, arena, context->settings)) {
+        return;
+    }
     if (finding.kind == TINE_ASSERTION) {
-        enum_names_apply(&finding, arena, entry->frames, context->folder);
+        enum_names_apply(&finding, arena, entry->frames, context->settings->folder);
     }
     if (finding.kind != TINE_MEASUREMENT) {
-        backtrace_attach(&finding, arena, entry->frames, context->folder);
+        backtrace_attach(&finding, arena, entry->frames, context->settings->folder);
     } else if (!read_measurement(&finding, arena)) {
         details_add(details, TINE_MISUSE, finding.phase, "", "its measurement is damaged");
         return;
@@ -137,7 +159,8 @@ static void pick_from_output(struct details *details, const struct entry *entry,
     struct tine_finding *finding = &details->findings.items[details->findings.count - 1];
     printed_pick(finding, &details->arena, entry->text.bytes, entry->subject, report->out);
     printed_pick(finding, &details->arena, entry->text.bytes, entry->subject, report->err);
-    finding->place.file = sources_find(context->folder, context->module, finding->place.file);
+    finding->place.file =
+        sources_find(context->settings->folder, context->module, finding->place.file);
 }
 
 static void read_journal(struct details *details, const struct report *report,

@@ -4,10 +4,11 @@
 #define HARNESS_JUDGE_FINDINGS_H
 
 #include "harness/judge/details.h"
+#include "harness/settings/settings.h"
 
 struct report_context {
     const struct module *module; /* whose sources the places are in */
-    const char *folder;          /* the current one */
+    const struct settings *settings;
     double timeout;
 };
 

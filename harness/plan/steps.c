@@ -82,6 +82,10 @@ void steps_put_load(struct buffer *out, const struct module *module) {
     size_t begun = begin_step(out, STEP_LOAD, module);
     wire_put_string(out, module->path);
     wire_put_string(out, module->shown);
+    wire_put_number(out, module->mocked.count);
+    for (size_t i = 0; i < module->mocked.count; i++) {
+        wire_put_string(out, module->mocked.items[i]);
+    }
     wire_put_number(out, module->identity);
     wire_put_number(out, module->tests.count > 0 || module->main);
     wire_put_number(out, module->program != NULL);

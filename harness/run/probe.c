@@ -52,7 +52,7 @@ static void start(struct probe *probe, const struct settings *settings,
                   const struct resource *const *resources, size_t count,
                   enum message_type request) {
     *probe = (struct probe){
-        .context = {resources[0]->module, settings->folder, traits_default_timeout(settings)},
+        .context = {resources[0]->module, settings, traits_default_timeout(settings)},
         .details = details_new(),
     };
     const char *problem = NULL;

@@ -107,9 +107,9 @@ struct details *results_read(const struct results *results, const struct job_run
                              const struct report *report, uint64_t serial) {
     const struct test *test = job->planned->test->test;
     struct details *details = details_new();
-    findings_read(details, report,
-                  &(struct report_context){test->suite, results->settings->folder,
-                                           job->planned->traits->timeout});
+    findings_read(
+        details, report,
+        &(struct report_context){test->suite, results->settings, job->planned->traits->timeout});
     if (report->flags & REPORT_USED_TMP) {
         details->tmp_path = tmp_path_of(&details->arena, test->name, serial);
     }

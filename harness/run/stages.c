@@ -143,9 +143,9 @@ static void read_report(struct stage_run *stage, const struct report *report) {
     const struct resource *resource = stage->planned->resource;
     struct details *details = details_of(stage);
     size_t first = details->findings.count;
-    findings_read(details, report,
-                  &(struct report_context){resource->module, stage->all->settings->folder,
-                                           resource->timeout});
+    findings_read(
+        details, report,
+        &(struct report_context){resource->module, stage->all->settings, resource->timeout});
     for (size_t i = first; i < details->findings.count; i++) {
         struct tine_finding *finding = &details->findings.items[i];
         if (finding->phase == TINE_BODY) {

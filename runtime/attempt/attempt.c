@@ -7,6 +7,7 @@
 #include "runtime/case/run_options.h"
 #include "runtime/checkers/checkers.h"
 #include "runtime/coverage/coverage.h"
+#include "runtime/mock/mock.h"
 #include "runtime/platform/rewind.h"
 #include "runtime/sweep/sweep.h"
 
@@ -42,6 +43,7 @@ static void note_obstacle(const char *obstacle) {
 
 static void make_attempt(const struct attempts *attempts, uint32_t index) {
     worker_begin(index);
+    mock_inherit();
     if (!attempt_is_shared()) {
         sweep_begin();
     }

@@ -35,7 +35,8 @@ static size_t capacity_for(int kind) {
         return ROOM_FOR_BODYS_ASSERTIONS;
     }
     bool is_verdict = tine_finding_fails(kind) || kind == TINE_SKIP_REASON;
-    return is_verdict || kind == ENTRY_INPUT ? JOURNAL_CAPACITY : ROOM_FOR_REMARKS;
+    return is_verdict || kind == ENTRY_INPUT || kind == ENTRY_RELIANCE ? JOURNAL_CAPACITY
+                                                                       : ROOM_FOR_REMARKS;
 }
 
 static char *make_room(size_t size, int kind) {
@@ -45,7 +46,8 @@ static char *make_room(size_t size, int kind) {
         room = reserve(size, JOURNAL_CAPACITY);
     }
     if (!room) {
-        case_flag(REPORT_JOURNAL_FULL | (tine_finding_fails(kind) ? REPORT_FAILURES_CUT : 0));
+        bool may_fail = tine_finding_fails(kind) || kind == ENTRY_RELIANCE;
+        case_flag(REPORT_JOURNAL_FULL | (may_fail ? REPORT_FAILURES_CUT : 0));
     }
     return room;
 }

@@ -11,10 +11,10 @@ static const struct call_pattern *read_patterns(const struct tine_clauses *claus
     for (size_t i = 0; i < clauses->list.count; i++) {
         const struct clause *clause = &clauses->list.items[i];
         struct datum function = clause->values.items[0].datum;
-        const struct mock *mock = stub_find(
+        struct mock *mock = stub_find(
             clauses->site, function.type->kind == TYPE_POINTER ? datum_address(function) : NULL);
         if (needs_all_calls) {
-            mock_require_all_calls(clauses->site, mock);
+            stub_require_all_calls(clauses->site, mock);
         }
         patterns[i] = call_pattern_of(clauses->site, stub_callee(mock), clause->values.items + 1,
                                       clause->values.count - 1);
@@ -93,8 +93,7 @@ void tine_calls(const struct tine_clauses *clauses) {
 
 void tine_call_count(tine_site site, tine_function function, size_t count) {
     struct mock *mock = stub_find(site, (void *)function);
-    mock_require_all_calls(site, mock);
-    size_t calls = mock->function->thunk->calls;
+    size_t calls = mock_count_calls(site, mock);
     tine_count_assertion();
     mock->is_optional |= count == 0;
     if (calls != count) {

@@ -4,7 +4,6 @@
 #include "runtime/checkers/valgrind.h"
 #include "runtime/platform/divert.h"
 #include "runtime/platform/undefined.h"
-#include "runtime/protocol/bypass.h"
 #include "runtime/support/arena.h"
 #include "runtime/support/text.h"
 
@@ -16,34 +15,22 @@ struct local {
     uint64_t definition; /* the same for all copies of one function */
     char *address;       /* NULL if it was only inlined */
     bool is_optimised;
-};
-
-struct bypass {
-    const char *name;
-    uint64_t flags;
-    const char *text;
+    const struct link_map *object;
 };
 
 static struct arena memory;
-static LIST(struct bypass) bypasses;
 static LIST(struct local) locals;
 static bool may_be_incomplete;
-static LIST(const char *) callees; /* which are known not to be static */
+static string_list callees; /* which are known not to be static */
 
 void locals_read(const struct module *module, struct wire *step) {
     for (uint64_t left = wire_number(step); left > 0; left--) {
-        struct local local = {.name = wire_string(step)};
+        struct local local = {.name = wire_string(step), .object = module->object};
         local.definition = wire_number(step);
         uint64_t address = wire_number(step);
         local.address = address ? module->base + address : NULL;
         local.is_optimised = wire_number(step);
         LIST_ADD(&memory, &locals, local);
-    }
-    for (uint64_t left = wire_number(step); left > 0; left--) {
-        struct bypass bypass = {.name = wire_string(step)};
-        bypass.flags = wire_number(step);
-        bypass.text = wire_string(step);
-        LIST_ADD(&memory, &bypasses, bypass);
     }
     may_be_incomplete |= wire_number(step) != 0;
     while (step->next < step->end) {
@@ -51,37 +38,19 @@ void locals_read(const struct module *module, struct wire *step) {
     }
 }
 
-static const char *find_known_bypass(const struct mocked *function, uint64_t flags) {
-    for (size_t i = 0; i < bypasses.count; i++) {
-        const struct bypass *bypass = &bypasses.items[i];
-        if ((bypass->flags & flags) == flags && text_equal(bypass->name, function->name) &&
-            bypass->flags &
-                (undefined_name_at(function->address) ? BYPASS_IF_UNDEFINED : BYPASS_IF_DEFINED)) {
-            return bypass->text;
-        }
-    }
-    return NULL;
+bool locals_may_hide(const struct mocked *function) {
+    return may_be_incomplete && undefined_name_at(function->address) &&
+           !string_list_has(callees, function->name);
 }
 
-const char *locals_find_miscount(const struct mocked *function) {
-    return find_known_bypass(function, BYPASS_SPOILS_COUNTS);
-}
-
-const char *locals_find_bypass(const struct mocked *function) {
-    const char *known = find_known_bypass(function, 0);
-    if (known) {
-        return known;
-    }
-    if (!may_be_incomplete || !undefined_name_at(function->address)) {
-        return NULL;
-    }
-    for (size_t i = 0; i < callees.count; i++) {
-        if (text_equal(callees.items[i], function->name)) {
-            return NULL;
+bool locals_has_all_copies(const struct mocked *function, const char *path) {
+    for (size_t i = 0; function->is_diverted && !may_be_incomplete && i < locals.count; i++) {
+        if (text_equal(locals.items[i].name, function->name) &&
+            text_equal(object_path(locals.items[i].object), path)) {
+            return true;
         }
     }
-    return "Nothing is seen to define or to call it, so it may be a static function that has left "
-           "no trace. Compile all of the suite's files with -O0 -g.";
+    return false;
 }
 
 /* A test that declares another file's static function has an address with nothing behind it. */
@@ -129,6 +98,7 @@ void locals_divert(tine_site site, struct mocked *function) {
         }
         valgrind_forget_code(local->address, DIVERTED_SIZE);
         if (local == found) {
+            function->is_diverted = true;
             function->original = original;
             function->thunk->target = original;
         }

@@ -1,5 +1,4 @@
-/* Static and hidden functions. No table leads to them, so a mock diverts them at their entry.
- * Also what else the runner has read of calls that no table leads. */
+/* Static and hidden functions. No table leads to them, so a mock diverts them at their entry. */
 #ifndef RUNTIME_MOCK_LOCALS_H
 #define RUNTIME_MOCK_LOCALS_H
 
@@ -13,10 +12,10 @@ void locals_read(const struct module *module, struct wire *step);
  * call might get past, this ends the case. */
 void locals_divert(tine_site site, struct mocked *function);
 
-/* Why calls may go past its mock, with the cure; or NULL. */
-const char *locals_find_bypass(const struct mocked *function);
+/* Whether a function that seems undefined may be a static one that has left no trace. */
+bool locals_may_hide(const struct mocked *function);
 
-/* The same, of the reasons that are sure enough to refuse a count of the calls that did come. */
-const char *locals_find_miscount(const struct mocked *function);
+/* Whether the function is diverted, and the object at `path` can have no copy that is not. */
+bool locals_has_all_copies(const struct mocked *function, const char *path);
 
 #endif

@@ -2,23 +2,10 @@
 #ifndef RUNTIME_MOCK_MOCK_H
 #define RUNTIME_MOCK_MOCK_H
 
-#include "runtime/platform/thunks.h"
+#include "runtime/mock/redirect.h"
 
 #include <tine/mock.h>
 #include <tine/plugin.h>
-
-enum {
-    LONGEST_MOCKED_NAME = 256
-};
-
-/* A function that has been mocked in this process, whether or not it still is. */
-struct mocked {
-    char name[LONGEST_MOCKED_NAME];
-    void *address;  /* by which users' code knows it */
-    void *original; /* what runs its own code; another address if its entry is diverted */
-    struct thunk *thunk;
-    struct mock *latest; /* NULL while it is not mocked */
-};
 
 struct mock {
     struct mocked *function;
@@ -27,8 +14,11 @@ struct mock {
     void *replacement;
     struct stub *stub; /* NULL for a MOCK */
     bool is_optional;
-    atomic_bool *was_called;
-    size_t outer_calls;
+    bool is_inherited;       /* from a wide fixture, or from a program's `main` */
+    size_t calls_due;        /* 0 for any number */
+    atomic_size_t *calls;    /* in this case and its children, and in the fixtures above it */
+    atomic_bool *was_called; /* in any process */
+    size_t objects_reported;
     struct mock *outer; /* the mock of the same function that this one hides */
 };
 
@@ -39,8 +29,8 @@ void mock_start(struct mock *mock);
 /* Where calls must go to reach `function`, which may be the very one that is mocked. */
 void *mock_destination(const struct mock *mock, void *function);
 
-/* Ends the case if calls are known to go past the mock, so that its count would be too low. */
-void mock_require_all_calls(tine_site site, const struct mock *mock);
+/* How many calls it has had. The case fails if more can have gone past it. */
+size_t mock_count_calls(tine_site site, struct mock *mock);
 
 /* NULL if it is not mocked. */
 struct mock *mock_latest(void *function);
@@ -48,13 +38,18 @@ struct mock *mock_latest(void *function);
 /* Of `&dsp::mix`, that is "mix". It lasts until the scope ends. */
 const char *mock_bare_name(const char *text);
 
-/* In shared memory, so that a stage learns of a call in any case that was forked from it. */
-atomic_bool *mock_new_flag(tine_site site);
+/* A zeroed word that is shared with the processes that are forked from this one. */
+void *mock_new_shared_word(void);
 
 /* A mock is judged in the teardown, but one that the body made fails the body. */
 void mock_blame_phase(const struct mock *mock);
 
-/* Extends the mocks that are in force to the objects that have been loaded since. */
+/* Extends mocks, those in force and those expected, to the objects that have been loaded since. */
 void mock_cover_new_objects(void);
+
+/* Each order counts the calls of the mocks that it inherits by itself, and a test is judged by
+ * them too. */
+void mock_inherit(void);
+void mock_judge_inherited(void);
 
 #endif

@@ -43,6 +43,16 @@ const struct callee *stub_callee(const struct mock *mock) {
     return &mock->stub->callee;
 }
 
+void stub_require_all_calls(tine_site site, struct mock *mock) {
+    size_t recorded = mock->stub->calls;
+    if (mock_count_calls(site, mock) > recorded) {
+        site_misuse(site,
+                    "a forked child has called %s, and its calls are counted but not recorded; "
+                    "assert on them in the child, or use ASSERT_CALL_COUNT",
+                    mock->function->name);
+    }
+}
+
 static void note_calls(const struct stub *stub) {
     calls_note(&(struct call_pattern){stub->site, &stub->callee, NULL}, 1);
 }
@@ -214,7 +224,7 @@ static struct stub *new_stub(tine_site site, const char *name, const struct data
     stub->callee.type = type;
     callee_describe(&stub->callee, site);
     stub->zero = scope_alloc(type->target->size + 1);
-    stub->is_used_up = mock_new_flag(site);
+    stub->is_used_up = mock_new_shared_word();
     return stub;
 }
 
@@ -241,6 +251,7 @@ void tine_stub(const struct tine_clauses *clauses, const char *name) {
     stub->onward = stub->onward ? mock_destination(mock, stub->onward) : NULL;
     mock->stub = stub;
     mock->is_optional = is_optional;
+    mock->calls_due = stub->turns;
     mock_start(mock);
     tine_defer(report_unused_values, mock);
     errno = saved_errno;

@@ -8,6 +8,9 @@
 /* The latest mock of the function. Ends the case unless that is a stub. */
 struct mock *stub_find(tine_site site, void *function);
 
+/* Has the case fail unless the log has all calls of the function. */
+void stub_require_all_calls(tine_site site, struct mock *mock);
+
 const struct callee *stub_callee(const struct mock *mock);
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef RUNTIME_PLATFORM_BRANCHES_H
 #define RUNTIME_PLATFORM_BRANCHES_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -10,8 +9,11 @@
  * instructions differ in size, other bytes may look so; then this errs towards more. */
 size_t branches_to(const unsigned char *code, size_t size, uint64_t address, uint64_t target);
 
-/* Whether gcc, like clang, reads a function's address only once for several calls under -fno-plt.
- */
-extern const bool gcc_keeps_addresses;
+/* How often it seems to take the address of `target` without a slot. */
+size_t branches_count_addresses(const unsigned char *code, size_t size, uint64_t address,
+                                uint64_t target);
+
+/* How often it seems to call or jump through the slot at `target`. */
+size_t branches_through(const unsigned char *code, size_t size, uint64_t address, uint64_t target);
 
 #endif

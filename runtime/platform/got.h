@@ -12,6 +12,7 @@ struct got_slot {
     const char *name;
     const Elf64_Sym *symbol; /* as the object itself declares or defines it */
     void **address;
+    bool is_in_plt; /* it serves only calls, and gives out no address */
     bool
         is_initialiser; /* no table slot, but a pointer in the object's data that began as `name` */
 };

@@ -54,9 +54,6 @@ bool object_may_use(const struct link_map *object, const char *name);
 /* The address of what the object itself exports under that name, or NULL. */
 void *object_own_symbol(const struct link_map *object, const char *name);
 
-/* Whether the object's own uses of what it defines at that address pass through no slot. */
-bool object_binds_to_itself(const struct link_map *object, const void *address);
-
 /* The size of the exported symbol at that address, or 0. */
 size_t object_symbol_size(const void *address);
 

@@ -2,6 +2,8 @@
 
 #include "runtime/platform/thunk_code.h"
 
+#include <stdint.h>
+
 _Static_assert(sizeof(struct thunk) == 32 && offsetof(struct thunk, calls) == 8 &&
                    offsetof(struct thunk, was_called) == 16,
                "each processor's code knows this layout");
@@ -18,6 +20,10 @@ struct thunk *thunk_new(void) {
 
 void *thunk_address(const struct thunk *thunk) {
     return thunk_code + THUNK_CODE_SIZE * (thunk - thunk_table);
+}
+
+struct thunk *thunk_find(const void *address) {
+    return thunk_at(((uintptr_t)address - (uintptr_t)thunk_code) / THUNK_CODE_SIZE);
 }
 
 struct thunk *thunk_at(size_t index) {

@@ -7,12 +7,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define THUNK_COUNT 256
+#define THUNK_COUNT 1024
 
 /* Each processor's code knows the places of the first three members. */
 struct thunk {
     void *_Atomic target;
-    atomic_size_t calls;
+    atomic_size_t *_Atomic calls; /* if NULL, a call is only passed on */
     atomic_bool *_Atomic was_called;
     struct mocked *owner;
 };
@@ -21,6 +21,9 @@ struct thunk {
 struct thunk *thunk_new(void);
 
 void *thunk_address(const struct thunk *thunk);
+
+/* The thunk at that address, or NULL. */
+struct thunk *thunk_find(const void *address);
 
 /* The thunks that have been given out, in turn; NULL after the last. */
 struct thunk *thunk_at(size_t index);

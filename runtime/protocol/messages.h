@@ -52,7 +52,8 @@ enum message_type {
      * steps. */
     MESSAGE_ORDER,
     /* Parts of an order. Each makes a value that later steps find under its key. */
-    /* key, path, name to show, file_identity, whether a suite, moved from, to, source folders... */
+    /* key, path, name to show, mocked names after their number, file_identity, whether a suite,
+     * moved from, to, source folders... */
     STEP_LOAD,
     STEP_DEBUG_INFO, /* module's key, types, probes, static and hidden functions */
     STEP_TABLE,      /* key, module's key, record's address, name */
@@ -192,9 +193,10 @@ struct entry_header {
 
 enum {
     ENTRY_INPUT = TINE_FINDING_KIND_COUNT, /* the absolute path of a file that was read */
-    ENTRY_END,     /* how a child that ran the case went wrong: "report_flags status" */
-    ENTRY_PRINTED, /* a pattern for the latest finding's text; the subject is one for its place */
-    ENTRY_FORK,    /* under RUN_TELL_FORKS: why the case has a new process, or "" if it has not */
+    ENTRY_END,      /* how a child that ran the case went wrong: "report_flags status" */
+    ENTRY_PRINTED,  /* a pattern for the latest finding's text; the subject is one for its place */
+    ENTRY_FORK,     /* under RUN_TELL_FORKS: why the case has a new process, or "" if it has not */
+    ENTRY_RELIANCE, /* on a mock's having caught all calls; see mocked.h */
     ENTRY_LISTED
 };
 

@@ -37,8 +37,8 @@ static void cover_new_objects(void) {
     }
     if (is_program_traced || !*object_path(object_first())) {
         wrapping_cover_new_objects();
+        mock_cover_new_objects();
     }
-    mock_cover_new_objects();
     if (cxx_streams_watch() != 0) {
         journal_add(&(struct entry){.kind = TINE_MISUSE}, "cannot watch over C++'s streams: %s",
                     strerror(errno));
@@ -52,6 +52,7 @@ void load_cover_program(void) {
     }
     is_program_traced = true;
     wrapping_cover_new_objects();
+    mock_cover_new_objects();
 }
 
 /* Confinement is only ever prepared for one loading, and that is on its way. In a test executable,
@@ -96,6 +97,9 @@ void load_module(uint64_t key, struct wire *step) {
     }
     const char *path = wire_string(step);
     const char *shown = wire_string(step);
+    for (uint64_t left = wire_number(step); left > 0; left--) {
+        redirect_expect(wire_string(step));
+    }
     case_enter(TINE_LOADING, shown);
     if (!*object_path(object_first())) {
         loader_set_program_name(shown);

@@ -115,6 +115,7 @@ static void run_test(struct wire *in) {
         body.arguments_end = read_arguments(arguments, in);
     }
     body_call(call_body, &body);
+    mock_judge_inherited();
     stand_in_conclude_own_test();
 }
 

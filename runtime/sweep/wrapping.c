@@ -4,6 +4,7 @@
 #include "runtime/case/run_options.h"
 #include "runtime/platform/got.h"
 #include "runtime/platform/roles.h"
+#include "runtime/platform/thunks.h"
 #include "runtime/platform/wrappable.h"
 #include "runtime/support/text.h"
 #include "runtime/sweep/wrappers.h"
@@ -49,7 +50,7 @@ static void *target_of(const struct got_slot *slot, const struct wrapped *wrappe
 
 static void cover_slot(const struct got_slot *slot, void *role) {
     struct wrapped *wrapped = find(slot->name);
-    if (!wrapped || *slot->address == wrapped->wrapper ||
+    if (!wrapped || *slot->address == wrapped->wrapper || thunk_find(*slot->address) ||
         (*(enum role *)role == ROLE_CXX && is_inside_of_cxx(wrapped))) {
         return;
     }

@@ -11,6 +11,15 @@ MARK_FILE(integration, slow);
 #define GREETS \
     "long later(void) { printf(\"a\\n\"); return 0; }\nvoid b(int n) { printf(\"%d\", n); }\n"
 #define COPIES "char a[8], b[8];\nlong later(void) { memcpy(a, b, 8); return 0; }\n"
+#define COPIES_TWICE COPIES "void c(long n) { memcpy(a, b, n); }\n"
+#define PRINTS_TWICE                                                        \
+    "long later(void) { printf(\"a\\n\"); printf(\"%d\", 1); return 0; }\n" \
+    "void b(void) { puts(\"b\"); }\n"
+#define LOGS "#define LOG(text) printf(text \"\\n\")\nlong later(void) { LOG(\"a\"); return 0; }\n"
+#define RECURSES \
+    "int n = 3;\n__attribute__((noinline)) long now(void) { return n-- ? now() + time(0) : 0; }\n"
+#define SEEKS \
+    "#include <dlfcn.h>\nlong later(void) { return ((long (*)(void *))dlsym(0, \"time\"))(0); }\n"
 #define CALLS_ELSE "long later(void) { return 0; }\nlong unused(void) { return now(); }\n"
 #define UNCALLED(f) "MOCK(" f ", " f ", .optional = 1); later(); ASSERT_EQ(MOCK_CALLS(" f "), 0);"
 #define NEVER(f) "STUB(" f ", never); later();"
@@ -36,6 +45,15 @@ PARAMS(struct sample, missed,
      "go straight to now"},
     {.id = "puts", "gcc", "", GREETS, UNCALLED("printf"), "replaced or removed calls to printf"},
     {.id = "expanded", "gcc", "-O2", COPIES, UNCALLED("memcpy"), "replaced or removed calls to memcpy"},
+    {.id = "one of two expanded", "gcc", "-O2", COPIES_TWICE, UNCALLED("memcpy"), "calls to memcpy"},
+    {.id = "one of two replaced", "gcc", "", PRINTS_TWICE,
+     "STUB(printf); later(); ASSERT_CALL_COUNT(printf, 1);", "replaced or removed calls to printf"},
+    {.id = "in a macro", "gcc", "", LOGS, NEVER("printf"), "replaced or removed calls to printf"},
+    {.id = "values in turn", "clang", "-O2", NOW LATER, "STUB(now, returns(1, 2)); now(); later(); now();",
+     "not every call to now can be counted"},
+    {.id = "recursion", "gcc", "-O2", RECURSES, "MOCK(now, now); now(); ASSERT_EQ(MOCK_CALLS(now), 1);",
+     "now calls itself directly"},
+    {.id = "dlsym", "gcc", "", SEEKS, NEVER("time"), "gets the address of time from dlsym"},
     {.id = "expanded by clang", "clang", "-O2", COPIES, UNCALLED("memcpy"), "calls to memcpy"});
 
 PARAMS(struct sample, missed_in_library,
@@ -103,7 +121,15 @@ TEST(test_mold, project) {
 TEST(test_an_address_that_is_kept_across_the_mock, project) {
     struct sample sample = {
         "", "clang", "-O2 -fno-plt", "", "time(0); STUB(time, never); time(0);", NULL};
-    expect_refusal(run_sample(project, sample, 0), "may keep the address that time had");
+    expect_refusal(run_sample(project, sample, 0), "time was called");
+}
+
+PARAMS(const char *, compiler, "gcc", "clang");
+
+TEST(test_a_functions_calls_of_itself_count, project, compiler) {
+    struct sample sample = {
+        "", compiler, "", RECURSES, "MOCK(now, now); now(); ASSERT_EQ(MOCK_CALLS(now), 4);", NULL};
+    ASSERT_SUMMARY(run_sample(project, sample, 0), "1 passed");
 }
 
 TEST(test_the_calls_of_a_child_do_not_count_as_none, project) {
@@ -112,7 +138,7 @@ TEST(test_the_calls_of_a_child_do_not_count_as_none, project) {
         ASSERT_EXITS(_exit(close(99)), 0, "");
         ASSERT_CALL_COUNT(close, 0);
     }));
-    expect_refusal(RUNNER(project), "a forked child has called close");
+    expect_refusal(RUNNER(project), "close had 1 call, not 0");
 }
 
 PARAMS(const char *, keeping, "-O0", "-O2 -fsemantic-interposition", "-fuse-ld=lld",

@@ -65,16 +65,9 @@ struct toolchain {
     const char *flags;
 };
 
-/* For aarch64 a compiler then keeps a function's address across a MOCK, as the manual says. */
-#ifdef __aarch64__
-#define NO_PLT ""
-#else
-#define NO_PLT " -fno-plt"
-#endif
-
-PARAMS(struct toolchain, toolchain, {.id = "gcc", "gcc", "-O2 -Wl,-z,now" NO_PLT},
+PARAMS(struct toolchain, toolchain, {.id = "gcc", "gcc", "-O2 -Wl,-z,now -fno-plt"},
        {.id = "gcc_lto", "gcc", "-O3 -flto -Wl,--gc-sections"},
-       {.id = "clang", "clang", "-O2 -fsemantic-interposition" NO_PLT});
+       {.id = "clang", "clang", "-O2 -fsemantic-interposition -fno-plt"});
 
 /* clang-format off */
 static const char library_user[] = USER(

@@ -13,7 +13,8 @@ static bool has_clean_end(const struct report *report) {
 static void judge(const struct report *report) {
     static const struct module module = {.path = "/test_a.so", .shown = "test_a.so"};
     struct details *details = details_new();
-    findings_read(details, report, &(struct report_context){&module, "/", 1});
+    static const struct settings settings = {.folder = "/", .root = "/"};
+    findings_read(details, report, &(struct report_context){&module, &settings, 1});
     for (size_t i = 0; i < details->findings.count; i++) {
         const struct tine_finding *finding = &details->findings.items[i];
         require(finding->kind < TINE_FINDING_KIND_COUNT && finding->phase <= TINE_TEARDOWN);

@@ -7,7 +7,8 @@
     "b thunk_shared\n"
 
 #define SHARED              \
-    "add x17, x16, 8\n"     \
+    "ldr x17, [x16, 8]\n"   \
+    "cbz x17, 2f\n"         \
     "1: ldxr x9, [x17]\n"   \
     "add x9, x9, 1\n"       \
     "stxr w10, x9, [x17]\n" \
@@ -15,7 +16,7 @@
     "ldr x17, [x16, 16]\n"  \
     "mov w9, 1\n"           \
     "strb w9, [x17]\n"      \
-    "ldr x17, [x16]\n"      \
+    "2: ldr x17, [x16]\n"   \
     "br x17\n"
 
 THUNK_CODE(ENTRY, SHARED);

@@ -1,6 +1,7 @@
 #include "runtime/platform/got.h"
 
 #include "runtime/platform/processor.h"
+#include "runtime/platform/thunks.h"
 #include "runtime/support/text.h"
 
 struct visit {
@@ -24,8 +25,11 @@ static void visit_table(const struct visit *visit, Elf64_Sxword table_tag, Elf64
             continue;
         }
         const Elf64_Sym *symbol = &symbols[ELF64_R_SYM(entry->r_info)];
-        struct got_slot slot = {object, names + symbol->st_name, symbol,
+        struct got_slot slot = {object,
+                                names + symbol->st_name,
+                                symbol,
                                 (void **)(object->l_addr + entry->r_offset),
+                                table_tag == DT_JMPREL,
                                 kind == RELOCATION_POINTER};
         if (!visit->name || text_equal(slot.name, visit->name)) {
             visit->visitor(&slot, visit->context);
@@ -65,10 +69,17 @@ struct replacing {
 
 static void replace_slot(const struct got_slot *slot, void *context) {
     struct replacing *replacing = context;
-    void *target = slot->is_initialiser ? NULL : *slot->address;
+    void **address = slot->address;
+    if (slot->is_initialiser) {
+        return;
+    }
+    /* A thunk that only passes calls on stays in the slot. */
+    struct thunk *thunk = thunk_find(*address);
+    address = thunk && !thunk->calls ? (void **)&thunk->target : address;
+    void *target = *address;
     for (size_t i = 0; target && i < replacing->count && replacing->written >= 0; i++) {
         if (target == replacing->changes[i].from) {
-            int status = got_write(slot->address, replacing->changes[i].to);
+            int status = got_write(address, replacing->changes[i].to);
             replacing->written = status == 0 ? replacing->written + 1 : -1;
         }
     }

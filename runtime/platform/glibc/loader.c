@@ -1,6 +1,7 @@
 #include "runtime/platform/loader.h"
 
 #include "runtime/platform/got.h"
+#include "runtime/platform/thunks.h"
 #include "runtime/platform/undefined.h"
 #include "runtime/support/arena.h"
 
@@ -59,8 +60,11 @@ static void *first_value(const struct got_slot *slot) {
 
 /* This library has run already, so a pointer in its data may have been given another value. */
 static void prefer_modules_definition(const struct got_slot *slot, void *module) {
-    if (!object_may_define(module, slot->name) ||
-        (slot->is_initialiser && *slot->address != first_value(slot))) {
+    if (!object_may_define(module, slot->name)) {
+        return;
+    }
+    const struct thunk *thunk = thunk_find(*slot->address);
+    if (slot->is_initialiser && (thunk ? thunk->target : *slot->address) != first_value(slot)) {
         return;
     }
     void *definition = dlsym(module, slot->name);

@@ -203,15 +203,6 @@ void *object_own_symbol(const struct link_map *object, const char *name) {
     return is_plain ? object_base(object) + symbol->st_value : ask_linker(object, name);
 }
 
-bool object_binds_to_itself(const struct link_map *object, const void *address) {
-    Dl_info info;
-    const Elf64_Sym *symbol = NULL;
-    bool is_protected = dladdr1(address, &info, (void **)&symbol, RTLD_DL_SYMENT) && symbol &&
-                        ELF64_ST_VISIBILITY(symbol->st_other) == STV_PROTECTED;
-    return is_protected || find_entry(object, DT_SYMBOLIC) ||
-           object_number(object, DT_FLAGS) & DF_SYMBOLIC;
-}
-
 size_t object_symbol_size(const void *address) {
     Dl_info info;
     void *symbol = NULL;

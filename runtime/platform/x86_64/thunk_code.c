@@ -6,9 +6,12 @@
     "jmp thunk_shared\n"
 
 #define SHARED             \
-    "lock incq 8(%r11)\n"  \
+    "mov 8(%r11), %r10\n"  \
+    "test %r10, %r10\n"    \
+    "jz 1f\n"              \
+    "lock incq (%r10)\n"   \
     "mov 16(%r11), %r10\n" \
     "movb $1, (%r10)\n"    \
-    "jmp *(%r11)\n"
+    "1: jmp *(%r11)\n"
 
 THUNK_CODE(ENTRY, SHARED);
