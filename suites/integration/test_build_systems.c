@@ -35,21 +35,28 @@ static const struct run *ctest(const struct project *project, const char *argume
     return project_shell(project, "cd 'out dir' && ctest --output-on-failure %s", arguments);
 }
 
+/* Newer versions do not say that 0 failed. */
+static const char *ctest_summary(int failed, int all) {
+    return failed == 0
+               ? formatted("^100%% tests passed(, 0 tests failed)? out of %d$", all)
+               : formatted("^[0-9]+%% tests passed, %d tests failed out of %d$", failed, all);
+}
+
 MARK(test_cmake, requires_program("cmake"));
 TEST(test_cmake, consumer) {
     cmake_build(consumer, "Unix Makefiles");
     const struct run *run = ctest(consumer, "-j2");
     ASSERT_STATUS(run, 0);
-    ASSERT_OUTPUT(run, "0 tests failed out of 4");
+    ASSERT_OUTPUT_MATCHES(run, ctest_summary(0, 4));
     ASSERT_OUTPUT_MATCHES(run, "test_ring::test_gives_back_what_it_took\\[-7] \\.+ +Passed");
     ASSERT_OUTPUT_MATCHES(run, "test_device::test_device_is_there \\.+\\*+Skipped");
-    ASSERT_OUTPUT(ctest(consumer, "-L smoke"), "0 tests failed out of 2");
+    ASSERT_OUTPUT_MATCHES(ctest(consumer, "-L smoke"), ctest_summary(0, 2));
     ASSERT_OUTPUT(ctest(consumer, "-R device --show-only=json-v1"), "RUN_SERIAL");
 
     project_setenv(consumer, "RING_FAULT", "1");
     run = ctest(consumer, "");
     ASSERT_STATUS(run, 8);
-    ASSERT_OUTPUT(run, "1 tests failed out of 4");
+    ASSERT_OUTPUT_MATCHES(run, ctest_summary(1, 4));
     ASSERT_OUTPUT(run, "ring_push(&full_ring, 5)");
 
     /* No filter hides a suite that cannot be listed. */
@@ -66,7 +73,38 @@ TEST(test_cmake, consumer) {
     run = ctest(consumer, "");
     ASSERT_STATUS(run, 8);
     ASSERT_OUTPUT_MATCHES(run, "test_ring::NOT_BUILT \\.+\\*+Failed");
-    ASSERT_OUTPUT(run, "1 tests failed out of 2");
+    ASSERT_OUTPUT_MATCHES(run, ctest_summary(1, 2));
+
+    /* Its cases may have any label. */
+    run = ctest(consumer, "-L serial");
+    ASSERT_STATUS(run, 8);
+    ASSERT_OUTPUT(run, "test_ring is not built");
+    ASSERT_STATUS(ctest(consumer, "--label-regex=serial"), 8);
+    ASSERT_STATUS(ctest(consumer, "-R device -LE smoke"), 0);
+}
+
+MARK(test_a_suite_is_built_with_its_conftests, requires_program("cmake"));
+TEST(test_a_suite_is_built_with_its_conftests, consumer) {
+    project_write(consumer, "late.c",
+                  SOURCE(MARK(late, autouse); FIXTURE(int, late, function) { FAIL("it ran"); }));
+    project_write(consumer, "in/own.c", SOURCE(FIXTURE(int, own, function) { return 1; }));
+    project_write(consumer, "in/test_a.c", SOURCE(TEST(test_it){}));
+    project_write(consumer, "in/CMakeLists.txt",
+                  "tine_add_conftest(own SOURCES own.c)\n"
+                  "tine_add_suite(inner SOURCES test_a.c WORKING_DIRECTORY ..)\n");
+    project_write(consumer, "CMakeLists.txt",
+                  "cmake_minimum_required(VERSION 3.18)\n"
+                  "project(parts C)\n"
+                  "enable_testing()\n"
+                  "find_package(Tine REQUIRED)\n"
+                  "add_subdirectory(in)\n"
+                  "tine_add_conftest(late SOURCES late.c)\n");
+    ASSERT_STATUS(RUN(consumer, "cmake", "-B", "out dir"), 0);
+    ASSERT_STATUS(RUN(consumer, "cmake", "--build", "out dir", "--target", "inner"), 0);
+    const struct run *run = ctest(consumer, "");
+    ASSERT_OUTPUT_MATCHES(run, ctest_summary(1, 1));
+    ASSERT_OUTPUT(run, "it ran");
+    ASSERT(project_has(consumer, "out dir/in/conftest.so"));
 }
 
 MARK(test_cmake_with_c89_and_tests_in_archives, requires_program("cmake"));
@@ -94,7 +132,7 @@ TEST(test_cmake_with_c89_and_tests_in_archives, consumer) {
     cmake_build(consumer, "Unix Makefiles");
     const struct run *run = ctest(consumer, "");
     ASSERT_OUTPUT_MATCHES(run, "whole::inner \\.+\\*+Failed");
-    ASSERT_OUTPUT(run, "1 tests failed out of 3");
+    ASSERT_OUTPUT_MATCHES(run, ctest_summary(1, 3));
 }
 
 MARK(test_ctest_keeps_ids_as_text, requires_program("cmake"), requires_program("ninja"));
@@ -129,7 +167,7 @@ TEST(test_ctest_keeps_ids_as_text, consumer) {
     cmake_build(consumer, "Ninja Multi-Config");
     const struct run *run = ctest(consumer, "-C Release -V");
     ASSERT_STATUS(run, 0);
-    ASSERT_OUTPUT(run, "0 tests failed out of 8");
+    ASSERT_OUTPUT_MATCHES(run, ctest_summary(0, 8));
     ASSERT_EQ(run_count(run, "= 1 passed"), 8);
     ASSERT_OUTPUT(run, "odd::test_row[${suite} $<X> @x@]");
     ASSERT_OUTPUT(ctest(consumer, "-C Release --show-only=json-v1"), "RESOURCE_LOCK");

@@ -17,9 +17,13 @@ function(tine_add_case tail)
   endif()
 endfunction()
 
-# The other suites can run without this one. Its labels are unknown, so -L may leave the failing
-# test out, but not the warning.
+# The other suites can run without this one. But its labels are unknown, so -L would leave the
+# failing test out. CTest does not pass its options on to scripts.
 function(tine_add_unbuilt target suite driver)
+  file(STRINGS /proc/self/cmdline by_label REGEX "^(-L|--label-regex)(=|$)")
+  if(by_label)
+    message(FATAL_ERROR "The suite ${target} is not built, so -L cannot find its cases; build it")
+  endif()
   message(WARNING "The suite ${target} is not built: there is no ${suite}")
   add_test("${target}::NOT_BUILT" "${driver}" -- "${suite}")
 endfunction()
