@@ -123,6 +123,27 @@ PARAMS(struct texts, texts,
         "[{'time': 1, 'dc': -1e-9}]",
         0,
         "song: unchanged"},
+       {.id = "long_label",
+        "a.json",
+        ABSOLUTE,
+        "[{'time': 1, 'labels': 9007199254740993}]",
+        "[{'time': 1, 'labels': 9007199254740992}]",
+        1,
+        "1 relabelled"},
+       {.id = "huge_feature",
+        "a.json",
+        ABSOLUTE,
+        "[{'time': 1, 'labels': 60, 'sum': 100000000000000000000}]",
+        "[{'time': 1, 'labels': 60, 'sum': 1e20}]",
+        0,
+        "song: unchanged"},
+       {.id = "comment",
+        "a",
+        "'events': {'columns': ['labels', 'time']}",
+        "# Monday\nkick 1\n",
+        "# Friday\nkick 1\n",
+        0,
+        "song: unchanged"},
        {.id = "feature_beyond",
         "a.json",
         ABSOLUTE,
@@ -249,6 +270,14 @@ TEST(test_a_run_is_refused, project, refusal) {
     const struct run *run = REGRESS(project, "run");
     ASSERT_STATUS(run, refusal.status);
     ASSERT_OUTPUT(run, refusal.message);
+}
+
+TEST(test_a_row_that_looks_like_a_comment_is_refused, project) {
+    configure_script(project, "printf 'a 0.1\\n# 0.5\\n' >a",
+                     ONE_OUTPUT "'events': {'columns': ['labels', 'time']}");
+    const struct run *run = REGRESS(project, "run");
+    ASSERT_OUTPUT(run, "a:2: this may be a comment or an event");
+    ASSERT_STATUS(run, 1);
 }
 
 TEST(test_a_no_hit_has_no_event, project) {

@@ -152,6 +152,18 @@ static bool is_blank_or_comment(const char *line) {
     return line[0] == '\0' || (line[0] == '#' && strchr(blanks, line[1]));
 }
 
+/* Where labels come first, a '#' may be one. */
+static const char *check_skipped(struct row *row, const struct event_format *format,
+                                 const char *line) {
+    split(row, format, line, format->separator);
+    double time = 0;
+    bool is_row = row->columns && text_equal(row->columns->items[0], format->labels_key) &&
+                  text_equal(row->fields[0], "#") && parse_number(&time, time_field(row, format));
+    return is_row ? "this may be a comment or an event; for a label, have the program write \"#\" "
+                    "in quotes, or have it reword the comment"
+                  : NULL;
+}
+
 static const char *read_rows(struct event_reader *reader, struct row *row) {
     const struct event_format *format = reader->format;
     char *rest = reader->text.bytes;
@@ -163,6 +175,7 @@ static const char *read_rows(struct event_reader *reader, struct row *row) {
     for (char *line; !fault && (line = input_next_line(&rest));) {
         number++;
         if (is_blank_or_comment(line)) {
+            fault = check_skipped(row, format, line);
             continue;
         }
         if (!header_due) {

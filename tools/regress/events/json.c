@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-    PARSE_FLAGS = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_DECODE_ANY,
+    PARSE_FLAGS = JSON_REJECT_DUPLICATES | JSON_DISABLE_EOF_CHECK | JSON_DECODE_ANY,
 };
 
 static const char spaces[] = " \t\r\n";
@@ -60,10 +60,13 @@ static void add_features(struct event_reader *reader, json_t *object) {
 }
 
 static bool add_label(struct event_reader *reader, const json_t *label) {
+    char text[32];
     if (json_is_string(label)) {
         reader_add_label(reader, json_string_value(label));
-    } else if (json_is_number(label)) {
-        char text[32];
+    } else if (json_is_integer(label)) {
+        snprintf(text, sizeof text, "%" JSON_INTEGER_FORMAT, json_integer_value(label));
+        reader_add_label(reader, text);
+    } else if (json_is_real(label)) {
         snprintf(text, sizeof text, "%.15g", json_number_value(label));
         reader_add_label(reader, text);
     }
@@ -127,7 +130,11 @@ static const char *syntax_problem(struct event_reader *reader, const char *at, c
 static const char *parse_value(struct event_reader *reader, json_t **value, const char **at) {
     size_t left = reader->text.size - (size_t)(*at - reader->text.bytes);
     json_error_t error;
-    *value = json_loadb(*at, left, PARSE_FLAGS | JSON_DISABLE_EOF_CHECK, &error);
+    *value = json_loadb(*at, left, PARSE_FLAGS, &error);
+    /* A label needs all its digits, but a feature may well be larger than any integer. */
+    if (!*value && json_error_code(&error) == json_error_numeric_overflow) {
+        *value = json_loadb(*at, left, PARSE_FLAGS | JSON_DECODE_INT_AS_REAL, &error);
+    }
     *at += error.position;
     return *value ? NULL : syntax_problem(reader, *at, error.text);
 }
