@@ -4,6 +4,7 @@
 #include "runtime/coverage/counters.h"
 #include "runtime/coverage/unfinished.h"
 #include "runtime/platform/got.h"
+#include "runtime/platform/roles.h"
 #include "runtime/support/buffer.h"
 
 #include <errno.h>
@@ -110,7 +111,7 @@ static void redirect_exit(const struct got_slot *slot, void *unused) {
 /* Also in files that count nothing, so that a mock finds the same function in all. */
 static void redirect_exits(const struct link_map *first) {
     for (const struct link_map *object = first; object; object = object_next(object)) {
-        if (!object_is_support(object)) {
+        if (role_of(object) == ROLE_USERS) {
             got_visit(object, "_exit", redirect_exit, NULL);
             got_visit(object, "_Exit", redirect_exit, NULL);
         }
@@ -136,7 +137,7 @@ bool coverage_survey(void) {
     const struct link_map *first = last_of_host ? object_next(last_of_host) : object_first();
     for (const struct link_map *object = first; object; object = object_next(object)) {
         struct counters counters;
-        if (!object_is_support(object) && counters_find(&counters, object)) {
+        if (role_of(object) == ROLE_USERS && counters_find(&counters, object)) {
             buffer_add(&found, &counters, sizeof counters);
         }
     }
