@@ -248,7 +248,8 @@ void elf_file_relocations(const struct elf_file *file, elf_relocation_visitor *v
                                    : NULL;
             if (name) {
                 visit(&(struct elf_relocation){name, GELF_R_TYPE(relocation.r_info),
-                                               (uint64_t)relocation.r_addend, is_in_plt},
+                                               (uint64_t)relocation.r_addend, is_in_plt,
+                                               relocation.r_offset},
                       context);
             }
         }

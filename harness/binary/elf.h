@@ -54,6 +54,7 @@ struct elf_relocation {
     uint32_t type;
     uint64_t addend;
     bool is_in_plt;
+    uint64_t address; /* of what it changes */
 };
 
 /* Calls `visit` for each dynamic relocation. */

@@ -1,6 +1,7 @@
 /* ASSERT_EQ and its relatives. */
 #include "runtime/assert/diff.h"
 #include "runtime/assert/operand.h"
+#include "runtime/assert/printed.h"
 #include "runtime/assert/site.h"
 #include "runtime/assert/wide.h"
 
@@ -61,6 +62,16 @@ static __attribute__((cold, noinline)) void refuse(tine_site site, const char *a
                 ambiguity, verb, suffix, verb, suffix);
 }
 
+/* C would convert the negative number, and then call the two equal. */
+static bool is_converted_to(const struct operand *negative, const struct operand *other,
+                            int relation) {
+    tine_uint128 sum = negative->magnitude + other->magnitude;
+    return operand_is_integer(negative) && operand_is_integer(other) && negative->is_negative &&
+           !other->is_negative &&
+           ((other->kind == TINE_UNSIGNED && sum == (tine_uint128)UINT64_MAX + 1) ||
+            (relation & TINE_HAS_UNSIGNED_INT && sum == (tine_uint128)UINT32_MAX + 1));
+}
+
 static void settle_meaning(tine_site site, int relation, struct operand *a, struct operand *b) {
     if (relation & TINE_BY_TEXT) {
         read_as_text(site, a);
@@ -70,6 +81,12 @@ static void settle_meaning(tine_site site, int relation, struct operand *a, stru
     const char *ambiguity = relation & TINE_BY_ADDRESS ? NULL : find_ambiguity(relation, a, b);
     if (ambiguity) {
         refuse(site, ambiguity);
+    }
+    if ((relation & TINE_UNEQUAL) == TINE_UNEQUAL &&
+        (is_converted_to(a, b, relation) || is_converted_to(b, a, relation))) {
+        site_misuse(site,
+                    "an unsigned number differs from a negative one, but C's != says that "
+                    "these two do not\nCast one of them to the other's type, as in (size_t)-1.");
     }
     adapt(a, b, relation);
     adapt(b, a, relation);
@@ -137,7 +154,8 @@ static __attribute__((noinline)) void explain(tine_site site, int relation, stru
 }
 
 static bool is_plain_text(struct tine_value value) {
-    return value.kind == TINE_STRING && value.bits != 0 && value.bits != UINTPTR_MAX;
+    return value.kind == TINE_STRING && value.bits != 0 && value.bits != UINTPTR_MAX &&
+           printed_size_with_nuls((const char *)(uintptr_t)value.bits) == 0;
 }
 
 /* The commonest pass that reaches the runtime, which needs none of the rules above. */

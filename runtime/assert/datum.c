@@ -218,6 +218,13 @@ static void compare_members(struct walk *walk, struct datum actual, struct datum
         const struct type_member *member = &actual.type->members.items[i];
         struct path path = {outer, member->name, 0,
                             outer->is_in_union || actual.type->kind == TYPE_UNION};
+        if (member->type->kind == TYPE_ARRAY && member->type->size == 0 &&
+            i + 1 == actual.type->members.count) {
+            site_misuse(walk->site,
+                        "the type does not say how long %s is\n"
+                        "Compare the members one by one, and that with ASSERT_ARRAY_EQ.",
+                        member->name);
+        }
         tine_uint128 rooms[2];
         compare(walk, member_of(actual, member, &rooms[0]), member_of(expected, member, &rooms[1]),
                 &path);

@@ -1,5 +1,6 @@
 #include "runtime/assert/operand.h"
 
+#include "runtime/assert/printed.h"
 #include "runtime/assert/site.h"
 #include "runtime/platform/error_names.h"
 
@@ -85,6 +86,7 @@ struct operand operand_from(struct tine_value value) {
     case TINE_POINTER:
     case TINE_STRING:
         set_address(&operand, address);
+        operand.size_with_nuls = printed_size_with_nuls(address);
         break;
     case TINE_BYTE_POINTER:
         operand = (struct operand){.kind = TINE_POINTER, .may_be_text = true};

@@ -1,6 +1,7 @@
 #include "runtime/assert/pattern.h"
 
 #include "runtime/assert/draft.h"
+#include "runtime/assert/printed.h"
 #include "runtime/assert/site.h"
 #include "runtime/support/regex.h"
 #include "runtime/support/text.h"
@@ -79,6 +80,8 @@ static __attribute__((noinline)) int explain(tine_site site, const char *text, c
 
 int tine_matches(tine_site site, const char *text, const char *regex) {
     tine_count_assertion();
-    bool is_found = pattern_finds(site, regex, span_of(text ? text : ""));
+    size_t size = printed_size_with_nuls(text);
+    bool is_found = pattern_finds(site, regex,
+                                  size > 0 ? (struct span){text, size} : span_of(text ? text : ""));
     return (text && is_found) || explain(site, text, regex);
 }

@@ -1,5 +1,6 @@
 /* ASSERT_GOLDEN. */
 #include "runtime/assert/diff.h"
+#include "runtime/assert/printed.h"
 #include "runtime/assert/site.h"
 #include "runtime/files/files.h"
 #include "runtime/support/text.h"
@@ -47,6 +48,9 @@ int tine_golden(tine_site site, const char *text, const char *name) {
     tine_count_assertion();
     if (!text) {
         return tine_check(site, false, "the text is NULL");
+    }
+    if (printed_size_with_nuls(text) > 0) {
+        return tine_check(site, false, "the output holds a NUL, at [%zu]", strlen(text));
     }
     const char *path = tine_source_path(site, name);
     bool exists = access(path, F_OK) == 0 || errno != ENOENT;

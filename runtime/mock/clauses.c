@@ -67,9 +67,13 @@ void tine_typed_value(struct tine_clauses *clauses, const void *probe, const voi
     int saved_errno = errno;
     struct arena *arena = &clauses->arena;
     const struct data_type *type = datum_type_at(clauses->site, probe);
-    struct clause_value added = {{type, value}, {0}};
+    struct clause_value added = {.datum = {type, value}};
     if (type->kind == TYPE_ARRAY || type->kind == TYPE_POINTER) {
         added.content = copy_content(arena, type, datum_address(added.datum), is_literal);
+    }
+    if (type->kind == TYPE_ARRAY && !is_literal && added.content.size + 1 < type->size) {
+        added.array.start = arena_copy(arena, datum_address(added.datum), type->size);
+        added.array.size = type->size;
     }
     if (type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION) {
         struct data_type *pointer = ARENA_NEW(arena, struct data_type);

@@ -10,6 +10,7 @@
 struct clause_value {
     struct datum datum;  /* an array or a function is a pointer here */
     struct span content; /* a copy of an array, or of a text without its NUL; else NULL */
+    struct span array;   /* a copy of a whole `char` array, if the text is only a part of that */
 };
 
 struct clause {

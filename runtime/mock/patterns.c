@@ -58,9 +58,22 @@ static bool starts_with_bytes(tine_site site, struct span snapshot, struct span 
 }
 
 /* A text must end where the expected one does. Against other bytes, its NUL does not count. */
-static bool has_content(tine_site site, const struct call_argument *got, struct span content) {
-    content.size += type_is_text(got->datum.type);
-    return content.size > 0 && starts_with_bytes(site, got->snapshot, content);
+static bool has_content(tine_site site, const struct call_argument *got,
+                        const struct clause_value *wanted) {
+    bool is_text = type_is_text(got->datum.type);
+    struct span content = {wanted->content.start, wanted->content.size + is_text};
+    if (is_text || !wanted->array.start) {
+        return content.size > 0 && starts_with_bytes(site, got->snapshot, content);
+    }
+    if (starts_with_bytes(site, got->snapshot, wanted->array)) {
+        return true;
+    }
+    if (content.size > 0 && starts_with_bytes(site, got->snapshot, content)) {
+        site_misuse(site,
+                    "a `char` array matches an argument only as far as its first NUL\n"
+                    "Cast it to `char *` if it is a text; make it `unsigned char` for bytes.");
+    }
+    return false;
 }
 
 static bool argument_matches(tine_site site, const struct call_argument *got,
@@ -79,7 +92,7 @@ static bool argument_matches(tine_site site, const struct call_argument *got,
     }
     if (type->kind == TYPE_POINTER) {
         return datum_address(got->datum) == datum_address(wanted->datum) ||
-               (wanted->content.start && has_content(site, got, wanted->content));
+               (wanted->content.start && has_content(site, got, wanted));
     }
     return datum_compare(site, NULL, got->datum, wanted->datum) == 0;
 }

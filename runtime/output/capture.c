@@ -1,3 +1,4 @@
+#include "runtime/assert/printed.h"
 #include "runtime/files/files.h"
 #include "runtime/output/fixtures.h"
 #include "runtime/output/tap.h"
@@ -29,6 +30,8 @@ struct tine_printed tine_capture_read(struct tine_capture *capture) {
     tap_take(&capture->tap, taken);
     struct span out = files_keep(&taken[STREAM_OUT]);
     struct span err = files_keep(&taken[STREAM_ERR]);
+    printed_note(out);
+    printed_note(err);
     errno = saved_errno;
     return (struct tine_printed){out.start, err.start, out.size, err.size};
 }

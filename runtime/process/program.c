@@ -1,4 +1,5 @@
 /* RUN_PROGRAM and ASSERT_EXIT_STATUS. */
+#include "runtime/assert/printed.h"
 #include "runtime/assert/site.h"
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
@@ -53,6 +54,8 @@ static void show_if_failed(void *context) {
 static struct run *keep_run(tine_site site, const char *command, struct child *child) {
     struct span out = files_keep(&child->output[STDOUT_FILENO]);
     struct span err = files_keep(&child->output[STDERR_FILENO]);
+    printed_note(out);
+    printed_note(err);
     bool has_exited = WIFEXITED(child->status);
     struct run *run = scope_alloc(sizeof *run);
     *run = (struct run){

@@ -76,6 +76,10 @@ PARAMS(struct sample, caught,
     {.id = "libc", "gcc", "-O2", NOW CALLS_ELSE, UNCALLED("time"), NULL},
     {.id = "libc, clang", "clang", "-O2", NOW CALLS_ELSE, UNCALLED("time"), NULL},
     {.id = "no caller", "clang", "-O2", NOW "long later(void) { return 0; }\n", NEVER("now"), NULL},
+    {.id = "all kept", "gcc", "-fno-builtin", COPIES_TWICE,
+     "STUB(memcpy); later(); ASSERT_CALLS((memcpy, _, _, 8));", NULL},
+    {.id = "all kept, no PLT", "gcc", "-fno-builtin -fno-plt", PRINTS_TWICE,
+     "STUB(printf); later(); ASSERT_CALL_COUNT(printf, 2);", NULL},
     {.id = "no builtins", "gcc", "-fno-builtin", GREETS "void c(void) {}\n",
      "MOCK(printf, printf); later(); ASSERT_EQ(MOCK_CALLS(printf), 1);", NULL});
 /* clang-format on */

@@ -32,6 +32,20 @@ static const struct specimen specimens[] = {
     FAILS(unreadable, "0x[0-9a-f]+ == 0x", char *p = guard(); ASSERT_EQ(p, (void *)&p);),
     PASSES(good_map, char *p = guard(); ASSERT_NE(p, MAP_FAILED); ASSERT_NE(p, (char *)-1); ASSERT_NE(p, NULL);),
     FAILS(text_beside_null, "\"no room\" == NULL", const char *error = "no room"; ASSERT_EQ(error, NULL);),
+    FAILS(size_is_minus_one, "Cast one of them", size_t size = mbstowcs(NULL, "\xff", 0); ASSERT_NE(size, -1);),
+    FAILS(unsigned_is_minus_one, "Cast one of them", volatile uid_t user = -1; ASSERT_NE(user, -1);),
+    FAILS(minus_two_is_unsigned, "Cast one of them", uint32_t mask = 0xfffffffe; ASSERT_NE(~1, mask, "no");),
+    PASSES(signs_differ, size_t size = 3; uid_t user = 3; long wide = UINT32_MAX; ASSERT_NE(size, -1); ASSERT_NE(user, -1);
+           ASSERT_NE(wide, -1); ASSERT_NE(user, wide + 4); ASSERT_LT(-1, SIZE_MAX);),
+    FAILS(small_constant, "is not within", ASSERT_NEAR(0.0, 6.626e-34);),
+    FAILS(small_named_constant, "is not within", enum { N = 1 }; const double FARADS = 4.7e-12; ASSERT_NEAR(4e-12, FARADS, .rel = 0.01);),
+    PASSES(near_to_nothing, double rounded = 1e-17; ASSERT_NEAR(0.0, rounded); ASSERT_NEAR(rounded, 0); ASSERT_NEAR(rounded, 0.0);
+           ASSERT_NEAR(6.6260001e-34, 6.626e-34); ASSERT_NEAR(0, 1e-34, .abs = 1e-12);),
+    FAILS((prints_a_nul, capture), "part at .2.", write(1, "ab", 3); ASSERT_EQ(tine_capture_read(capture).out, "ab");),
+    FAILS(program_prints_a_nul, "part at .0.", ASSERT_STR_EQ(RUN_PROGRAM(WORDS("printf", "\\0oops"))->out, "");),
+    FAILS(nul_in_a_match, "does not match", ASSERT_MATCHES(RUN_PROGRAM(WORDS("printf", "a\\0b"))->out, "^a$");),
+    FAILS(nul_in_a_golden, "holds a NUL", ASSERT_GOLDEN(RUN_PROGRAM(WORDS("printf", "a\\0b"))->out, tine_write_file(tine_tmp_file("a"), "a"));),
+    PASSES(nul_as_bytes, const char *out = RUN_PROGRAM(WORDS("printf", "a\\0b"))->out; ASSERT_MEM_EQ(out, "a\0b", 3); ASSERT_EQ(out + 2, "b");),
 
     FAILS(defers_a_local, "address of a local(.|\n)*tine_alloc", regex_t re; regcomp(&re, "a", 0); tine_defer(regfree, &re);),
     FAILS(defers_a_local_text, "address of a local", char path[] = "/nowhere"; tine_defer(unlink, path);),

@@ -29,6 +29,12 @@ static const struct specimen specimens[] = {
     FAILS(longer_text, "none with these", char *a = filled('a'), *b = filled('a'); b[1023] = 0; STUB(puts); puts(a); ASSERT_CALLED(puts, b);),
     FAILS(long_array, "keeps only 1024 bytes", char a[2000] = "", b[2000] = ""; memset(a, 1, 2000); memset(b, 1, 1999); b[1999] = 2;
           STUB(write); write(9, a, 2000); ASSERT_CALLED(write, 9, b, _);),
+    FAILS(bytes_past_a_nul, "only as far as its first NUL", char wanted[] = {1, 0, 5}; STUB(write); write(9, "\1\0\7", 3);
+          ASSERT_CALLED(write, 9, wanted, 3);),
+    PASSES(bytes_or_text, char bytes[] = {0, 1, 5}, text[9] = "ab"; STUB(write); write(9, "\0\1\5", 3); write(8, "abc", 2);
+           ASSERT_CALLED(write, 9, bytes, 3); ASSERT_CALLED(write, 8, (char *)text, 2);),
+    FAILS(flexible_member, "how long data is", struct packet { int size; char data[]; } *a = tine_alloc(9), *b = tine_alloc(9);
+          b->data[0] = 1; ASSERT_STRUCT_EQ(*a, *b);),
     FAILS(large_struct, "over 1024 bytes", struct { char bytes[2000]; } a = {0}, b = {0}; b.bytes[1999] = 1;
           STUB(write); write(9, &a, 2000); ASSERT_CALLED(write, 9, b, _);),
 };

@@ -15,7 +15,8 @@ enum tine_relation {
     TINE_UNORDERED = 8,
     TINE_BY_ADDRESS = 16,
     TINE_BY_TEXT = 32,
-    TINE_DISTINCT_OBJECTS = 64, /* if the operands are pointers, they cannot be equal */
+    TINE_DISTINCT_OBJECTS = 64,  /* if the operands are pointers, they cannot be equal */
+    TINE_HAS_UNSIGNED_INT = 128, /* which an operand has ceased to be on its way */
     TINE_AT_MOST = TINE_LESS | TINE_EQUAL,
     TINE_AT_LEAST = TINE_GREATER | TINE_EQUAL,
     TINE_UNEQUAL = TINE_LESS | TINE_GREATER | TINE_UNORDERED
@@ -123,9 +124,10 @@ struct tine_tolerance {
 
 /* The relation of ASSERT_NE. Two arrays never share an address, nor does a string literal with a
  * copy, so whoever compares those means their contents. */
-#define TINE_APART(a, b, ...)                                                        \
-    (TINE_UNEQUAL | TINE_DISTINCT_OBJECTS * ((TINE_IS_ARRAY(a) & TINE_IS_ARRAY(b)) | \
-                                             TINE_IS_LITERAL(a) | TINE_IS_LITERAL(b)))
+#define TINE_APART(a, b, ...)                                                                     \
+    (TINE_UNEQUAL | TINE_HAS_UNSIGNED_INT * (TINE_IS_UNSIGNED_INT(a) | TINE_IS_UNSIGNED_INT(b)) | \
+     TINE_DISTINCT_OBJECTS *                                                                      \
+         ((TINE_IS_ARRAY(a) & TINE_IS_ARRAY(b)) | TINE_IS_LITERAL(a) | TINE_IS_LITERAL(b)))
 #define TINE_IS_LITERAL(...) (__extension__(#__VA_ARGS__[sizeof #__VA_ARGS__ - 2] == '"'))
 
 #define TINE_NEAR(mode, name, text, actual, ...)                                         \
@@ -203,6 +205,11 @@ TINE_INLINE int tine_is_real_number(struct tine_value value) {
 /* The common passes, decided in the caller. The rest go to tine_compare(), which has the rules. */
 TINE_INLINE int tine_plainly_holds(int relation, struct tine_value left, struct tine_value right) {
     if (relation & TINE_BY_TEXT) {
+        return 0;
+    }
+    /* Such as UINT_MAX and -1. */
+    if (relation & TINE_HAS_UNSIGNED_INT && left.kind == TINE_SIGNED && right.kind == TINE_SIGNED &&
+        (left.bits ^ right.bits) == ~TINE_CAST(uint64_t, UINT32_MAX)) {
         return 0;
     }
     if (left.kind == TINE_SIGNED && right.kind == TINE_SIGNED) {

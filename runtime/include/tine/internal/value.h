@@ -214,6 +214,8 @@ typedef const signed char *tine_const_schars;
 #define TINE_DECAYS(operand)                                                                 \
     !__builtin_types_compatible_p(__typeof__(operand), __typeof__((void)0, operand))
 
+#define TINE_IS_UNSIGNED_INT(operand) __extension__ _Generic(operand, unsigned: 1, default: 0)
+
 /* The kind of an array's item, which is not evaluated. */
 #define TINE_KIND_OR_NONE(item)                                                              \
     __extension__ _Generic(item, char: (char)-1 < 0 ? TINE_SIGNED : TINE_UNSIGNED,           \

@@ -138,6 +138,10 @@ template <typename T> static inline std::is_array<T> *tine_trait_of(const T &) {
     return nullptr;
 }
 
+template <typename T> static inline std::is_same<T, unsigned> *tine_unsigned_trait_of(const T &) {
+    return nullptr;
+}
+
 template <typename Trait> static inline int tine_holds(Trait *) {
     return Trait::value;
 }
@@ -145,6 +149,7 @@ template <typename Trait> static inline int tine_holds(Trait *) {
 
 /* The operand is not evaluated; decltype would refuse one that holds a lambda. */
 #define TINE_IS_ARRAY(operand) tine_holds(true ? nullptr : tine_trait_of(operand))
+#define TINE_IS_UNSIGNED_INT(operand) tine_holds(true ? nullptr : tine_unsigned_trait_of(operand))
 #define TINE_VALUE(operand) tine_value_from(operand)
 #define TINE_ITEM_KIND(item) tine_item_kind<decltype(item)>()
 
