@@ -344,6 +344,12 @@ static void note_section(const struct elf_section *section, void *bytes) {
     *(struct tine_text *)bytes = (struct tine_text){section->bytes, section->size};
 }
 
+/* The compiler with its flags, or a folder. The others are too many to seek. */
+static bool tells_of_compiling(struct tine_text item) {
+    return *item.bytes == '/' || holds_text(item, (struct tine_text){"GNU C", strlen("GNU C")}) ||
+           holds_text(item, (struct tine_text){"clang", strlen("clang")});
+}
+
 static bool holds_debug_piece(const struct image *image, const struct piece *piece) {
     struct tine_text whole = {0};
     elf_file_sections(&image->file, piece->name, note_section, &whole);
@@ -355,7 +361,7 @@ static bool holds_debug_piece(const struct image *image, const struct piece *pie
     }
     for (size_t done = 0; done < piece->bytes.size;) {
         struct tine_text item = merged_item(piece, done);
-        if (!holds_text(whole, item)) {
+        if (tells_of_compiling(item) && !holds_text(whole, item)) {
             return false;
         }
         done += item.size;

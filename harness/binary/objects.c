@@ -1,5 +1,6 @@
 #include "harness/binary/objects.h"
 
+#include "harness/paths.h"
 #include "runtime/support/text.h"
 
 #include <ar.h>
@@ -77,4 +78,18 @@ struct elf_file object_read(const struct object *object) {
         elf_end(archive);
     }
     return file;
+}
+
+bool object_names_file(const struct object *object, const char *path) {
+    struct elf_file file = object_read(object);
+    size_t size = 0;
+    const char *bytes = elf_rawfile(file.elf, &size);
+    const char *name = path_name(path);
+    bool is_found = false;
+    for (const char *at = bytes; at && size > 0 && !is_found;) {
+        at = memmem(at + 1, size - (size_t)(at + 1 - bytes), name, strlen(name) + 1);
+        is_found = at && (at[-1] == '\0' || at[-1] == '/');
+    }
+    elf_file_close(&file);
+    return is_found;
 }

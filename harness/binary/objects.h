@@ -21,4 +21,7 @@ void archive_symbols(const char *path, elf_name_visitor *visit, void *context);
 /* Its `elf` is NULL if it cannot be read, and may be of any kind. */
 struct elf_file object_read(const struct object *object);
 
+/* Whether a string in it, as of its debug info, is the name of that file. */
+bool object_names_file(const struct object *object, const char *path);
+
 #endif

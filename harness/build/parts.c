@@ -74,22 +74,34 @@ static object_list objects_of(const char *source) {
     return objects ? *objects : (object_list){0};
 }
 
-/* Of the source and the headers that it includes. */
-static const char *newest_input(const struct settings *settings, const char *source) {
-    static struct map newest_by_source;
-    const char **newest = NULL;
-    if (MAP_MAKE(&newest, lasting, &newest_by_source, source)) {
-        string_list inputs = {0};
-        ingredients_add_included(&inputs, settings, source);
-        *newest = source;
-        for (size_t i = 1; i < inputs.count; i++) {
-            if (path_is_within(inputs.items[i], settings->root) &&
-                ingredient_time(inputs.items[i]) > ingredient_time(*newest)) {
-                *newest = inputs.items[i];
+struct inputs {
+    const char *newest; /* of the source and the headers that it surely includes */
+    string_list unsure; /* the headers that it may include besides */
+};
+
+static const struct inputs *inputs_of(const struct settings *settings, const char *source) {
+    static struct map by_source;
+    struct inputs *inputs = NULL;
+    if (!MAP_MAKE(&inputs, lasting, &by_source, source)) {
+        return inputs;
+    }
+    string_list sure = {0};
+    ingredients_add_included(&sure, settings, source);
+    inputs->newest = source;
+    for (size_t i = 0; i < sure.count; i++) {
+        const char *path = sure.items[i];
+        if (path_is_within(path, settings->root) &&
+            ingredient_time(path) > ingredient_time(inputs->newest)) {
+            inputs->newest = path;
+        }
+        const struct inclusions *inclusions = inventory_inclusions(settings->root, path);
+        for (size_t j = 0; j < inclusions->unsure.count; j++) {
+            if (inclusions->unsure.items[j].count == 1) {
+                LIST_ADD(lasting, &inputs->unsure, inclusions->unsure.items[j].items[0]);
             }
         }
     }
-    return *newest;
+    return inputs;
 }
 
 /* What has changed since the object was compiled, or NULL. */
@@ -101,8 +113,16 @@ static const char *find_newer(const struct search *search, const struct object *
     if (ingredient_time(object->path) >= search->newest) {
         return NULL;
     }
-    const char *input = newest_input(search->settings, source);
-    return ingredient_is_newer(input, object->path, search->ingredients) ? input : NULL;
+    const struct inputs *inputs = inputs_of(search->settings, source);
+    for (size_t i = 0; i < inputs->unsure.count; i++) {
+        const char *header = inputs->unsure.items[i];
+        if (ingredient_is_newer(header, object->path, search->ingredients) &&
+            object_names_file(object, header)) {
+            return header;
+        }
+    }
+    return ingredient_is_newer(inputs->newest, object->path, search->ingredients) ? inputs->newest
+                                                                                  : NULL;
 }
 
 static size_t count_defined(const char *source, string_list symbols) {

@@ -3,6 +3,7 @@
 #include "harness/binary/objects.h"
 #include "harness/build/binaries.h"
 #include "harness/collect/directives.h"
+#include "harness/collect/inventory.h"
 #include "harness/collect/plain.h"
 #include "harness/collect/routines.h"
 #include "harness/events/events.h"
@@ -10,8 +11,11 @@
 #include "runtime/support/text.h"
 
 struct search {
+    const struct settings *settings;
+    const char *archive;
     const module_list *modules;
-    struct map symbols; /* of their TESTs, once those are needed */
+    struct map symbols;   /* of their TESTs, once those are needed */
+    bool has_all_symbols; /* those of the suites that the run leaves out, too */
     const char *lost;
 };
 
@@ -116,6 +120,28 @@ static void list_symbols(struct search *search) {
     }
 }
 
+static void note_test(const struct elf_symbol *symbol, void *context) {
+    struct search *search = context;
+    if (symbol->is_defined && text_starts_with(symbol->name, TINE_TEST_PREFIX)) {
+        map_set(lasting, &search->symbols,
+                arena_string(lasting, symbol->name + strlen(TINE_TEST_PREFIX)), search);
+    }
+}
+
+/* A test whose suite is ignored, or lies in a folder that was not given, is not lost. */
+static void list_other_symbols(struct search *search) {
+    search->has_all_symbols = true;
+    string_list libraries = inventory_of(search->settings->root)->libraries;
+    for (size_t i = 0; i < libraries.count; i++) {
+        struct elf_file file;
+        if (!inventory_is_of_other_build(libraries.items[i], search->archive) &&
+            !elf_file_open(&file, libraries.items[i])) {
+            elf_file_symbols(&file, SHT_DYNSYM, note_test, search);
+            elf_file_close(&file);
+        }
+    }
+}
+
 static void find_lost(const char *symbol, void *context) {
     struct search *search = context;
     if (search->lost || !text_starts_with(symbol, TINE_TEST_PREFIX)) {
@@ -125,6 +151,9 @@ static void find_lost(const char *symbol, void *context) {
         list_symbols(search);
     }
     const char *name = symbol + strlen(TINE_TEST_PREFIX);
+    if (!map_get(&search->symbols, name) && !search->has_all_symbols) {
+        list_other_symbols(search);
+    }
     if (!map_get(&search->symbols, name)) {
         const char *suffix = strstr(name, TINE_TEST_SUFFIX);
         search->lost = arena_copy(lasting, name, suffix ? (size_t)(suffix - name) : strlen(name));
@@ -133,14 +162,16 @@ static void find_lost(const char *symbol, void *context) {
 
 void unbuilt_refuse_archives(const struct settings *settings, const string_list *archives,
                              const module_list *modules) {
-    struct search search = {.modules = modules};
+    struct search search = {.settings = settings, .modules = modules};
     for (size_t i = 0; i < archives->count; i++) {
+        search.archive = archives->items[i];
+        search.has_all_symbols = false;
         search.lost = NULL;
         archive_symbols(archives->items[i], find_lost, &search);
         if (search.lost) {
             const char *shown = path_relative(settings->folder, archives->items[i]);
             events_notify(TINE_NOTICE_COLLECTION_ERROR, shown,
-                          "%s holds the test '%s', which is in no suite of this run; link it with "
+                          "%s holds the test '%s', which is in no suite; link it with "
                           "-Wl,--whole-archive, or leave it out with --ignore",
                           shown, search.lost);
         }

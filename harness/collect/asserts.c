@@ -4,6 +4,7 @@
 #include "harness/collect/ingredients.h"
 #include "harness/collect/plain.h"
 #include "harness/collect/routines.h"
+#include "harness/collect/tokens.h"
 #include "harness/paths.h"
 #include "runtime/platform/subprocess.h"
 #include "runtime/support/text.h"
@@ -19,17 +20,24 @@ struct assertion {
     const struct call *site; /* where that is expanded, if it stands in a macro; else the same */
 };
 
+/* A source with its headers. Each is compiled apart, and may have its own setting of NDEBUG. */
+struct unit {
+    const char *path;
+    string_list included;           /* the source, and its own headers */
+    struct directives directives;   /* of all those */
+    LIST(struct assertion) exposed; /* to NDEBUG */
+    struct map visited;
+};
+
 struct search {
     struct reading *reading;
     struct test_source source;
-    string_list included;         /* the source, and its own headers */
-    struct directives directives; /* of all those */
-    bool trusts_order;            /* of the includes, which a late #define NDEBUG upsets */
-    string_list asserting;        /* the binary's other files that may hold checks */
-    string_list helpers;          /* those of them that are named so */
+    struct unit *own;
+    LIST(struct unit *) units;
+    bool is_marked;        /* by <tine.h>, under NDEBUG */
+    string_list asserting; /* the binary's other files that may hold checks */
+    string_list helpers;   /* those of them that are named so */
     struct map callees;
-    struct map visited;
-    LIST(struct assertion) exposed; /* to NDEBUG */
     bool has_asserts;
 };
 
@@ -37,9 +45,37 @@ static bool is_marked_ndebug(const struct reading *reading) {
     return elf_file_section_has(&reading->file, ".comment", TINE_NDEBUG_MARK);
 }
 
+static bool has_several_sources(const struct reading *reading) {
+    string_list paths = ingredients_of(reading->settings, reading->module->path).paths;
+    size_t sources = 0;
+    for (size_t i = 0; i < paths.count && sources < 2; i++) {
+        sources += path_is_source(paths.items[i]);
+    }
+    return sources > 1;
+}
+
 bool asserts_may_be_off(const struct reading *reading) {
     return ingredients_of(reading->settings, reading->module->path).defines_ndebug ||
-           is_marked_ndebug(reading);
+           is_marked_ndebug(reading) || has_several_sources(reading);
+}
+
+static struct unit *unit_of(struct search *search, const char *path) {
+    for (size_t i = 0; i < search->units.count; i++) {
+        if (text_equal(search->units.items[i]->path, path)) {
+            return search->units.items[i];
+        }
+    }
+    struct unit *unit = ARENA_NEW(&search->reading->scratch, struct unit);
+    unit->path = path;
+    ingredients_add_included(&unit->included, search->reading->settings, path);
+    for (size_t i = 0; i < unit->included.count; i++) {
+        const struct directives *own = directives_of(unit->included.items[i]);
+        unit->directives.includes_tine |= own->includes_tine;
+        unit->directives.defines_ndebug |= own->defines_ndebug;
+        unit->directives.heeds_flags |= own->heeds_flags;
+    }
+    LIST_ADD(&search->reading->scratch, &search->units, unit);
+    return unit;
 }
 
 static void note_libc_assert(const struct elf_symbol *symbol, void *is_found) {
@@ -72,19 +108,38 @@ static bool guards_own_work(const struct search *search, const struct routine *r
            !strcasestr(path_relative(search->reading->settings->root, file), "test");
 }
 
+static bool only_tells_from_null(const struct call *call) {
+    struct cursor cursor = cursor_at(call_arguments(call));
+    cursor_take(&cursor);
+    const char *rest = cursor.next;
+    return TEXT_MATCHES_ANY(text_equal, rest, "", " != NULL", "!=NULL", " != nullptr");
+}
+
+/* As ring_close() in ring.h may be, if it has nothing to do but to see that it was given a ring. */
+static bool is_idle_part_of_module(const struct routine *routine) {
+    const char *file = path_name(routine->place.file);
+    size_t stem = strcspn(file, ".");
+    bool is_idle = strncmp(routine->name, file, stem) == 0 && routine->name[stem] == '_';
+    for (size_t i = 0; i < routine->calls.count && is_idle; i++) {
+        is_idle = only_tells_from_null(&routine->calls.items[i]);
+    }
+    return is_idle;
+}
+
 /* The code under test keeps the NDEBUG that it was given. */
 static bool belongs_to_tests(const struct search *search, const struct routine *routine) {
     const char *file = routine->place.file;
     bool is_named = routines_is_named_for_checks(path_name(file)) ||
                     (!routine->returns_value && routines_is_named_for_checks(routine->name));
     return !search->source.can_fail || text_equal(file, search->source.path) ||
-           routine->only_asserts || (is_named && !guards_own_work(search, routine));
+           (routine->only_asserts && !is_idle_part_of_module(routine)) ||
+           (is_named && !guards_own_work(search, routine));
 }
 
 static const struct routine *find_routine(const struct search *search, const char *name) {
     const struct routine *found = NULL;
-    for (size_t i = 0; i < search->included.count && !found; i++) {
-        found = routine_find(search->included.items[i], name);
+    for (size_t i = 0; i < search->own->included.count && !found; i++) {
+        found = routine_find(search->own->included.items[i], name);
     }
     const string_list *others = !search->source.can_fail || routines_is_named_for_checks(name)
                                     ? &search->asserting
@@ -120,50 +175,67 @@ static const struct routine *sole_with_effect(const struct routine *routine) {
     return found;
 }
 
-static void follow(struct search *search, const struct routine *routine, const struct call *site,
-                   int depth);
+/* How the search has come to a routine. */
+struct way {
+    struct unit *unit;
+    const struct call *site; /* NULL for a function */
+    int depth;
+};
 
-static void follow_call(struct search *search, struct assertion assertion, int depth) {
-    const struct routine *callee = callee_of(search, assertion.call);
-    if (text_equal(assertion.call->name, "assert") && (!callee || callee->is_conditional)) {
+static void follow(struct search *search, const struct routine *routine, struct way way);
+
+/* A late #define NDEBUG upsets the order of the includes. */
+static bool is_secured(const struct search *search, struct way way) {
+    return way.site->is_secured && (!way.unit->directives.defines_ndebug || search->is_marked);
+}
+
+static void follow_call(struct search *search, const struct call *call, struct way way) {
+    const struct routine *callee = callee_of(search, call);
+    way.site = way.site ? way.site : call;
+    if (text_equal(call->name, "assert") && (!callee || callee->is_conditional)) {
         search->has_asserts = true;
-        if (!assertion.site->is_secured || !search->trusts_order) {
-            LIST_ADD(&search->reading->scratch, &search->exposed, assertion);
+        if (!is_secured(search, way)) {
+            LIST_ADD(&search->reading->scratch, &way.unit->exposed, {call, way.site});
         }
     } else if ((callee = sole_with_effect(callee)) && belongs_to_tests(search, callee)) {
-        follow(search, callee, callee->is_macro ? assertion.site : NULL, depth + 1);
+        const char *file = callee->place.file;
+        bool is_apart = path_is_source(file) && !string_list_has(way.unit->included, file);
+        follow(search, callee,
+               (struct way){is_apart ? unit_of(search, file) : way.unit,
+                            callee->is_macro ? way.site : NULL, way.depth + 1});
     }
 }
 
-/* `site` is NULL for a function. A macro counts once where `assert` is secured, and once where not.
- */
-static void follow(struct search *search, const struct routine *routine, const struct call *site,
-                   int depth) {
-    const uintptr_t key[] = {(uintptr_t)routine, site && site->is_secured};
-    if (depth > DEEPEST_CALL || map_find(&search->visited, key, sizeof key)) {
+/* A macro counts once where `assert` is secured, and once where not. */
+static void follow(struct search *search, const struct routine *routine, struct way way) {
+    const uintptr_t key[] = {(uintptr_t)routine, way.site && way.site->is_secured};
+    if (way.depth > DEEPEST_CALL || map_find(&way.unit->visited, key, sizeof key)) {
         return;
     }
-    map_add(&search->reading->scratch, &search->visited, key, sizeof key, search);
+    map_add(&search->reading->scratch, &way.unit->visited, key, sizeof key, search);
     for (size_t i = 0; i < routine->calls.count; i++) {
-        const struct call *call = &routine->calls.items[i];
-        if (!call->is_conditional) {
-            follow_call(search, (struct assertion){call, site ? site : call}, depth);
+        if (!routine->calls.items[i].is_conditional) {
+            follow_call(search, &routine->calls.items[i], way);
         }
     }
 }
 
-/* Under an #if, only the binary can tell whether a function was compiled. */
+/* Under an #if, only the binary can tell whether a function was compiled. It cannot tell which of
+ * several was, so those count only if it has no `assert` at all. */
 static bool is_compiled(const struct reading *reading, const struct routine *routine) {
-    return !routine->is_macro &&
-           (!routine->is_conditional ||
-            (!routine->namesake && (text_equal(routine->name, "main")
-                                        ? reading->module->main != 0
-                                        : reading_find_test(reading, routine->name) != NULL)));
+    if (routine->is_macro || !routine->is_conditional) {
+        return !routine->is_macro;
+    }
+    bool has_name = text_equal(routine->name, "main")
+                        ? reading->module->main != 0
+                        : reading_find_test(reading, routine->name) != NULL;
+    return has_name && (!routine_find(routine->place.file, routine->name)->namesake ||
+                        !may_call_libc_assert(reading));
 }
 
 static void find_assertions(struct search *search) {
-    for (size_t i = 0; i < search->included.count; i++) {
-        const char *path = search->included.items[i];
+    for (size_t i = 0; i < search->own->included.count; i++) {
+        const char *path = search->own->included.items[i];
         if (i > 0 && !strstr(routines_text(path), PLAIN_PREFIX)) {
             continue;
         }
@@ -172,7 +244,7 @@ static void find_assertions(struct search *search) {
             const struct routine *routine = routines->all.items[j];
             if (is_compiled(search->reading, routine) &&
                 (i == 0 || reading_find_test(search->reading, routine->name))) {
-                follow(search, routine, NULL, 0);
+                follow(search, routine, (struct way){.unit = search->own});
             }
         }
     }
@@ -186,30 +258,32 @@ static bool has_trace(const struct reading *reading, struct assertion assertion)
             elf_file_has_string(file, call_arguments(assertion.call)));
 }
 
-static bool has_any_trace(const struct search *search) {
+static bool has_any_trace(const struct search *search, const struct unit *unit) {
     if (!may_call_libc_assert(search->reading)) {
         return asserts_are_described(search->reading) &&
-               !strstr(routines_text(search->source.path), "__PRETTY_FUNCTION__");
+               !strstr(routines_text(unit->path), "__PRETTY_FUNCTION__");
     }
-    for (size_t i = 0; i < search->exposed.count; i++) {
-        if (has_trace(search->reading, search->exposed.items[i])) {
+    for (size_t i = 0; i < unit->exposed.count; i++) {
+        if (has_trace(search->reading, unit->exposed.items[i])) {
             return true;
         }
     }
     return false;
 }
 
-static bool is_proved_by(const struct search *search, const char *compiler, const char *source) {
-    const char *start[] = {
-        compiler, "-O2", "-S", "-o-", "-w", "-UNDEBUG", "-I", harness_installed("include"), source};
+static bool is_proved_by(const struct search *search, const char *compiler,
+                         const struct unit *unit) {
+    const char *start[] = {compiler,  "-O2",      "-S", "-o-",
+                           "-w",      "-UNDEBUG", "-I", harness_installed("include"),
+                           unit->path};
     string_list words = {0};
     struct arena *scratch = &search->reading->scratch;
     for (size_t i = 0; i < COUNT_OF(start); i++) {
         LIST_ADD(scratch, &words, start[i]);
     }
-    for (size_t i = 0; i < search->included.count; i++) {
+    for (size_t i = 0; i < unit->included.count; i++) {
         LIST_ADD(scratch, &words, "-iquote");
-        LIST_ADD(scratch, &words, path_parent(search->included.items[i]));
+        LIST_ADD(scratch, &words, path_parent(unit->included.items[i]));
     }
     LIST_ADD(scratch, &words, NULL);
     struct buffer code = {0};
@@ -221,22 +295,9 @@ static bool is_proved_by(const struct search *search, const char *compiler, cons
 
 /* Asserts that the compiler has proved leave the very binary that NDEBUG leaves. If it proves them
  * again with NDEBUG unset, they hold either way. That shows nothing where flags shape the code. */
-static bool are_all_proved(const struct search *search) {
-    const char *unit = search->exposed.items[0].site->place.file;
-    const char *source = path_is_source(unit) ? unit : search->source.path;
-    return !search->directives.heeds_flags && !search->directives.defines_ndebug &&
-           (is_proved_by(search, "cc", source) || is_proved_by(search, "clang", source));
-}
-
-static void read_directives(struct search *search) {
-    ingredients_add_included(&search->included, search->reading->settings, search->source.path);
-    for (size_t i = 0; i < search->included.count; i++) {
-        const struct directives *own = directives_of(search->included.items[i]);
-        search->directives.includes_tine |= own->includes_tine;
-        search->directives.defines_ndebug |= own->defines_ndebug;
-        search->directives.heeds_flags |= own->heeds_flags;
-    }
-    search->trusts_order = !search->directives.defines_ndebug || is_marked_ndebug(search->reading);
+static bool are_all_proved(const struct search *search, const struct unit *unit) {
+    return !unit->directives.heeds_flags && !unit->directives.defines_ndebug &&
+           (is_proved_by(search, "cc", unit) || is_proved_by(search, "clang", unit));
 }
 
 /* An executable often holds all the code under test, which is too much to read for each. */
@@ -254,8 +315,8 @@ static bool find_asserting_files(struct search *search) {
         }
     }
     bool is_found = search->asserting.count > 0;
-    for (size_t i = 0; i < search->included.count && !is_found; i++) {
-        is_found = strstr(routines_text(search->included.items[i]), "assert");
+    for (size_t i = 0; i < search->own->included.count && !is_found; i++) {
+        is_found = strstr(routines_text(search->own->included.items[i]), "assert");
     }
     return is_found;
 }
@@ -263,10 +324,10 @@ static bool find_asserting_files(struct search *search) {
 /* A binary of one source has one setting of NDEBUG, unless that source or <tine.h> changes it. */
 static bool are_known_on(const struct search *search) {
     const struct reading *reading = search->reading;
-    if (search->directives.defines_ndebug || is_marked_ndebug(reading)) {
+    if (search->own->directives.defines_ndebug || search->is_marked) {
         return false;
     }
-    if (search->directives.includes_tine) {
+    if (search->own->directives.includes_tine) {
         return true;
     }
     string_list units = elf_file_units(&reading->file);
@@ -278,24 +339,31 @@ static bool are_known_on(const struct search *search) {
            !strstr(routines_text(search->source.path), "NDEBUG");
 }
 
+static void refuse(struct reading *reading, struct tine_place place) {
+    place.file = path_relative(reading->settings->folder, place.file);
+    module_error(reading->module, place,
+                 "NDEBUG seems to have turned `assert` off, since %s has no trace of it; "
+                 "compile this file with -UNDEBUG and -O0, or use ASSERT of <tine.h>; if the "
+                 "tests do not rely on it, add `assert` to not_tests in tine.ini",
+                 reading->module->shown);
+}
+
 bool asserts_require(struct reading *reading, struct test_source source) {
-    struct search search = {.reading = reading, .source = source};
-    read_directives(&search);
+    struct search search = {reading, source, .is_marked = is_marked_ndebug(reading)};
+    search.own = unit_of(&search, source.path);
     bool is_known_on = are_known_on(&search);
-    if ((is_known_on && source.can_fail) || plain_is_helper(reading->settings, "assert") ||
-        !find_asserting_files(&search)) {
+    if ((is_known_on && source.can_fail && !has_several_sources(reading)) ||
+        plain_is_helper(reading->settings, "assert") || !find_asserting_files(&search)) {
         return false;
     }
     find_assertions(&search);
-    if (search.exposed.count > 0 && !is_known_on && !has_any_trace(&search) &&
-        !are_all_proved(&search)) {
-        struct tine_place place = search.exposed.items[0].site->place;
-        place.file = path_relative(reading->settings->folder, place.file);
-        module_error(reading->module, place,
-                     "NDEBUG seems to have turned `assert` off, since %s has no trace of it; "
-                     "compile this file with -UNDEBUG and -O0, or use ASSERT of <tine.h>; if the "
-                     "tests do not rely on it, add `assert` to not_tests in tine.ini",
-                     reading->module->shown);
+    for (size_t i = is_known_on ? 1 : 0; i < search.units.count; i++) {
+        const struct unit *unit = search.units.items[i];
+        if (unit->exposed.count > 0 && !has_any_trace(&search, unit) &&
+            !are_all_proved(&search, unit)) {
+            refuse(reading, unit->exposed.items[0].site->place);
+            break;
+        }
     }
     return search.has_asserts;
 }

@@ -12,7 +12,8 @@ struct test_source {
     bool can_fail;    /* its binary shows some way to */
 };
 
-/* A quick look, for a file that has only TESTs: whether it may have been compiled under NDEBUG. */
+/* A quick look, for a file that has only TESTs: whether a part may have been compiled under NDEBUG.
+ */
 bool asserts_may_be_off(const struct reading *reading);
 
 /* Whether gcc's debug info tells of asserts, though all of them were proved. */

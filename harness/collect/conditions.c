@@ -77,3 +77,11 @@ enum truth conditions_truth(const struct conditions *conditions) {
     }
     return truth;
 }
+
+int conditions_undecided(const struct conditions *conditions) {
+    int count = 0;
+    for (int i = 0; i < conditions->depth; i++) {
+        count += i >= DEEPEST_CONDITION || conditions->open[i].is_taken == TRUTH_UNKNOWN;
+    }
+    return count;
+}

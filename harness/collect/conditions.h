@@ -27,6 +27,9 @@ struct conditions {
 /* Takes each directive in turn, from its word on. An include guard counts as true. */
 void conditions_read(struct conditions *conditions, const char *word, bool is_guard);
 
+/* How many of the open #ifs the platform leaves undecided. */
+int conditions_undecided(const struct conditions *conditions);
+
 /* Whether what follows the latest directive is compiled. */
 enum truth conditions_truth(const struct conditions *conditions);
 

@@ -21,10 +21,11 @@ static bool starts_line(const char *text, const char *at) {
     return at == text || at[-1] == '\n';
 }
 
-/* The word of the first directive from `at` on, or NULL. */
+/* The word of the first directive from `at` on, or NULL. A comment may quote one, and a literal
+ * may seem to open a comment. */
 static const char *next_directive(const char *text, const char *at) {
-    while ((at = strchr(at, '#')) && !starts_line(text, at)) {
-        at++;
+    while ((at = strpbrk(at, "#/\"'")) && !(*at == '#' && starts_line(text, at))) {
+        at = token_skip(at);
     }
     return at ? skip_blanks(at + 1) : NULL;
 }

@@ -13,7 +13,7 @@ enum {
 
 struct folder {
     const char *path;
-    bool is_private; /* so only objects are taken from it */
+    bool is_private; /* so only binaries are taken from it */
 };
 
 static struct inventory inventory;
@@ -48,13 +48,16 @@ static string_list *kind_of(const char *name) {
     if (text_equal(ending, ".a")) {
         return &inventory.archives;
     }
+    if (text_equal(ending, ".so")) {
+        return &inventory.libraries;
+    }
     return path_is_source(ending) ? &inventory.sources : NULL;
 }
 
 static void add_entry(struct folder folder, const struct dirent *entry) {
     const char *name = entry->d_name;
     string_list *kind = entry->d_type == DT_DIR ? NULL : kind_of(name);
-    if (kind == &inventory.objects || kind == &inventory.archives) {
+    if (kind && kind != &inventory.sources && kind != &inventory.headers) {
         LIST_ADD(lasting, kind, path_absolute(folder.path, name));
     } else if (kind && !folder.is_private) {
         add_text(kind, path_absolute(folder.path, name));

@@ -1,4 +1,4 @@
-/* The sources, headers and object files under the root, which is searched once in a run. All paths
+/* The sources, headers and binaries under the root, which is searched once in a run. All paths
  * are absolute. */
 #ifndef HARNESS_COLLECT_INVENTORY_H
 #define HARNESS_COLLECT_INVENTORY_H
@@ -10,6 +10,7 @@ struct inventory {
     string_list headers;
     string_list objects;
     string_list archives;
+    string_list libraries; /* shared, and so suites too */
 };
 
 const struct inventory *inventory_of(const char *root);

@@ -308,6 +308,23 @@ static bool refuse_idle_check(struct reading *reading, const struct source_text 
     return false;
 }
 
+/* A trap is an instruction, and so leaves no symbol. */
+static bool has_trap(const struct reading *reading, const source_list *sources) {
+    string_list files = {0};
+    for (size_t i = 0; i < sources->count; i++) {
+        ingredients_add_included(&files, reading->settings, sources->items[i].path);
+    }
+    for (size_t i = 0; i < files.count; i++) {
+        const struct routines *routines = routines_of(files.items[i]);
+        for (size_t j = 0; j < routines->all.count; j++) {
+            if (routine_sure_call(routines->all.items[j], "__builtin_trap")) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static void refuse_unfailing(struct reading *reading, const source_list *sources) {
     struct module *module = reading->module;
     for (size_t i = 0; i < sources->count; i++) {
@@ -315,7 +332,7 @@ static void refuse_unfailing(struct reading *reading, const source_list *sources
             return;
         }
     }
-    if (reading->untyped_test) {
+    if (reading->untyped_test && !has_trap(reading, sources)) {
         module_error(module, NOWHERE,
                      "nothing in %s asserts, aborts, exits or throws, and no readable debug info "
                      "shows that '%s' returns nothing; assert in it, without NDEBUG, or compile "

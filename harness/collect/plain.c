@@ -1,6 +1,7 @@
 #include "harness/collect/plain.h"
 
 #include "harness/binary/debug_info.h"
+#include "harness/collect/computed.h"
 #include "harness/collect/ingredients.h"
 #include "harness/collect/outline.h"
 #include "harness/collect/routines.h"
@@ -25,6 +26,8 @@ struct survey {
     struct map spellings;   /* of source paths, by what debug info calls them */
     struct outline outline; /* see find_mention() */
     struct map outlined;
+    bool has_computed_names;
+    struct map computed_names;
     bool has_sought_sources;
     string_list sources; /* and headers, that may define a test of another type */
 };
@@ -255,6 +258,14 @@ static const struct mention *find_mention(struct survey *survey, const char *nam
     return map_get(&survey->outline.mentions_by_name, name);
 }
 
+static bool is_computed(struct survey *survey, const char *name) {
+    if (!survey->has_computed_names) {
+        survey->has_computed_names = true;
+        survey->computed_names = computed_names(survey->reading);
+    }
+    return map_get(&survey->computed_names, name + strlen(PLAIN_PREFIX)) != NULL;
+}
+
 /* Beside a `main` that runs tests, test_* is a common name for helpers and fixtures. A use that the
  * compiler or the linker has bound leaves no relocation, but still stands in the source. */
 static void judge_in_program(struct survey *survey, const struct candidate *candidate) {
@@ -263,9 +274,12 @@ static void judge_in_program(struct survey *survey, const struct candidate *cand
         return;
     }
     const struct mention *mention = find_mention(survey, candidate->name.own);
-    if (!candidate->symbol.is_local && !(mention && mention->is_used)) {
+    if ((mention && mention->is_used) || is_computed(survey, candidate->name.own)) {
+        return;
+    }
+    if (!candidate->symbol.is_local) {
         judge_exported(survey, candidate);
-    } else if (mention && !mention->is_used) {
+    } else if (mention) {
         judge_local(survey, candidate);
     }
 }

@@ -1,6 +1,8 @@
 #include "harness/collect/routines.h"
 
+#include "harness/collect/conditions.h"
 #include "harness/collect/directives.h"
+#include "harness/collect/plain.h"
 #include "harness/collect/tokens.h"
 #include "harness/paths.h"
 #include "runtime/support/files.h"
@@ -23,7 +25,7 @@ struct head {
 struct body {
     struct routine *routine; /* NULL between them */
     bool is_void;
-    int conditions; /* that were open at its start */
+    int undecided; /* of the parser, at its start */
     int braces;
     int parentheses;
     bool has_called; /* other than in an `assert` */
@@ -36,7 +38,10 @@ struct parser {
     struct span previous;
     struct head head;
     struct body body;
-    int conditions;
+    struct conditions conditions;
+    struct body at_condition[DEEPEST_CONDITION]; /* as it was at each #if that is open */
+    int undecided;                               /* how many of those are */
+    bool is_left_out;
     int class_braces; /* that are open, from the outermost class on */
     bool has_undefined_ndebug;
     bool has_tine;
@@ -69,13 +74,14 @@ static struct body open_body(struct parser *parser, struct span name, struct rou
     struct routine *routine = ARENA_NEW(lasting, struct routine);
     *routine = model;
     routine->name = arena_copy(lasting, name.start, name.size);
-    routine->is_conditional = parser->conditions > 0;
+    routine->is_conditional = parser->undecided > 0;
     routine->only_asserts = true;
+    routine->is_list = routine->is_macro;
     void **slot = map_slot(lasting, &parser->routines->by_name, routine->name, name.size);
     routine->namesake = *slot;
     *slot = routine;
     LIST_ADD(lasting, &parser->routines->all, routine);
-    return (struct body){.routine = routine, .conditions = parser->conditions};
+    return (struct body){.routine = routine, .undecided = parser->undecided};
 }
 
 static bool is_call(const struct parser *parser, struct span token) {
@@ -96,18 +102,24 @@ static void read_preconditions(const struct parser *parser, struct body *body, s
         token_is(token, "=") || (token_is(token, "return") && !is_before(parser, ";"));
 }
 
+static void add_call(const struct parser *parser, struct body *body, struct span token) {
+    LIST_ADD(lasting, &body->routine->calls,
+             {.name = arena_copy(lasting, token.start, token.size),
+              .place = {parser->path, parser->cursor.line},
+              .arguments = parser->cursor.next,
+              .is_conditional = parser->undecided > body->undecided,
+              .is_secured = parser->is_secured});
+}
+
 static void read_in_body(struct parser *parser, struct body *body, struct span token) {
     struct routine *routine = body->routine;
     if (is_call(parser, token)) {
-        LIST_ADD(lasting, &routine->calls,
-                 {.name = arena_copy(lasting, token.start, token.size),
-                  .place = {parser->path, parser->cursor.line},
-                  .arguments = parser->cursor.next,
-                  .is_conditional = parser->conditions > body->conditions,
-                  .is_secured = parser->is_secured});
+        add_call(parser, body, token);
     }
     if (body->parentheses == 0) {
         read_preconditions(parser, body, token);
+        routine->is_list =
+            routine->is_list && (IS_ANY(token, "(", ",", ";") || is_call(parser, token));
         routine->only_asserts &=
             token_is(token, "(")
                 ? IS_ANY(parser->previous, "assert", "if", "for", "while")
@@ -115,6 +127,7 @@ static void read_in_body(struct parser *parser, struct body *body, struct span t
     }
     routine->has_effect = routine->has_effect || routine->calls.count > 0 ||
                           IS_ANY(token, "=", "+", "-", "?", "if", "return", "goto", "throw");
+    routine->pastes_test_name |= token_is(token, PLAIN_PREFIX) && is_before(parser, "#");
     routine->returns_value |=
         !body->is_void && token_is(token, "return") && !is_before(parser, ";");
     body->parentheses += token_is(token, "(") - token_is(token, ")");
@@ -133,17 +146,27 @@ static void skip_parentheses(struct cursor *cursor) {
     }
 }
 
+/* A macro without parameters may be another name for `assert`. */
+static void read_replacement(struct parser *parser, struct body body) {
+    if (*parser->cursor.next == '(') {
+        skip_parentheses(&parser->cursor);
+    } else {
+        add_call(parser, &body, take(parser));
+        body.routine->has_effect = true;
+    }
+    while (!is_at_line_end(parser)) {
+        read_in_body(parser, &body, take(parser));
+    }
+}
+
 static void read_macro(struct parser *parser) {
     struct span name = take(parser);
     struct routine model = {.place = {parser->path, parser->cursor.line}, .is_macro = true};
     if (token_is(name, "NDEBUG")) {
         parser->has_undefined_ndebug = false;
-    } else if (*parser->cursor.next == '(') {
-        skip_parentheses(&parser->cursor);
-        struct body body = open_body(parser, name, model);
-        while (!is_at_line_end(parser)) {
-            read_in_body(parser, &body, take(parser));
-        }
+    } else if (*parser->cursor.next == '(' ||
+               (!is_at_line_end(parser) && is_before(parser, "assert"))) {
+        read_replacement(parser, open_body(parser, name, model));
     }
 }
 
@@ -163,19 +186,38 @@ static void read_include(struct parser *parser) {
     parser->has_tine |= is_tine;
 }
 
-static void read_directive(struct parser *parser) {
-    struct span word = is_at_line_end(parser) ? span_of("") : take(parser);
-    if (text_starts_with(word.start, "if")) {
-        parser->conditions +=
-            !directive_is_guard(parser->path, routines_text(parser->path), word.start);
-    } else if (token_is(word, "endif") && parser->conditions > 0) {
-        parser->conditions--;
-    } else if (token_is(word, "define")) {
+/* Each branch may open a brace of its own, which one after them all closes. */
+static void read_condition(struct parser *parser, const char *word) {
+    struct conditions *conditions = &parser->conditions;
+    conditions_read(conditions, word,
+                    directive_is_guard(parser->path, routines_text(parser->path), word));
+    int level = conditions->depth - 1;
+    if (level >= 0 && level < DEEPEST_CONDITION && text_starts_with(word, "if")) {
+        parser->at_condition[level] = parser->body;
+    } else if (level >= 0 && level < DEEPEST_CONDITION && text_starts_with(word, "el") &&
+               conditions_truth(conditions) != TRUTH_NEVER) {
+        parser->body = parser->at_condition[level];
+    }
+    parser->undecided = conditions_undecided(conditions);
+    parser->is_left_out = conditions_truth(conditions) == TRUTH_NEVER;
+}
+
+static void read_definition(struct parser *parser, struct span word) {
+    if (token_is(word, "define")) {
         read_macro(parser);
     } else if (token_is(word, "undef")) {
         parser->has_undefined_ndebug |= is_before(parser, "NDEBUG");
     } else if (token_is(word, "include")) {
         read_include(parser);
+    }
+}
+
+static void read_directive(struct parser *parser) {
+    struct span word = is_at_line_end(parser) ? span_of("") : take(parser);
+    if (TEXT_MATCHES_ANY(text_starts_with, word.start, "if", "el", "endif")) {
+        read_condition(parser, word.start);
+    } else if (!parser->is_left_out) {
+        read_definition(parser, word);
     }
     while (!is_at_line_end(parser)) {
         take(parser);
@@ -233,6 +275,8 @@ static struct routines *parse(const char *path, const char *text) {
     for (struct span token; (token = take(&parser)).size > 0;) {
         if (token_is(token, "#") && parser.cursor.is_at_line_start) {
             read_directive(&parser);
+        } else if (parser.is_left_out) {
+            continue;
         } else if (parser.body.braces > 0) {
             read_in_body(&parser, &parser.body, token);
         } else {
@@ -268,6 +312,16 @@ const struct routines *routines_of(const char *path) {
 const struct routine *routine_find(const char *path, const char *name) {
     bool may_have_it = source_at(path)->routines || strstr(routines_text(path), name);
     return may_have_it ? map_get(&routines_of(path)->by_name, name) : NULL;
+}
+
+const struct call *routine_sure_call(const struct routine *routine, const char *name) {
+    for (size_t i = 0; i < routine->calls.count && !routine->is_conditional; i++) {
+        const struct call *call = &routine->calls.items[i];
+        if (!call->is_conditional && text_equal(call->name, name)) {
+            return call;
+        }
+    }
+    return NULL;
 }
 
 bool routines_is_named_for_checks(const char *name) {

@@ -10,7 +10,7 @@ struct call {
     const char *name;
     struct tine_place place;
     const char *arguments; /* the text from the opening parenthesis on */
-    bool is_conditional;   /* under an #if inside its routine */
+    bool is_conditional;   /* under an undecided #if inside its routine */
     bool is_secured;       /* where `assert` works, whatever the compiler is told */
 };
 
@@ -19,11 +19,13 @@ struct routine {
     struct tine_place place;
     bool is_macro;
     bool is_static;      /* or inline */
-    bool is_conditional; /* under an #if, other than its header's guard */
+    bool is_conditional; /* under an #if that the platform does not decide */
     bool is_member;      /* of a class; or a template */
     bool has_attribute;
     bool has_parameters;
     bool returns_value;
+    bool pastes_test_name;
+    bool is_list; /* a macro of calls with nothing between them but commas or semicolons */
     bool only_asserts;
     bool has_preconditions; /* it asserts before it calls anything, and at no other time */
     bool has_result;        /* after those, it assigns or returns a value */
@@ -43,6 +45,9 @@ const struct routines *routines_of(const char *path);
 
 /* The first of that name, or NULL. It spares most files that lack the name the parsing. */
 const struct routine *routine_find(const char *path, const char *name);
+
+/* Its first call of that name that stands under no undecided #if, or NULL. */
+const struct call *routine_sure_call(const struct routine *routine, const char *name);
 
 /* As CHECK_EQ, mu_assert and the file helpers.c are. */
 bool routines_is_named_for_checks(const char *name);

@@ -65,6 +65,11 @@ static const char *end_of_token(const char *text) {
     return end > text || !*text ? end : text + 1;
 }
 
+const char *token_skip(const char *text) {
+    const char *end = end_of_blank(text);
+    return end > text ? end : end_of_token(text);
+}
+
 struct cursor cursor_at(const char *text) {
     return (struct cursor){.next = text + text_byte_order_mark(text)};
 }

@@ -15,6 +15,9 @@ struct cursor cursor_at(const char *text);
 /* A name, a number, a literal or one other character; empty at the end. */
 struct span cursor_take(struct cursor *cursor);
 
+/* The end of the comment, blank or token that starts the text. */
+const char *token_skip(const char *text);
+
 bool cursor_is_before(struct cursor cursor, const char *token);
 
 /* Most tokens differ at their first character, sooner than a call would tell. */

@@ -36,6 +36,12 @@ PARAMS(struct sample, refused,
     {.id = "main forgets a test",
      COUNTING "void test_b(void) { failures++; }\nint main(void) { test_a(); return failures; }\n",
      "", "", "but not 'test_b'"},
+    {.id = "main forgets a pasted name",
+     COUNTING "#define RUN(name) test_##name()\nvoid test_b(void) {}\nvoid test_c(void) { failures++; }\n"
+     "int main(int c, char **v) { RUN(a); RUN(b); (void)(c); return failures; }\n", "", "", "but not 'test_c'"},
+    {.id = "a trap that is left out",
+     "#ifdef DEBUG\n#define NEED(x) if (!(x)) __builtin_trap()\n#else\n#define NEED(x)\n#endif\n"
+     "void test_a(void) { NEED(0); }\n", "", "-g0", "no readable debug info"},
     {.id = "result, no debug info", "int test_x(void) { return 1; }\n", "", "-g0",
      "is not `void test_x(void)`"},
     {.id = "result, no types", "int test_x(void) { return 1; }\n", "", "-g0 -g1",
@@ -59,6 +65,22 @@ PARAMS(struct sample, run,
     {.id = "main counts elsewhere", COUNTING,
      "extern int failures; void test_a(void);\nint main(void) { test_a(); return failures; }\n",
      "other.c -Wl,-Bsymbolic", "1 failed"},
+    {.id = "main pastes names",
+     COUNTING "#define RUN(name) test_##name()\n__attribute__((visibility(\"protected\"))) void test_b(void) {}\n"
+     "int main(void) { test_a(); RUN(b); return failures; }\n", "", "", "1 failed"},
+    {.id = "main pastes a list",
+     COUNTING "#define ALL(X) \\\n X(b)\n#define RUN(name) test_ ## name();\n__attribute__((visibility(\"protected\"))) void test_b(void) {}\n"
+     "int main(void) { test_a(); ALL(RUN) return failures; }\n", "", "", "1 failed"},
+    {.id = "main pastes by a header",
+     COUNTING "#include \"other.h\"\n__attribute__((visibility(\"protected\"))) void test_b(void) {}\n"
+     "int main(void) { test_a(); RUN(b); return failures; }\n", "#define RUN(name) test_##name()\n", "", "1 failed"},
+    {.id = "main looks a name up",
+     COUNTING "#include <dlfcn.h>\n#include <stdio.h>\nvoid test_b(void) {}\n"
+     "int main(void) { char name[9]; sprintf(name, \"test_%s\", \"b\"); test_a();\n"
+     "((void (*)(void))dlsym(RTLD_DEFAULT, name))(); return failures; }\n", "", "-D_GNU_SOURCE", "1 failed"},
+    {.id = "only a trap, no debug info",
+     "#define NEED(x) if (!(x)) __builtin_trap()\nvoid test_a(void) { NEED(0); }\nvoid test_b(void) { NEED(1); }\n",
+     "", "-g0", "1 failed, 1 passed"},
     {.id = "main checks", LIBC_ASSERT ADD TEST_ADD "int main(void) { assert(0); }\n", "", "-O2",
      "1 failed, 1 passed"},
     {.id = "main checks, no debug info", LIBC_ASSERT ADD TEST_ADD "int main(void) { assert(0); }\n",

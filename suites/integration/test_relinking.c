@@ -84,6 +84,21 @@ TEST(test_an_object_that_is_older_than_a_header_is_refused, project) {
     ASSERT_OUTPUT(RUNNER(project), "obj/ring.o is older than include/size.h");
 }
 
+TEST(test_a_header_under_a_condition_counts_if_the_object_names_it, project) {
+    project_write(project, "include/on.h", "static int on(void) { return 1; }\n");
+    project_write(project, "include/off.h", "static int off(void) { return 0; }\n");
+    project_write(
+        project, "src/more.c",
+        "#ifndef FLAG\n#include \"on.h\"\n#else\n#include \"off.h\"\n#endif\n"
+        "/* Or, with \"/*\":\n#include \"size.h\"\n*/\nint more(void) { return on(); }\n");
+    static const char link[] = LINK("src/ring.c obj/more.o") " && runner";
+    build(project, "cc -g", COMPILE("src/more.c", "obj/more.o"));
+    ASSERT_SUMMARY(project_shell(project, LATER "touch include/off.h include/size.h; %s", link),
+                   "1 passed");
+    ASSERT_OUTPUT(project_shell(project, "touch include/on.h; %s", link),
+                  "obj/more.o is older than include/on.h");
+}
+
 TEST(test_a_current_object_that_calls_another_function_is_no_excuse, project) {
     build(project, "cc",
           ARCHIVE " && " LATER "sed -i s/atoi/system/ src/ring.c && " OBJECT

@@ -268,11 +268,15 @@ TEST(test_only_the_projects_own_tests_can_be_forgotten, made_by_make, stray) {
     ASSERT_OUTPUT(run, stray.id);
 }
 
-TEST(test_a_test_that_the_linker_leaves_in_an_archive_is_refused, project) {
+PARAMS(const char *, archiving, "rcs", "rcsT");
+
+TEST(test_a_test_that_the_linker_leaves_in_an_archive_is_refused, project, archiving) {
     project_write(project, "more.c",
                   SOURCE(GROUP(More); TEST(test_more) { FAIL("ran"); } END_GROUP;));
-    ASSERT_STATUS(project_shell(project, "cc -fPIC -c more.c $(pkg-config --cflags tine) && "
-                                         "ar rcs libmore.a more.o"),
+    ASSERT_STATUS(project_shell(project,
+                                "cc -fPIC -c more.c $(pkg-config --cflags tine) && "
+                                "ar %s libmore.a more.o",
+                                archiving),
                   0);
     project_build(project, "test_a.so", PASSING, .flags = "libmore.a");
     const struct run *run = RUNNER(project);
@@ -281,4 +285,6 @@ TEST(test_a_test_that_the_linker_leaves_in_an_archive_is_refused, project) {
     project_build(project, "test_a.so", PASSING,
                   .flags = "-Wl,--whole-archive libmore.a -Wl,--no-whole-archive");
     ASSERT_SUMMARY(RUNNER(project), "1 failed, 1 passed");
+    project_build(project, "test_b.so", PASSING);
+    ASSERT_SUMMARY(RUNNER(project, "--ignore", "test_a.so"), "1 passed");
 }
