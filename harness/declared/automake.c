@@ -45,8 +45,10 @@ static void read_variables(struct command *command, struct makefile *makefile) {
 #define AFTER_DRIVER                                                                         \
     " || exit 99; cat \"$tine_own/log\"; "                                                   \
     "has() { grep -Eq \"^[[:blank:]]*:test-result:[[:blank:]]*($1)\" \"$tine_own/trs\"; }; " \
-    "has ERROR && exit 99; has 'FAIL|XPASS' && exit 1; has 'PASS|XFAIL' && exit 0; "         \
-    "has SKIP && exit 77; exit 99"
+    "has ERROR && exit 99; "
+#define WORST_RESULT \
+    "has 'FAIL|XPASS' && exit 1; has 'PASS|XFAIL' && exit 0; has SKIP && exit 77; exit 99"
+#define WORST_IF_ALL_MUST_FAIL "has PASS && exit 0; " WORST_RESULT
 
 /* The harness offers a test's name as $f, and its path as $tst. */
 static void add_names(struct buffer *code, const char *name, const char *path) {
@@ -57,13 +59,6 @@ static void add_names(struct buffer *code, const char *name, const char *path) {
     buffer_add_string(code, "; ");
 }
 
-static void start_through_shell(struct command *command, struct makefile *makefile,
-                                const char *code) {
-    LIST_ADD(lasting, &command->words, makefile_value(makefile, "SHELL"));
-    LIST_ADD(lasting, &command->words, "-c");
-    LIST_ADD(lasting, &command->words, arena_string(lasting, code));
-}
-
 /* Tine does the work of Automake's two drivers itself. Returns any other as a command, or "". */
 static const char *read_driver(struct command *command, struct makefile *makefile,
                                const char *name) {
@@ -71,7 +66,7 @@ static const char *read_driver(struct command *command, struct makefile *makefil
     const char *own = value_for(makefile, name, "AM_", "LOG_DRIVER_FLAGS");
     const char *users = value_for(makefile, name, "", "LOG_DRIVER_FLAGS");
     bool has_flags = *own || *users;
-    if (!has_flags && text_ends_with(driver, "/tap-driver.sh")) {
+    if (!has_flags && !command->xfail_reason && text_ends_with(driver, "/tap-driver.sh")) {
         command->tap = TAP_WITH_PLAN;
         command->skip_status = -1;
         return "";
@@ -96,14 +91,20 @@ static void read_command(struct declared_test *test, struct makefile *makefile, 
         assignments_apply(command, buffer_string(&code))) {
         LIST_ADD(lasting, &command->words, test->path);
     } else {
-        buffer_format(&code, " %s %s \"$tst\" %s%s", driver, compiler, redirection,
-                      *driver ? AFTER_DRIVER : "");
-        start_through_shell(command, makefile, buffer_string(&code));
+        buffer_format(&code, " %s %s \"$tst\" %s", driver, compiler, redirection);
+        if (*driver) {
+            buffer_format(&code, AFTER_DRIVER "%s",
+                          command->xfail_reason ? WORST_IF_ALL_MUST_FAIL : WORST_RESULT);
+        }
+        LIST_ADD(lasting, &command->words, makefile_value(makefile, "SHELL"));
+        LIST_ADD(lasting, &command->words, "-c");
+        LIST_ADD(lasting, &command->words, arena_take(lasting, &code));
     }
     buffer_dispose(&code);
 }
 
-static void read_test(struct declared_tests *out, struct makefile *makefile, const char *name) {
+static void read_test(struct declared_tests *out, struct makefile *makefile, const char *name,
+                      bool must_fail) {
     struct declared_test *test = listing_add(out, "main", (string_list){0}, makefile->folder);
     test->command.skip_status = SKIP_STATUS;
     test->command.is_serial = !map_get(&makefile->variables, "TEST_LOGS"); /* serial-tests */
@@ -112,10 +113,16 @@ static void read_test(struct declared_tests *out, struct makefile *makefile, con
     if (access(test->path, F_OK) != 0 && access(path_absolute(sources, name), F_OK) == 0) {
         test->path = path_absolute(sources, name);
     }
+    if (must_fail) {
+        listing_expect_failure(test, "XFAIL_TESTS");
+    }
+    makefile->unreadable = NULL;
     read_variables(&test->command, makefile);
     read_command(test, makefile, name);
     listing_find_program(test);
-    if (access(test->path, F_OK) != 0) {
+    if (makefile->unreadable) {
+        test->problem = arena_format(lasting, UNREADABLE, makefile->unreadable);
+    } else if (access(test->path, F_OK) != 0) {
         test->problem = "has no file; `make check TESTS=` builds it";
     }
 }
@@ -128,40 +135,37 @@ static void read_tests(struct declared_tests *out, struct makefile *makefile) {
                                     makefile->folder, makefile->unreadable);
     }
     for (size_t i = 0; i < names.count; i++) {
-        makefile->unreadable = NULL;
-        read_test(out, makefile, names.items[i]);
-        struct declared_test *test = out->tests.items[out->tests.count - 1];
-        if (makefile->unreadable) {
-            test->problem = arena_format(lasting, UNREADABLE, makefile->unreadable);
-        }
-        if (string_list_has(failing, names.items[i])) {
-            listing_expect_failure(test, "XFAIL_TESTS");
-        }
+        read_test(out, makefile, names.items[i], string_list_has(failing, names.items[i]));
     }
 }
 
 /* The rule may build things, so nothing runs beside it. */
-static void add_local_check(struct declared_tests *out, struct makefile *makefile) {
-    struct declared_test *test =
-        listing_add(out, "check-local", (string_list){0}, makefile->folder);
-    test->path = path_absolute(makefile->folder, "Makefile");
+static void add_rule(struct declared_tests *out, const char *folder, const char *target) {
+    struct declared_test *test = listing_add(out, target, (string_list){0}, folder);
+    test->path = path_absolute(folder, "Makefile");
     test->command.is_serial = true;
-    start_through_shell(&test->command, makefile, "make check-local");
+    LIST_ADD(lasting, &test->command.words, "make");
+    LIST_ADD(lasting, &test->command.words, target);
     listing_find_program(test);
 }
 
+/* A folder with a Makefile of another kind is left to make. That of gettext checks nothing. */
 static void read_tree(struct declared_tests *out, struct makefile *makefile) {
     string_list folders = makefile_words(makefile, "SUBDIRS");
     read_tests(out, makefile);
-    if (makefile->has_local_check) {
-        add_local_check(out, makefile);
+    if (makefile->own_check) {
+        add_rule(out, makefile->folder, makefile->own_check);
     }
     for (size_t i = 0; i < folders.count; i++) {
         const char *folder = path_absolute(makefile->folder, folders.items[i]);
+        if (text_equal(folder, makefile->folder)) {
+            continue;
+        }
         struct makefile below;
-        if (!path_is_within(makefile->folder, folder) && path_is_within(folder, makefile->folder) &&
-            makefile_read(&below, folder)) {
+        if (path_is_within(folder, makefile->folder) && makefile_read(&below, folder)) {
             read_tree(out, &below);
+        } else if (!folder_has(folder, "POTFILES")) {
+            add_rule(out, folder, "check");
         }
     }
 }

@@ -49,7 +49,9 @@ struct declared_test *listing_add(struct declared_tests *out, const char *name, 
 
 void listing_expect_failure(struct declared_test *test, const char *reason) {
     test->command.xfail_reason = reason;
-    test->command.xfail_match = "^crashed|^TAP|status ([0-8]?[0-9]|9[0-8]|[0-9]{3})$";
+    test->command.xfail_match = test->command.tap != TAP_NONE
+                                    ? "^TAP: (not )?ok"
+                                    : "^crashed|status ([0-8]?[0-9]|9[0-8]|[0-9]{3})$";
 }
 
 void listing_find_program(struct declared_test *test) {

@@ -23,7 +23,7 @@ string_list listing_strings(const json_t *values);
 struct declared_test *listing_add(struct declared_tests *out, const char *name, string_list words,
                                   const char *folder);
 
-/* It must fail, but not with status 99, which is a hard error to Meson and Automake. */
+/* It must fail, but not by what Meson and Automake call an error: status 99, or broken TAP. */
 void listing_expect_failure(struct declared_test *test, const char *reason);
 
 /* Finds the test's program, once its folder and variables are known. */

@@ -10,6 +10,7 @@
 
 enum {
     DEEPEST_NESTING = 100,
+    DEEPEST_INCLUSION = 8,
     MOST_REFERENCES = 1000 * 1000
 };
 
@@ -18,29 +19,86 @@ static const char *raw_value(const struct makefile *makefile, const char *name) 
     return value ? value : getenv(name);
 }
 
+static const char *expanded(struct makefile *makefile, const char *text, int depth);
+static void read_text(struct makefile *makefile, char *rest, int depth);
+
+/* `:=` takes the value that the variable has had until now. */
+static const char *with_old_value(const char *value, const char *name, const char *old) {
+    const char *reference = arena_format(lasting, "$(%s)", name);
+    const char *found = strstr(value, reference);
+    return found ? arena_format(lasting, "%.*s%s%s", (int)(found - value), value, old,
+                                found + strlen(reference))
+                 : value;
+}
+
+/* Make passes a variable of its environment on, with whatever value the file gives it. */
 static void assign(struct makefile *makefile, const char *name, char sign, const char *value) {
-    const char *old = sign == '+' || sign == '?' ? raw_value(makefile, name) : NULL;
-    if (old) {
+    const char *old = raw_value(makefile, name);
+    if (makefile->conditions > 0) {
+        value = arena_format(lasting, "$(%s under a condition)", name);
+    } else if (sign == ':') {
+        value = with_old_value(value, name, old ? old : "");
+    } else if (old && sign != '=') {
         value = sign == '+' ? arena_format(lasting, "%s %s", old, value) : old;
     }
     map_set(lasting, &makefile->variables, name, (void *)value);
+    if (getenv(name) && !TEXT_MATCHES_ANY(text_equal, name, "SHELL", "MAKE", "MAKEFLAGS")) {
+        LIST_ADD(lasting, &makefile->exported, name);
+    }
 }
 
-static void read_line(struct makefile *makefile, char *line) {
-    bool is_exported = text_starts_with(line, "export ");
-    line += is_exported ? strlen("export ") : 0;
+/* Those in $(DEPDIR) are the compiler's, and are many. */
+static void include(struct makefile *makefile, const char *names, int depth) {
+    if (strstr(names, "$(DEPDIR)") || depth > DEEPEST_INCLUSION) {
+        return;
+    }
+    string_list paths = string_split(expanded(makefile, names, 0), BLANKS);
+    for (size_t i = 0; i < paths.count; i++) {
+        struct buffer text = {0};
+        if (file_read(&text, path_absolute(makefile->folder, paths.items[i]), SIZE_MAX) == 0) {
+            read_text(makefile, arena_take(lasting, &text), depth + 1);
+        }
+        buffer_dispose(&text);
+    }
+}
+
+static bool is_automakes_rule(const char *line) {
+    return TEXT_MATCHES_ANY(text_equal, line, "check: check-am", "check: check-recursive",
+                            "check: $(BUILT_SOURCES)", "check-am: all-am");
+}
+
+/* A rule may also give one test a variable: `a.log: export B = 1`. */
+static void read_rule(struct makefile *makefile, const char *target, const char *line) {
+    bool is_of_check = TEXT_MATCHES_ANY(text_equal, target, "check", "check-am");
+    if (is_of_check ? !is_automakes_rule(line)
+                    : text_ends_with(target, ".log") && strchr(line, '=')) {
+        makefile->own_check = "check";
+    } else if (text_equal(target, "check-local") && !makefile->own_check) {
+        makefile->own_check = "check-local";
+    }
+}
+
+static void read_line(struct makefile *makefile, const char *line, int depth) {
     line += strspn(line, " ");
-    size_t size = strcspn(line, BLANKS "+?:=");
-    const char *sign = line + size + strspn(line + size, BLANKS);
+    bool is_exported = text_starts_with(line, "export ");
+    line += is_exported ? strlen("export") + strspn(line + strlen("export"), " ") : 0;
+    const char *word = arena_copy(lasting, line, strcspn(line, BLANKS "+?:="));
+    const char *sign = line + strlen(word) + strspn(line + strlen(word), BLANKS);
     const char *equals = sign + strspn(sign, "+?:");
-    if (size > 0 && *equals == '=') {
-        const char *name = arena_copy(lasting, line, size);
-        assign(makefile, name, *sign, equals + 1 + strspn(equals + 1, BLANKS));
-        line[size] = '\0';
+    if (*word && *equals == '=') {
+        assign(makefile, word, *sign, equals + 1 + strspn(equals + 1, BLANKS));
+        line = word;
+    } else if (*sign == ':') {
+        read_rule(makefile, word, line);
+    } else if (TEXT_MATCHES_ANY(text_equal, word, "include", "-include", "sinclude")) {
+        include(makefile, sign, depth);
+    } else {
+        makefile->conditions +=
+            TEXT_MATCHES_ANY(text_equal, word, "ifeq", "ifneq", "ifdef", "ifndef", "define");
+        makefile->conditions -= TEXT_MATCHES_ANY(text_equal, word, "endif", "endef");
     }
     string_list names = is_exported ? string_split(line, BLANKS) : (string_list){0};
     LIST_ADD_ALL(lasting, &makefile->exported, &names);
-    makefile->has_local_check |= text_starts_with(line, "check-local:");
 }
 
 /* Joins the lines that belong together, and drops the comment. */
@@ -51,8 +109,23 @@ static char *take_line(char **rest) {
         end[-1] = *end = ' ';
         end = more + strlen(more);
     }
-    line[strcspn(line, "#")] = '\0';
+    char *sign = strchr(line, '#');
+    for (; sign && sign > line && sign[-1] == '\\'; sign = strchr(sign, '#')) {
+        memmove(sign - 1, sign, strlen(sign) + 1);
+    }
+    if (sign) {
+        *sign = '\0';
+    }
     return line;
+}
+
+static void read_text(struct makefile *makefile, char *rest, int depth) {
+    while (rest) {
+        char *line = take_line(&rest);
+        if (*line && *line != '\t') {
+            read_line(makefile, line, depth);
+        }
+    }
 }
 
 bool makefile_read(struct makefile *out, const char *folder) {
@@ -64,12 +137,8 @@ bool makefile_read(struct makefile *out, const char *folder) {
     buffer_dispose(&text);
     assign(out, "CURDIR", '=', folder);
     assign(out, "MAKE", '=', "make");
-    while (rest) {
-        char *line = take_line(&rest);
-        if (*line != '\t') {
-            read_line(out, line);
-        }
-    }
+    read_text(out, rest, 0);
+    out->unreadable = NULL; /* what only make can find is seldom more than dependencies */
     return is_ours;
 }
 

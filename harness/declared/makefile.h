@@ -8,8 +8,9 @@
 struct makefile {
     const char *folder;
     struct map variables;
-    string_list exported; /* names */
-    bool has_local_check;
+    string_list exported;   /* names */
+    const char *own_check;  /* the target by which the project adds to `make check`, or NULL */
+    int conditions;         /* GNU make's, around the line that is being read */
     const char *unreadable; /* the latest reference that only make could expand, or NULL */
     size_t references;      /* expanded for the latest value */
 };

@@ -3,6 +3,7 @@
 #include "runtime/support/files.h"
 #include "runtime/support/text.h"
 
+#include <stdlib.h>
 #include <sys/param.h>
 
 /* Meson's listing leaves these out, so Meson's own Python reads them from its private files. */
@@ -15,16 +16,18 @@ static const char unlisted_script[] =
     "  tests = pickle.load(open(sys.argv[1] + '/meson-private/meson_test_setup.dat', 'rb'))\n"
     "  built = build.load(sys.argv[1])\n"
     "  setup = built.test_setups.get(built.test_setup_default_name)\n"
+    "  def variables(test):\n"
+    "    env = setup.env.get_env(os.environ.copy()) if setup else os.environ.copy()\n"
+    "    env.update(test.env.get_env(env))\n"
+    "    return {k: v for k, v in env.items() if v != os.environ.get(k)}\n"
     "  def under_setup(test):\n"
     "    from mesonbuild.mtest import TestHarness\n"
-    "    env = setup.env.get_env(os.environ.copy())\n"
-    "    env.update(test.env.get_env(env))\n"
-    "    return {'env': {k: v for k, v in env.items() if v != os.environ.get(k)},\n"
-    "            'wrapper': setup.exe_wrapper, 'multiplier': setup.timeout_multiplier,\n"
+    "    return {'wrapper': setup.exe_wrapper, 'multiplier': setup.timeout_multiplier,\n"
     "            'excluded': TestHarness.test_in_suites(test, setup.exclude_suites)}\n"
     "  print(json.dumps([\n"
     "    {'fails': getattr(t, 'should_fail', False) or getattr(t, 'expected_fail', False),\n"
-    "     'status': getattr(t, 'expected_exitcode', 0), 'setup': setup and under_setup(t)}\n"
+    "     'status': getattr(t, 'expected_exitcode', 0), 'env': variables(t),\n"
+    "     'setup': setup and under_setup(t)}\n"
     "    for t in tests]))\n"
     "main()\n";
 
@@ -51,10 +54,25 @@ static bool may_have_unlisted(const char *folder) {
     return is_possible;
 }
 
+/* The listing does not say whether a value is to replace ours, or to be joined with it. */
+static bool changes_our_variables(const json_t *tests) {
+    for (size_t i = 0; i < json_array_size(tests); i++) {
+        const char *name = NULL;
+        const json_t *value = NULL;
+        json_object_foreach(json_object_get(json_array_get(tests, i), "env"), name, value) {
+            if (getenv(name)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* Meson has malloc() fill its memory, with a byte that it picks at random. */
 static void read_variables(struct command *command, json_t *variables) {
     const char *name = NULL;
     const json_t *value = NULL;
+    command->variables.count = 0;
     json_object_foreach(variables, name, value) {
         if (json_is_string(value)) {
             LIST_ADD(lasting, &command->variables,
@@ -77,6 +95,7 @@ static void read_suites(struct declared_test *test, const json_t *suites) {
 
 static void read_protocol(struct declared_test *test, const char *protocol) {
     test->command.tap = protocol && text_equal(protocol, "tap") ? TAP_ANY : TAP_NONE;
+    test->command.skip_status = test->command.tap == TAP_NONE ? SKIP_STATUS : -1;
     if (protocol && test->command.tap == TAP_NONE && !text_equal(protocol, "exitcode") &&
         !text_equal(protocol, "gtest")) {
         test->problem =
@@ -92,7 +111,6 @@ static void read_test(struct declared_tests *out, const json_t *entry, const cha
     double timeout = json_number_value(json_object_get(entry, "timeout"));
     test->command.timeout = timeout > 0 ? timeout : 0;
     test->command.is_serial = json_is_false(json_object_get(entry, "is_parallel"));
-    test->command.skip_status = SKIP_STATUS;
     read_variables(&test->command, json_object_get(entry, "env"));
     read_suites(test, json_object_get(entry, "suite"));
     read_protocol(test, json_string_value(json_object_get(entry, "protocol")));
@@ -100,7 +118,6 @@ static void read_test(struct declared_tests *out, const json_t *entry, const cha
 
 static void read_setup(struct declared_test *test, const json_t *setup) {
     struct command *command = &test->command;
-    read_variables(command, json_object_get(setup, "env"));
     const json_t *multiplier = json_object_get(setup, "multiplier");
     if (json_is_number(multiplier)) {
         command->timeout *= MAX(json_number_value(multiplier), 0);
@@ -122,6 +139,7 @@ static void read_unlisted(struct declared_tests *out, const char *folder) {
     for (size_t i = 0; !out->problem && i < out->tests.count; i++) {
         struct declared_test *test = out->tests.items[i];
         const json_t *entry = json_array_get(tests, i);
+        read_variables(&test->command, json_object_get(entry, "env"));
         read_setup(test, json_object_get(entry, "setup"));
         if (json_is_true(json_object_get(entry, "fails"))) {
             listing_expect_failure(test, "should_fail");
@@ -143,10 +161,10 @@ void meson_read(struct declared_tests *out, const char *folder) {
     for (size_t i = 0; i < json_array_size(tests); i++) {
         read_test(out, json_array_get(tests, i), folder);
     }
-    json_decref(tests);
-    if (may_have_unlisted(folder)) {
+    if (changes_our_variables(tests) || may_have_unlisted(folder)) {
         read_unlisted(out, folder);
     }
+    json_decref(tests);
     for (size_t i = 0; i < out->tests.count; i++) {
         listing_find_program(out->tests.items[i]);
     }

@@ -6,7 +6,6 @@
 #include "runtime/case/journal.h"
 #include "runtime/case/modules.h"
 #include "runtime/case/scope.h"
-#include "runtime/platform/descriptors.h"
 #include "runtime/platform/executable.h"
 #include "runtime/platform/signals.h"
 #include "runtime/platform/streams.h"
@@ -17,12 +16,18 @@
 #include "runtime/support/regex.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <tine.h>
 #include <unistd.h>
+
+enum {
+    PIECE_SIZE = 16 << 10,
+    GLANCE_MS = 50
+};
 
 struct command {
     main_function *main; /* of a shared object; else NULL */
@@ -32,7 +37,8 @@ struct command {
     enum tap_kind tap;
     char **words;
     char **variables;
-    int output; /* a file that gathers what it prints, if that counts */
+    int pipe[2]; /* for what it prints, if that counts; else SUBPROCESS_OURS */
+    struct buffer output;
     int status;
 };
 
@@ -71,8 +77,8 @@ static int start_executable(pid_t *pid, const struct command *command) {
         .words = (const char *const *)command->words,
         .environment = spawn_environment(&arena, (const char *const *)command->variables),
         .folder = *command->folder ? command->folder : NULL,
-        .streams = {SUBPROCESS_OURS, command->output,
-                    command->tap != TAP_NONE ? SUBPROCESS_OURS : command->output},
+        .streams = {SUBPROCESS_OURS, command->pipe[1],
+                    command->tap != TAP_NONE ? SUBPROCESS_OURS : command->pipe[1]},
         .closes_the_rest = true,
     };
     int error = subprocess_start(pid, &subprocess);
@@ -93,26 +99,33 @@ static bool is_found(const char *pattern, struct tine_text output) {
     return is_there;
 }
 
-static struct tine_text take_output(int file) {
-    off_t size = file < 0 ? 0 : lseek(file, 0, SEEK_END);
-    if (size == 0) {
-        return (struct tine_text){"", 0};
+/* Until all who hold the pipe are done, as its own runner would. A file would not do, since a
+ * script that writes to /dev/stderr empties it. Returns 0 or an error number. */
+static int gather_output(struct command *command) {
+    struct pollfd source = {command->pipe[0], .events = POLLIN};
+    char piece[PIECE_SIZE];
+    close(command->pipe[1]);
+    while (!atomic_load(&slate->is_overdue)) {
+        if (poll(&source, 1, GLANCE_MS) <= 0) {
+            continue;
+        }
+        ssize_t size = read(source.fd, piece, sizeof piece);
+        if (size == 0) {
+            break;
+        }
+        if (size < 0 || file_write_all(STDOUT_FILENO, piece, (size_t)size) != 0) {
+            return errno;
+        }
+        if (command->output.size + (size_t)size > INT_MAX) {
+            return EFBIG;
+        }
+        buffer_add(&command->output, piece, (size_t)size);
     }
-    if (size > INT_MAX) {
-        case_misuse("it printed more than can be searched");
-    }
-    /* Past the end of the file, the mapping gives the NUL that a sanitizer looks for. */
-    void *bytes = size < 0 || ftruncate(file, size + 1) != 0
-                      ? MAP_FAILED
-                      : mmap(NULL, (size_t)size + 1, PROT_READ, MAP_PRIVATE, file, 0);
-    if (bytes == MAP_FAILED || file_write_all(STDOUT_FILENO, bytes, (size_t)size) != 0) {
-        case_misuse("cannot read what it printed: %s", strerror(errno));
-    }
-    return (struct tine_text){bytes, (size_t)size};
+    return 0;
 }
 
-static void judge(const struct command *command) {
-    struct tine_text output = take_output(command->output);
+static void judge(struct command *command) {
+    struct tine_text output = {buffer_string(&command->output), command->output.size};
     const char *const *patterns = command->patterns;
     int status = WEXITSTATUS(command->status);
     struct entry failure = {.kind = TINE_ASSERTION};
@@ -132,14 +145,19 @@ static void judge(const struct command *command) {
     } else if (!*patterns[PATTERN_PASS] && status != 0) {
         journal_add(&failure, "ended with status %d", status);
     } else if (command->tap != TAP_NONE) {
-        tap_stream_judge(output.bytes, command->tap);
+        tap_stream_judge(output, command->tap);
     }
 }
 
 /* At the deadline the keeper ends the program, and not us. */
 static int await_end(struct command *command, pid_t pid) {
     atomic_store(&slate->attempt, pid);
-    int error = subprocess_wait(pid, &command->status);
+    int error = 0;
+    if (command->pipe[0] != SUBPROCESS_OURS) {
+        error = gather_output(command);
+        close(command->pipe[0]);
+    }
+    error = error ? error : subprocess_wait(pid, &command->status);
     atomic_store(&slate->attempt, 0);
     slate_limit_time(ORDERS_LIMIT);
     return error;
@@ -158,14 +176,13 @@ static void run_to_end(void *context) {
     if (atomic_exchange(&slate->is_overdue, false)) {
         case_flag(REPORT_FAILED);
         journal_add(&(struct entry){.kind = ENTRY_END}, "%u %d", REPORT_TIMED_OUT, command->status);
-        (void)take_output(command->output);
     } else {
         judge(command);
     }
 }
 
 void command_run(uint64_t key, struct wire *step) {
-    struct command command = {.output = SUBPROCESS_OURS};
+    struct command command = {.pipe = {SUBPROCESS_OURS, SUBPROCESS_OURS}};
     uint64_t main_address = wire_number(step);
     if (main_address != 0) {
         command.main = (main_function *)(module_by_key(key)->base + main_address);
@@ -180,9 +197,9 @@ void command_run(uint64_t key, struct wire *step) {
     command.tap = (enum tap_kind)wire_number(step);
     command.words = read_strings(step);
     command.variables = read_strings(step);
-    if ((has_patterns || command.tap != TAP_NONE) &&
-        (command.output = descriptor_open_memory("output")) < 0) {
+    if ((has_patterns || command.tap != TAP_NONE) && pipe2(command.pipe, O_CLOEXEC) != 0) {
         case_misuse("cannot gather what it prints: %s", strerror(errno));
     }
     body_call(run_to_end, &command);
+    buffer_dispose(&command.output);
 }

@@ -4,7 +4,9 @@
 
 #include "runtime/protocol/tap.h"
 
+#include <tine/plugin.h>
+
 /* Fails or skips the case as the output says. */
-void tap_stream_judge(const char *output, enum tap_kind kind);
+void tap_stream_judge(struct tine_text output, enum tap_kind kind);
 
 #endif

@@ -28,6 +28,7 @@ FIXTURE(struct project *, configured, module) {
                   0);
     build_executable(made, "b/sub/t/test_red", wants_red, "-lcmocka");
     project_write(made, "sub/unexecutable.sh", "exit $1$STATUS\n");
+    project_write(made, "sub/more.mk", "export COLOUR = dark red\n");
     project_write_script(made, "sub/ends", "exit $STATUS");
     project_write_script(made, "sub/says.tap", "printf \"$TEXT\"");
     project_write_script(made, "sub/paint", "COLOUR=\"$1 red\" $2");
@@ -73,6 +74,18 @@ PARAMS(struct harness, harness, {.id = "bare", RED, "1 failed, 1 passed"},
        {.id = "tap", TAP("ok\\n1..1\\n"), "1 passed"},
        {.id = "tap_fails", TAP("not ok\\n1..1\\n"), "1 failed"},
        {.id = "tap_without_plan", TAP("ok\\n"), "1 failed"},
+       {.id = "tap_two_plans", TAP("1..1\\nok\\n1..2\\nok\\n"), "1 failed"},
+       {.id = "tap_plan_between", TAP("ok\\n1..2\\nok\\n"), "1 failed"},
+       {.id = "tap_same_number", TAP("1..2\\nok 1\\nok 1\\n"), "1 failed"},
+       {.id = "tap_to_do", TAP("1..1\\nnot ok \\# TODO\\n"), "1 passed"},
+       {.id = "tap_no_directive", TAP("1..1\\nnot ok \\#todos\\n"), "1 failed"},
+       {.id = "tap_xfail", TAP("1..1\\nnot ok\\n") "\nXFAIL_TESTS = says.tap", "1 xfailed"},
+       {.id = "tap_xpass", TAP("1..2\\nok\\nnot ok\\n") "\nXFAIL_TESTS = says.tap", "1 xpassed"},
+       {.id = "tap_xfail_broken", TAP("1..2\\nnot ok\\n") "\nXFAIL_TESTS = says.tap", "1 failed"},
+       {.id = "included", RED "-include ../../sub/more.mk absent.mk", "2 passed"},
+       {.id = "inherited",
+        "CHOSEN = ends\nPATH := $(PATH):3\nAM_TESTS_ENVIRONMENT = STATUS=$${PATH\\#\\#*:}",
+        "1 failed"},
        {.id = "driver_passes", TAP("1..1\\nok\\n") OWN_DRIVER, "1 passed"},
        {.id = "driver_fails", TAP("1..2\\nok\\nnot ok\\n") OWN_DRIVER, "1 failed"},
        {.id = "driver_skips", TAP("1..0\\n") OWN_DRIVER, "1 skipped"},
@@ -103,6 +116,7 @@ PARAMS(struct refusal, refusal,
         DARK "A=$(shell touch ran)",
         "$(shell touch ran), which only make can expand"},
        {.id = "list", "CHOSEN = $(wildcard t/*)", "$(wildcard t/*), which only make can expand"},
+       {.id = "condition", RED "ifdef A\nexport B = 1\nendif", "$(B under a condition), which"},
        {.id = "circle", "CHOSEN = $(TESTS) $(TESTS)", "which only make can expand"},
        {.id = "driver", RED "LOG_DRIVER_FLAGS = --own", "which only --from-build starts"});
 
@@ -119,4 +133,25 @@ TEST(test_no_test_is_lost_in_silence, configured) {
     const struct run *run = RUNNER(project, "--from-build", "b", "--continue-on-collection-errors");
     ASSERT_OUTPUT(run, "`make check TESTS=` builds it");
     ASSERT_OUTPUT(run, "b/sub/Makefile::check-local - ended with status 2");
+}
+
+struct addition {
+    const char *id;
+    const char *lines;
+    const char *failure;
+};
+
+PARAMS(struct addition, addition,
+       {.id = "local", "check-local :\n\tfalse", "b/sub/Makefile::check-local - ended"},
+       {.id = "rule", "check: more\nmore:\n\tfalse", "b/sub/Makefile::check - ended"},
+       {.id = "variable", ENDS($$A) "ends.log: export A = 1", "b/sub/Makefile::check - ended"},
+       {.id = "folder", "SUBDIRS = plain", "b/sub/plain/Makefile::check - ended"});
+
+TEST(test_what_a_project_adds_to_make_check_runs, configured, addition) {
+    struct project *project = declaring(configured, addition.lines);
+    project_write(project, "b/sub/plain/Makefile", "check:\n\tfalse\n");
+    ASSERT_STATUS(project_shell(project, "printf 'Makefile: ;\\n' >>b/sub/Makefile"), 0);
+    const struct run *run = RUNNER(project, "--from-build", "b");
+    ASSERT_OUTPUT(run, addition.failure);
+    ASSERT_OUTPUT_MATCHES(run, "^false$|^FAIL: ends$");
 }

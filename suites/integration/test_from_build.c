@@ -31,6 +31,9 @@ PARAMS(struct property, property, {"COST 1", "exit 77", "1 failed"},
        {"PASS_REGULAR_EXPRESSION {a+}", "echo {aa} && exit 1", "1 passed"},
        {"PASS_REGULAR_EXPRESSION good", "echo bad", "1 failed"},
        {"FAIL_REGULAR_EXPRESSION bad", "echo bad >&2", "1 failed"},
+       {"FAIL_REGULAR_EXPRESSION first", "echo first && echo >/dev/stderr", "1 failed"},
+       {"FAIL_REGULAR_EXPRESSION late", "(sleep 0.1 && echo late) &", "1 failed"},
+       {"FAIL_REGULAR_EXPRESSION a TIMEOUT 0.1", "sleep 9 &", "1 failed, 1 warning"},
        {"SKIP_REGULAR_EXPRESSION later", "echo later", "1 skipped"});
 
 TEST(test_a_property_decides_the_verdict, project, property) {
@@ -78,4 +81,21 @@ TEST(test_meson, project) {
     ASSERT_OUTPUT(run, "TAP: 2 tests were planned, and 1 ran");
     ASSERT_SUMMARY(run, "1 failed, 4 passed, 1 xfailed, 1 xpassed");
     ASSERT_SUMMARY(RUNNER(project, "--from-build", "b", "-m", "unit"), "3 passed, 4 deselected");
+}
+
+TEST(test_meson_joins_variables_and_tells_errors_from_failures, project) {
+    project_write(project, "meson.build",
+                  "project('a')\nsh = find_program('sh')\n"
+                  "more = environment()\nmore.prepend('WAYS', 'a')\n"
+                  "test('joins', sh, args: ['-c', 'test $WAYS = a:b'], env: more)\n"
+                  "test('ends', sh, args: ['-c', 'echo ok; exit 77'], protocol: 'tap')\n");
+    project_setenv(project, "WAYS", "b");
+    ASSERT_STATUS(project_shell(project, "meson setup b"), 0);
+    ASSERT_SUMMARY(RUNNER(project, "--from-build", "b"), "1 failed, 1 passed");
+    project_write(project, "meson.build",
+                  "project('a')\nforeach text : ['not ok', '1..1']\n"
+                  "  test(text, find_program('echo'), args: text, protocol: 'tap',\n"
+                  "       should_fail: true)\nendforeach\n");
+    ASSERT_STATUS(project_shell(project, "meson setup c"), 0);
+    ASSERT_SUMMARY(RUNNER(project, "--from-build", "c"), "1 failed, 1 xfailed");
 }
