@@ -3,6 +3,7 @@
 #include "harness/events/events.h"
 #include "harness/judge/findings.h"
 #include "harness/plan/resources.h"
+#include "harness/plan/usage.h"
 #include "harness/run/hosts.h"
 #include "harness/run/orders.h"
 #include "harness/run/tmp.h"
@@ -114,7 +115,8 @@ static void warn_of_rebuilding(const struct stage_run *stage) {
     events_notify(
         TINE_NOTICE_WARNING, resource->module->shown,
         "%s '%s' leaves what a fork does not carry (a thread, a timer, a held lock, a file that "
-        "cannot be reopened, output that it may hold back, or a closed descriptor of Tine's), "
+        "cannot be reopened, output that it may hold back, a closed descriptor of Tine's, or, "
+        "unless it is marked `once`, a pipe, socket pair or event queue of its own), "
         "so it is rebuilt in each case's own process, and must not stumble over files that an "
         "earlier build left",
         resource->fixture ? "fixture" : "loading", resource->name);
@@ -209,8 +211,10 @@ static void start(struct stage_run *stage, struct node *parent) {
         conclude(stage);
         return;
     }
+    bool is_once = resource->fixture && fixture_is_once(stage->all->settings, resource->fixture);
     stage->serial = orders_send_resources(stage->node, &resource, 1,
-                                          stages_deadline(stage->all, resource->timeout), 0);
+                                          stages_deadline(stage->all, resource->timeout),
+                                          is_once ? ORDER_IS_ONCE : 0);
 }
 
 /* A resource shares the fate of those that it needs. */

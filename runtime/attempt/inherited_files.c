@@ -12,6 +12,7 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum use {
@@ -30,6 +31,12 @@ static struct buffer noted;
 static struct buffer outputs; /* their descriptors */
 static size_t outer_outputs_size;
 
+/* Those of this stage and the ones above it. */
+static struct channel_counts {
+    size_t own;
+    size_t listening;
+} channels;
+
 static int open_again(int fd) {
     int kept_flags = O_ACCMODE | O_APPEND | O_NONBLOCK | O_SYNC | O_DIRECT;
     return descriptor_open_again(0, fd, fcntl(fd, F_GETFL) & kept_flags);
@@ -44,25 +51,49 @@ struct survey {
     bool can_be_given;
     bool reads_pipe;
     bool writes_pipe;
+    struct channel_counts channels;
 };
+
+/* One that only sends datagrams, as syslog's does, has no address at which anything could come. */
+static bool can_receive(int socket) {
+    int type = 0;
+    struct sockaddr_storage address;
+    socklen_t size = sizeof address;
+    return getsockopt(socket, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type}) == 0 &&
+           getsockname(socket, (struct sockaddr *)&address, &size) == 0 &&
+           (type != SOCK_DGRAM || size > sizeof address.ss_family);
+}
 
 /* Cases that talk to one peer at the same time would get each other's answers. */
 static void note_channel(int fd, mode_t mode, struct survey *survey) {
-    int type = 0;
     struct sockaddr_storage peer;
-    bool is_connection =
-        S_ISSOCK(mode) && fd != survey->own_socket &&
-        getsockopt(fd, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type}) == 0 &&
-        type != SOCK_DGRAM &&
-        getpeername(fd, (struct sockaddr *)&peer, &(socklen_t){sizeof peer}) == 0;
+    bool has_peer = getpeername(fd, (struct sockaddr *)&peer, &(socklen_t){sizeof peer}) == 0;
+    bool is_own = descriptor_is_own_channel(fd);
+    survey->channels.own += is_own;
+    survey->channels.listening += !has_peer && can_receive(fd);
+    bool has_both_ways = is_own || (has_peer && can_receive(fd));
     if (S_ISFIFO(mode)) {
         int access = fcntl(fd, F_GETFL) & O_ACCMODE;
         survey->reads_pipe |= access != O_WRONLY;
         survey->writes_pipe |= access != O_RDONLY;
+        has_both_ways = survey->reads_pipe && survey->writes_pipe;
     }
-    if (is_connection || (survey->reads_pipe && survey->writes_pipe)) {
+    if (has_both_ways) {
         case_flag(REPORT_TAKES_TURNS);
     }
+}
+
+/* Unless a child serves them, this stage's channels are there for its cases. Its own ones are then
+ * a part of its state as its memory is, but a fork does not copy them: each case would find there
+ * what the one before had left. */
+static bool share_channels(struct channel_counts now) {
+    struct channel_counts outer = channels;
+    channels = now;
+    bool has_children = waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT) == 0;
+    if (!has_children && now.listening > outer.listening) {
+        case_flag(REPORT_TAKES_TURNS);
+    }
+    return has_children || now.own <= outer.own || current.order.flags & ORDER_IS_ONCE;
 }
 
 static void note(int fd, void *context) {
@@ -71,7 +102,7 @@ static void note(int fd, void *context) {
     long limit = run_options.flags & RUN_VALGRIND ? sysconf(_SC_OPEN_MAX) : LONG_MAX;
     struct stat status;
     if ((fd <= STDERR_FILENO && !inherited_streams_include(fd)) || fd >= limit ||
-        fstat(fd, &status) != 0) {
+        fd == survey->own_socket || fstat(fd, &status) != 0) {
         return;
     }
     if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) {
@@ -79,7 +110,7 @@ static void note(int fd, void *context) {
         return;
     }
     enum lock_holder lock = descriptor_lock(fd);
-    survey->can_be_given &= lock != LOCK_OF_PROCESS;
+    survey->can_be_given &= lock != LOCK_OF_PROCESS && !descriptor_describes_process(fd);
     struct inherited_file file = {fd, lock ? USE_LOCKED : USE_INPUT, lseek(fd, 0, SEEK_CUR)};
     file.use = is_growing(fd, file.position, status.st_size) ? USE_GROWING : file.use;
     int flags = fcntl(fd, F_GETFL);
@@ -121,7 +152,7 @@ bool inherited_files_note(int own_socket) {
         journal_add(&(struct entry){.kind = TINE_MISUSE}, "cannot list the open files: %s",
                     strerror(errno));
     }
-    return survey.can_be_given && can_reopen_all();
+    return survey.can_be_given && share_channels(survey.channels) && can_reopen_all();
 }
 
 struct outputs inherited_files_outputs(void) {

@@ -8,15 +8,30 @@
 #include <unistd.h>
 
 static struct stream {
-    ino_t earlier;
+    struct stat earlier;
     bool is_redirected;
     int copy; /* 0 if there is none */
 } streams[STDERR_FILENO + 1];
 
-/* 0 unless it is a regular file. */
-static ino_t file_of(int fd) {
+/* All zero if it is closed. */
+static struct stat file_of(int fd) {
     struct stat status;
-    return fstat(fd, &status) == 0 && S_ISREG(status.st_mode) ? status.st_ino : 0;
+    return fstat(fd, &status) == 0 ? status : (struct stat){0};
+}
+
+static bool is_same(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* One output that is led to the other is still captured. */
+static bool is_led_away(int fd) {
+    struct stat now = file_of(fd);
+    int other = fd == STDIN_FILENO ? fd : STDOUT_FILENO + STDERR_FILENO - fd;
+    if (is_same(&now, &streams[fd].earlier)) {
+        return streams[fd].is_redirected && now.st_ino != 0;
+    }
+    return now.st_ino != 0 &&
+           (streams[other].is_redirected || !is_same(&now, &streams[other].earlier));
 }
 
 void inherited_streams_expect(void) {
@@ -26,10 +41,11 @@ void inherited_streams_expect(void) {
 }
 
 void inherited_streams_note(void) {
+    const bool is_redirected[] = {is_led_away(STDIN_FILENO), is_led_away(STDOUT_FILENO),
+                                  is_led_away(STDERR_FILENO)};
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
         struct stream *stream = &streams[fd];
-        ino_t file = file_of(fd);
-        stream->is_redirected = file != 0 && (stream->is_redirected || file != stream->earlier);
+        stream->is_redirected = is_redirected[fd];
         if (stream->is_redirected && fd != STDIN_FILENO) {
             stream->copy = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
         }
@@ -55,4 +71,12 @@ int inherited_streams_take_up(void) {
         }
     }
     return 0;
+}
+
+void inherited_streams_release(void) {
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (streams[fd].copy > 0) {
+            close(streams[fd].copy);
+        }
+    }
 }

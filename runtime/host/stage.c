@@ -32,6 +32,9 @@ static struct buffer keepers;
 
 static int connection;
 
+/* The keepers are no children of users' code, so its handler must not hear of their ends. */
+static struct sigaction users_on_child;
+
 /* A test may have stopped its parent, which is the keeper; nothing else would wake that. */
 static bool has_ended(pid_t keeper, int options) {
     int status = 0;
@@ -54,11 +57,20 @@ static void reap_keepers(int options) {
     keepers.size = living * sizeof *pids;
 }
 
+static void suspend_child_handler(void) {
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &users_on_child);
+}
+
+static void resume_child_handler(void) {
+    sigaction(SIGCHLD, &users_on_child, NULL);
+}
+
 static void start_keeper(int own_socket, int its_socket, bool is_stage) {
     pid_t pid = case_fork();
     if (pid == 0) {
         close(own_socket);
         keepers.size = 0;
+        resume_child_handler();
         keeper_main(its_socket, is_stage);
     }
     if (pid < 0) {
@@ -89,13 +101,16 @@ static void fill_closed_streams(void) {
 
 void stage_serve(int socket) {
     fill_closed_streams();
+    suspend_child_handler();
     static struct buffer storage;
     struct message message;
     int fd = -1;
     while (await_request(&message, &fd, &storage, socket)) {
         /* A descriptor that found no room here is closed, and the runner sees that. */
         if (fd >= 0 && message.type == MESSAGE_BECOME_LANE && reaper_begin_adopting()) {
+            resume_child_handler();
             keeper_serve_in_host(fd, socket);
+            suspend_child_handler();
             close(fd);
         } else if (fd >= 0) {
             start_keeper(socket, fd, message.type == MESSAGE_START_STAGE);
@@ -103,6 +118,7 @@ void stage_serve(int socket) {
         reap_keepers(WNOHANG);
     }
     reap_keepers(0);
+    resume_child_handler();
 }
 
 void stage_adopt(int socket) {
@@ -174,6 +190,7 @@ void stage_main(void) {
         stage_serve(connection);
         inherited_files_catch_up();
     }
+    inherited_streams_release();
     /* What the fixture holds and never frees is no leak, but what its teardown loses is. */
     bool may_lose = is_ready && !scope_is_empty() && checkers_are_wanted();
     if (may_lose) {

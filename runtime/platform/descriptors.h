@@ -30,4 +30,11 @@ enum lock_holder {
 /* The lock that was taken through this descriptor. */
 enum lock_holder descriptor_lock(int fd);
 
+/* Whether it is a channel that only this process and its children can fill or drain: the reading
+ * end of a pipe, a socket pair, a pseudo-terminal, or a queue of events such as epoll's. */
+bool descriptor_is_own_channel(int fd);
+
+/* Whether it is a file that tells of this process, and would tell a child nothing of itself. */
+bool descriptor_describes_process(int fd);
+
 #endif

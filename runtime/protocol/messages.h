@@ -139,6 +139,7 @@ enum batch_flags {
 enum order_flags {
     ORDER_EXPECTS_FAILURE = 1 << 0,
     ORDER_LISTS = 1 << 1,      /* it is run at collection, for its ENTRY_LISTED entries */
+    ORDER_IS_ONCE = 1 << 2,    /* it builds a fixture whose cases may see each other's effects */
     ORDER_IS_DRIVEN = 1 << 3,  /* it is one attempt of many, so its failure is not yet the case's */
     ORDER_IS_EXAMPLE = 1 << 8, /* of a property, as its question says */
     ORDER_SWEEPS = 1 << 13,    /* its question is a struct sweep_question */

@@ -127,6 +127,7 @@ static const char redirecting[] = SOURCE(
 
 static const char talking[] = "#include <sys/socket.h>\n" SOURCE(
     static int out[2];
+    MARK(echo, once);
     FIXTURE(int, echo, module) {
         ASSERT_EQ(getenv("PIPE") ? pipe(out) : socketpair(AF_UNIX, SOCK_STREAM, 0, out), 0);
         return out[0];

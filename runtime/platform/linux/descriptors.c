@@ -1,6 +1,7 @@
 #include "runtime/platform/descriptors.h"
 
 #include "runtime/support/files.h"
+#include "runtime/support/text.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -8,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 enum {
     LONGEST_INFO = 1 << 20
@@ -59,4 +62,37 @@ enum lock_holder descriptor_lock(int fd) {
         return LOCK_OF_PROCESS;
     }
     return is_of_file ? LOCK_OF_FILE : LOCK_OF_NOBODY;
+}
+
+/* The start of the name by which the kernel knows it, or "". */
+static struct descriptor_path target_of(int fd) {
+    struct descriptor_path target = {""};
+    bool is_read = readlink(descriptor_path(fd).text, target.text, sizeof target.text - 1) > 0;
+    return is_read ? target : (struct descriptor_path){""};
+}
+
+static bool is_own_peer(int fd) {
+    struct sockaddr_storage address;
+    struct ucred peer;
+    return getpeername(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address}) == 0 &&
+           getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) == 0 &&
+           peer.pid == getpid();
+}
+
+bool descriptor_is_own_channel(int fd) {
+    struct descriptor_path target = target_of(fd);
+    if (text_starts_with(target.text, "pipe:")) {
+        return (fcntl(fd, F_GETFL) & O_ACCMODE) != O_WRONLY;
+    }
+    if (text_starts_with(target.text, "anon_inode:")) {
+        return !strstr(target.text, "signalfd"); /* each process reads its own signals */
+    }
+    return TEXT_MATCHES_ANY(text_equal, target.text, "/dev/ptmx", "/dev/pts/ptmx") ||
+           is_own_peer(fd);
+}
+
+bool descriptor_describes_process(int fd) {
+    char folder[sizeof "/proc/-2147483648/"];
+    snprintf(folder, sizeof folder, "/proc/%d/", getpid());
+    return text_starts_with(target_of(fd).text, folder);
 }
