@@ -172,7 +172,9 @@ static bool on_message(void *owner, struct message *message) {
     if (!report_is_quiet(&report)) {
         read_report(stage, &report);
     }
-    if (stage->state == STAGE_STARTING && report.flags & REPORT_SERVING) {
+    /* Only the judge knows that a count which the fixture read was too low. */
+    bool has_failed = stage->details && details_first_failure(stage->details);
+    if (stage->state == STAGE_STARTING && report.flags & REPORT_SERVING && !has_failed) {
         stage->takes_turns = report.flags & REPORT_TAKES_TURNS;
         set_state(stage, STAGE_READY);
         settle(stage);

@@ -43,7 +43,7 @@ static void note_obstacle(const char *obstacle) {
 
 static void make_attempt(const struct attempts *attempts, uint32_t index) {
     worker_begin(index);
-    mock_inherit();
+    mock_inherit(attempts->is_stage);
     if (!attempt_is_shared()) {
         sweep_begin();
     }

@@ -18,6 +18,7 @@ struct attempts {
     uint32_t end;
     const struct batch *batch;
     bool share_state; /* each starts from what the one before it has left */
+    bool is_stage;
 
     /* In the new process, once. False means that it is fit for only one attempt. */
     bool (*prepare)(const void *context);

@@ -18,6 +18,7 @@ enum {
     LEFTOVER_GRACE_MS = 100,
 
     SLATE_SLOTS = 4096,
+    SLATE_WORDS = 512,
     JOURNAL_CAPACITY = 1 << 20,
     SUBJECT_CAPACITY = 200,
     MOST_HOLDERS = 64,
@@ -110,6 +111,8 @@ struct slate {
      */
     uint32_t holders_noted;
     uintptr_t holders[MOST_HOLDERS];
+    atomic_size_t
+        words[SLATE_WORDS]; /* in which mocks count the calls of a case and its children */
     struct slot slots[SLATE_SLOTS];
     char journal[JOURNAL_CAPACITY];
     struct parcel parcels[STREAM_COUNT];

@@ -104,6 +104,7 @@ static void run_worker(struct keeper *keeper) {
         .end = keeper->batch.count,
         .batch = &keeper->batch,
         .share_state = keeper->is_stage || keeper->batch.flags & BATCH_ONE_PROCESS,
+        .is_stage = keeper->is_stage,
         .prepare = prepare_worker,
         .context = keeper,
         .run = keeper->is_stage ? stage_main : run_steps,

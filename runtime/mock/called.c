@@ -91,7 +91,7 @@ void tine_calls(const struct tine_clauses *clauses) {
     }
 }
 
-void tine_call_count(tine_site site, tine_function function, size_t count) {
+void tine_count_calls(tine_site site, tine_function function, size_t count) {
     struct mock *mock = stub_find(site, (void *)function);
     size_t calls = mock_count_calls(site, mock);
     tine_count_assertion();

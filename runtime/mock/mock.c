@@ -20,7 +20,10 @@ enum {
     WORDS_IN_A_PAGE = 512
 };
 
-void *mock_new_shared_word(void) {
+static bool is_for_stage;
+static size_t slate_words_used;
+
+static void *map_shared_word(void) {
     static atomic_size_t *page;
     static size_t used;
     static pid_t owner;
@@ -33,6 +36,17 @@ void *mock_new_shared_word(void) {
         owner = getpid();
     }
     return &page[used++];
+}
+
+/* The slate takes no system call, so the case can be rewound. A stage's children have other slates,
+ * and a case's child would take the words that its parent takes next. */
+void *mock_new_shared_word(void) {
+    if (is_for_stage || slate_words_used == SLATE_WORDS || !case_is_own_process()) {
+        return map_shared_word();
+    }
+    atomic_size_t *word = &slate->words[slate_words_used++];
+    *word = 0;
+    return word;
 }
 
 const char *mock_bare_name(const char *text) {
@@ -158,6 +172,9 @@ void mock_start(struct mock *mock) {
     mock->function->latest = mock;
     tine_defer(undo, mock);
     aim(mock->function, mock);
+    if (mock->is_optional && !case_is_own_process()) {
+        reliance_report(mock, mock->site); /* a child has no teardown */
+    }
 }
 
 void tine_mock(tine_site site, const char *name, tine_function function, tine_function replacement,
@@ -180,7 +197,10 @@ void mock_cover_new_objects(void) {
     }
 }
 
-void mock_inherit(void) {
+void mock_inherit(bool is_stage) {
+    if (is_for_stage != is_stage) { /* a case pays for each page that it writes */
+        is_for_stage = is_stage;
+    }
     for (size_t i = 0; thunk_at(i); i++) {
         struct mock *mock = thunk_at(i)->owner->latest;
         if (mock) {

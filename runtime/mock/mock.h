@@ -49,7 +49,7 @@ void mock_cover_new_objects(void);
 
 /* Each order counts the calls of the mocks that it inherits by itself, and a test is judged by
  * them too. */
-void mock_inherit(void);
+void mock_inherit(bool is_stage);
 void mock_judge_inherited(void);
 
 #endif

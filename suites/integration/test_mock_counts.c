@@ -25,6 +25,7 @@ static const struct specimen specimens[] = {
     PASSES((wide_counts_a_child, spied), in_child(getpgrp); ASSERT_CALL_COUNT(getpgrp, 2);),
     PASSES((wide_counts_each_case, spied), getpgrp(); ASSERT_CALL_COUNT(getpgrp, 2);),
     PASSES((wide_counts_each_case_again, spied), getpgrp(); getpgrp(); ASSERT_CALL_COUNT(getpgrp, 3);),
+    PASSES((count, hooked), STUB(getpgrp, optional); ASSERT_CALL_COUNT(getpgrp, 0);),
     FAILS(long_text, "keeps only 1024 bytes", char *a = filled('a'), *b = filled('b'); STUB(puts); puts(a); ASSERT_CALLED(puts, b);),
     FAILS(longer_text, "none with these", char *a = filled('a'), *b = filled('a'); b[1023] = 0; STUB(puts); puts(a); ASSERT_CALLED(puts, b);),
     FAILS(long_array, "keeps only 1024 bytes", char a[2000] = "", b[2000] = ""; memset(a, 1, 2000); memset(b, 1, 1999); b[1999] = 2;
@@ -53,6 +54,14 @@ PARAMS(const char *, isolation, "--isolate=fork", "--isolate=case");
 
 TEST(test_cases_do_not_count_each_others_calls, built, isolation) {
     ASSERT_OUTPUT(RUNNER(built, isolation, "-j1", "--repeat=3", "-k", "wide_"), "9 passed");
+}
+
+TEST(test_cases_with_mocks_are_rewound, built) {
+    skip_unless_rewinding();
+    const struct run *run =
+        RUNNER(built, "-vv", "-j1", "--repeat=20", "-k", "each_case or stored_by_a_fixture");
+    ASSERT_OUTPUT(run, "60 passed");
+    ASSERT_NO_OUTPUT(run, "mmap");
 }
 
 #define NOW "#include <time.h>\nlong now(void) { return time(0); }\n"
@@ -123,6 +132,29 @@ TEST(test_a_conftests_stub_and_the_suites_builtin, project, scope) {
     const struct run *run = RUNNER(project);
     ASSERT_STATUS(run, 1);
     ASSERT_OUTPUT(run, "In test_a.so, the compiler has replaced or removed calls to printf");
+}
+
+TEST(test_a_count_in_a_wide_fixture_or_in_a_child, project) {
+    project_build(project, "libcode.so", NOW LATER, .flags = "-Wl,-Bsymbolic-functions");
+    project_build(project, "test_a.so", USER(
+        FIXTURE(int, counted, module) { MOCK(now, now); now(); later(); ASSERT_EQ(MOCK_CALLS(now), 1); return 0; }
+        TEST(test_fixture, counted) {}
+        TEST(test_child) { ASSERT_EXITS({ STUB(now, never); later(); exit(0); }, 0, ""); }), .flags = LINKS_CODE);
+    const struct run *run = RUNNER(project, "-v");
+    ASSERT_VERDICT(run, "test_a.so::test_fixture", "ERROR");
+    ASSERT_VERDICT(run, "test_a.so::test_child", "FAILED");
+    ASSERT_OUTPUT(run, "go straight to now");
+}
+
+TEST(test_a_pointer_that_was_changed_stays, project) {
+    project_build(project, "test_a.so", SOURCE(
+        int (*compare)(const char *, const char *) = strcmp;
+        TEST(test_a) {
+            compare = strcasecmp;
+            MOCK(strcmp, strcmp, .optional = 1);
+            ASSERT(compare == strcasecmp); ASSERT_EQ(compare("a", "A"), 0);
+        }));
+    ASSERT_SUMMARY(RUNNER(project), "1 passed");
 }
 
 PARAMS(const char *, watching, "--leaks", "-q");

@@ -33,7 +33,7 @@ TINE_API void tine_typed_value(struct tine_clauses *clauses, const void *probe, 
 TINE_API void tine_stub(const struct tine_clauses *clauses, const char *name);
 TINE_API void tine_called(const struct tine_clauses *clauses);
 TINE_API void tine_calls(const struct tine_clauses *clauses);
-TINE_API void tine_call_count(tine_site site, tine_function function, size_t count);
+TINE_API void tine_count_calls(tine_site site, tine_function function, size_t count);
 
 #define TINE_CLAUSE_VALUE(value, from_end)                                            \
     __extension__({                                                                   \
@@ -79,7 +79,7 @@ TINE_API void tine_call_count(tine_site site, tine_function function, size_t cou
 #define TINE_CALLED(site, ...) TINE_WITH_CALLS(tine_called, site, (__VA_ARGS__))
 #define TINE_CALLS(site, ...) TINE_WITH_CALLS(tine_calls, site, __VA_ARGS__)
 #define TINE_CALL_COUNT(site, function, count) \
-    tine_call_count(site, TINE_ADDRESS_OF(function), TINE_COUNT_OF(count))
+    tine_count_calls(site, TINE_ADDRESS_OF(function), TINE_COUNT_OF(count))
 
 #ifdef __cplusplus
 #define TINE_REQUIRE_SAME_FUNCTION(function, ...) (void)0
