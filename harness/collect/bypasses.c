@@ -32,9 +32,9 @@ struct inquiry {
         const char *static_definer;
         const char *definer; /* if it also calls it */
         const char *caller;
-        const char *header; /* that defines it as static */
-        const char *seeker; /* that asks dlsym() for it */
-        bool has_call;      /* in any file, if only in a macro */
+        const char *header;        /* that defines it as static */
+        const char *seeker;        /* that asks dlsym() for it */
+        bool has_replaceable_call; /* in any file, if only in a macro */
     } source;
 };
 
@@ -42,16 +42,17 @@ struct inquiry {
 static const char *const substitutes[][2] = {
     {"printf", "puts"},   {"printf", "putchar"}, {"fprintf", "fwrite"}, {"fprintf", "fputs"},
     {"fprintf", "fputc"}, {"fputs", "fwrite"},   {"fputs", "fputc"},    {"sprintf", "strcpy"},
-    {"malloc", "calloc"}, {"realloc", "malloc"},
+    {"malloc", "calloc"}, {"fwrite", "fputc"},   {"sin", "sincos"},     {"cos", "sincos"},
 };
 
 /* Compilers, or libc's headers, do without some calls of these and keep others. */
 static bool is_expandable(const char *name) {
-    return TEXT_MATCHES_ANY(
-        text_equal, name, "memcpy", "memmove", "memset", "memcmp", "memchr", "bzero", "strlen",
-        "strcpy", "strncpy", "strcat", "strncat", "strcmp", "strncmp", "strchr", "strrchr",
-        "strstr", "sprintf", "abs", "labs", "fabs", "sqrt", "sqrtf", "pow", "powf", "floor", "ceil",
-        "atoi", "atol", "atof", "getchar", "putchar", "vprintf", "bsearch", "tolower", "toupper");
+    return TEXT_MATCHES_ANY(text_equal, name, "memcpy", "memmove", "memset", "memcmp", "memchr",
+                            "bzero", "strlen", "strcpy", "strncpy", "strcat", "strncat", "strcmp",
+                            "strncmp", "strchr", "strrchr", "strstr", "sprintf", "snprintf", "abs",
+                            "labs", "fabs", "sqrt", "sqrtf", "pow", "powf", "floor", "ceil", "atoi",
+                            "atol", "atof", "getchar", "putchar", "vprintf", "bsearch", "tolower",
+                            "toupper");
 }
 
 static bool is_builtin(const char *name) {
@@ -79,6 +80,34 @@ static size_t count_calls(const struct routine *routine, const char *name) {
 static bool has_call(const struct routine *routine, const char *name) {
     for (size_t i = 0; routine && i < routine->calls.count; i++) {
         if (text_equal(routine->calls.items[i].name, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether its first literal needs no formatting. */
+static bool has_plain_text(const struct call *call) {
+    struct span rest = span_of(call_arguments(call));
+    for (struct span argument; ctext_next_item(&argument, &rest);) {
+        if (memchr(argument.start, '"', argument.size)) {
+            return !memchr(argument.start, '%', argument.size) || span_is(argument, "\"%s\"") ||
+                   span_is(argument, "\"%s\\n\"") || span_is(argument, "\"%c\"");
+        }
+    }
+    return false;
+}
+
+/* Most calls of malloc() and of those that print are of no kind that a compiler replaces. */
+static bool has_replaceable_call(const struct routine *routine, const char *name) {
+    if (text_equal(name, "malloc")) {
+        return has_call(routine, name) && has_call(routine, "memset");
+    }
+    bool prints = TEXT_MATCHES_ANY(text_equal, name, "printf", "fprintf", "sprintf", "snprintf",
+                                   "fputs", "fwrite");
+    for (size_t i = 0; i < routine->calls.count; i++) {
+        const struct call *call = &routine->calls.items[i];
+        if (text_equal(call->name, name) && (!prints || has_plain_text(call))) {
             return true;
         }
     }
@@ -113,7 +142,7 @@ static bool read_calls(struct inquiry *inquiry, const char *source) {
         const struct routine *routine = routines->all.items[i];
         is_caller |=
             !text_equal(routine->name, inquiry->name) && count_calls(routine, inquiry->name) > 0;
-        inquiry->source.has_call |= has_call(routine, inquiry->name);
+        inquiry->source.has_replaceable_call |= has_replaceable_call(routine, inquiry->name);
         if (may_seek && seeks(routine, inquiry->name)) {
             inquiry->source.seeker = source;
         }
@@ -227,7 +256,8 @@ static void note_definition(const struct debug_function *function, void *context
 /* The body of a TEST or a FIXTURE has another name in the binary. */
 static bool has_lost_calls(const struct inquiry *inquiry, const struct routine *caller) {
     size_t written = count_calls(caller, inquiry->name);
-    return written > 0 && !isupper((unsigned char)caller->name[strlen(caller->name) - 1]) &&
+    return written > 0 && has_replaceable_call(caller, inquiry->name) &&
+           !isupper((unsigned char)caller->name[strlen(caller->name) - 1]) &&
            plt_count_calls(inquiry->file, caller->name, inquiry->name) < written;
 }
 
@@ -271,7 +301,7 @@ static bool may_be_inlined(const struct inquiry *inquiry) {
 }
 
 static bool may_be_replaced(const struct inquiry *inquiry) {
-    if (inquiry->has_sure_substitute && inquiry->source.has_call) {
+    if (inquiry->has_sure_substitute && inquiry->source.has_replaceable_call) {
         return true;
     }
     return inquiry->source.caller && !inquiry->is_local &&

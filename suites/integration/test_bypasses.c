@@ -3,7 +3,7 @@
 
 MARK_FILE(integration, slow);
 
-#define LIBC "#include <stdio.h>\n#include <string.h>\n#include <time.h>\n"
+#define LIBC "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <time.h>\n"
 #define NOW "long now(void) { return time(0); }\n"
 #define LATER "long later(void) { return now() + 1; }\n"
 #define FOLDED "long now(void) { return 5; }\n" LATER
@@ -16,6 +16,15 @@ MARK_FILE(integration, slow);
     "long later(void) { printf(\"a\\n\"); printf(\"%d\", 1); return 0; }\n" \
     "void b(void) { puts(\"b\"); }\n"
 #define LOGS "#define LOG(text) printf(text \"\\n\")\nlong later(void) { LOG(\"a\"); return 0; }\n"
+#define ALLOCATES                                      \
+    "static void *get(long n) { return malloc(n); }\n" \
+    "void *a(long n) { return get(n); }\nvoid *b(long n) { return calloc(n, 1); }\n"
+#define ZEROES \
+    "void *kept;\nlong later(void) { kept = malloc(900); memset(kept, 0, 900); return 0; }\n"
+#define WARNS                                                                                      \
+    "static void warn(int n) { fprintf(stderr, \"a %d\", n); }\n"                                  \
+    "long later(void) { warn(1); return 0; }\nvoid b(char *t, long n) { fwrite(t, 1, n, stderr); " \
+    "}\n"
 #define RECURSES \
     "int n = 3;\n__attribute__((noinline)) long now(void) { return n-- ? now() + time(0) : 0; }\n"
 #define SEEKS \
@@ -48,6 +57,7 @@ PARAMS(struct sample, missed,
     {.id = "one of two expanded", "gcc", "-O2", COPIES_TWICE, UNCALLED("memcpy"), "calls to memcpy"},
     {.id = "one of two replaced", "gcc", "", PRINTS_TWICE,
      "STUB(printf); later(); ASSERT_CALL_COUNT(printf, 1);", "replaced or removed calls to printf"},
+    {.id = "calloc", "gcc", "-O2", ALLOCATES ZEROES, NEVER("malloc"), "calls to malloc"},
     {.id = "in a macro", "gcc", "", LOGS, NEVER("printf"), "replaced or removed calls to printf"},
     {.id = "values in turn", "clang", "-O2", NOW LATER, "STUB(now, returns(1, 2)); now(); later(); now();",
      "not every call to now can be counted"},
@@ -80,6 +90,8 @@ PARAMS(struct sample, caught,
      "STUB(memcpy); later(); ASSERT_CALLS((memcpy, _, _, 8));", NULL},
     {.id = "all kept, no PLT", "gcc", "-fno-builtin -fno-plt", PRINTS_TWICE,
      "STUB(printf); later(); ASSERT_CALL_COUNT(printf, 2);", NULL},
+    {.id = "malloc beside calloc", "gcc", "-O2", ALLOCATES "long later(void) { return 0; }\n", NEVER("malloc"), NULL},
+    {.id = "fprintf beside fwrite", "gcc", "-O2", WARNS, "STUB(fprintf); later(); ASSERT_CALL_COUNT(fprintf, 1);", NULL},
     {.id = "no builtins", "gcc", "-fno-builtin", GREETS "void c(void) {}\n",
      "MOCK(printf, printf); later(); ASSERT_EQ(MOCK_CALLS(printf), 1);", NULL});
 /* clang-format on */
