@@ -362,7 +362,21 @@ static const char *judge(const struct inquiry *inquiry, enum mocked_kind kind) {
     return NULL;
 }
 
+/* A library may be built from sources outside the project. The system's headers are not its own. */
+static void add_source(const char *folder, const char *name, void *context) {
+    struct inquiry *inquiry = context;
+    if (TEXT_MATCHES_ANY(text_starts_with, name, "/usr/include/", "/usr/lib/") ||
+        strstr(name, "include/tine") || (*folder != '/' && *name != '/')) {
+        return;
+    }
+    const char *path = path_absolute(folder, name);
+    if (!string_list_has(inquiry->sources, path)) {
+        LIST_ADD(lasting, &inquiry->sources, path);
+    }
+}
+
 static void inquire(struct inquiry *inquiry) {
+    debug_info_files(inquiry->debug_info, add_source, inquiry);
     for (size_t i = 0; i < inquiry->sources.count; i++) {
         if (strstr(routines_text(inquiry->sources.items[i]), inquiry->name)) {
             read_source(inquiry, inquiry->sources.items[i]);
@@ -386,11 +400,10 @@ static const char *examine(const struct settings *settings, const char *path, co
     if (problem) {
         return arena_format(lasting, "Tine must look for them in %s, but that %s.", path, problem);
     }
-    struct inquiry inquiry = {.path = path,
-                              .name = name,
-                              .file = &file,
-                              .debug_info = debug_info_open(&file),
-                              .sources = ingredients_of(settings, path).paths};
+    struct inquiry inquiry = {
+        .path = path, .name = name, .file = &file, .debug_info = debug_info_open(&file)};
+    string_list ingredients = ingredients_of(settings, path).paths;
+    LIST_ADD_ALL(lasting, &inquiry.sources, &ingredients);
     inquire(&inquiry);
     const char *bypass = judge(&inquiry, kind);
     debug_info_close(inquiry.debug_info);

@@ -140,6 +140,13 @@ TEST(test_an_address_that_is_kept_across_the_mock, project) {
     expect_refusal(run_sample(project, sample, 0), "time was called");
 }
 
+TEST(test_sources_outside_the_project_are_read, project) {
+    project_build(project, "code/libcode.so", LIBC GREETS);
+    project_build(project, "tests/test_a.so", SOURCE(long later(void); TEST(test_a) { STUB(printf, never); later(); }),
+                  .flags = "-Lcode -lcode -Wl,-rpath,'$ORIGIN/../code'");
+    expect_refusal(project_shell(project, "cd tests && runner"), "removed calls to printf");
+}
+
 PARAMS(const char *, compiler, "gcc", "clang");
 
 TEST(test_a_functions_calls_of_itself_count, project, compiler) {
