@@ -23,6 +23,7 @@ struct command {
     const char *patterns[PATTERN_COUNT]; /* each may be NULL */
     enum tap_kind tap;
     bool is_indirect; /* it starts another program than the one that its id names */
+    bool is_joined;   /* from one for each of its tests, so the time limit is that of each */
 };
 
 /* The value that the command, or else our own environment, gives a variable; or NULL. */

@@ -80,10 +80,11 @@ bool executable_is_hosted(struct reading *reading) {
 }
 
 /* A program that is started several times, or judged by what it prints, cannot be split up. */
-static bool may_be_split(const struct found_file *file) {
+static bool may_be_split(const struct settings *settings, const struct found_file *file) {
     const struct command *command = file->commands.items[0];
     return file->commands.count == 1 && !command->is_indirect &&
-           command_is_judged_by_status(command);
+           command_is_judged_by_status(command) &&
+           !settings_name_suite(settings, "one_case", file->path);
 }
 
 /* Meson lets tests share a name. */
@@ -125,12 +126,12 @@ static struct module *read_executable(const struct settings *settings, struct fo
         own_build_consult(settings, file);
     }
     const struct command *command = file->commands.items[0];
-    struct module *module =
-        module_read_executable(settings, file->path, command, may_be_split(file));
+    bool is_splittable = may_be_split(settings, file);
+    struct module *module = module_read_executable(settings, file->path, command, is_splittable);
     if (file->problem && !file->is_declared) {
         tell_of_problem(module, file);
     }
-    if (!may_be_split(file) && !is_asked_for(file)) {
+    if (!is_splittable && !is_asked_for(file)) {
         const struct module *alone = read_alone(settings, command->words.items[0]);
         module->has_framework = alone->has_framework;
         module->identity = alone->identity;

@@ -2,11 +2,9 @@
 
 #include "harness/collect/labels.h"
 #include "harness/collect/rows.h"
-#include "harness/paths.h"
 #include "runtime/support/clock.h"
 #include "runtime/support/text.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 
 #define LONGEST_TIMEOUT 1e9
@@ -110,17 +108,6 @@ static void make_ids_distinct(struct test **tests, size_t count) {
     arena_dispose(&scratch);
 }
 
-static bool is_parallel(const struct settings *settings, const struct module *suite) {
-    string_list patterns = settings_words("check_parallel");
-    for (size_t i = 0; i < patterns.count; i++) {
-        if (fnmatch(patterns.items[i], path_name(suite->path), 0) == 0 ||
-            fnmatch(patterns.items[i], path_relative(settings->root, suite->path), 0) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool is_divisible(const struct program *program) {
     for (size_t i = 0; i < program->series.count; i++) {
         if (!program->series.items[i]->is_divisible) {
@@ -148,7 +135,8 @@ void listing_read(struct module *suite, const struct settings *settings, const s
             return;
         }
     }
-    suite->program->is_divisible = is_parallel(settings, suite) && is_divisible(suite->program);
+    suite->program->is_divisible = settings_name_suite(settings, "check_parallel", suite->path) &&
+                                   is_divisible(suite->program);
     if (suite->tests.count > reader.first_test) {
         make_ids_distinct(suite->tests.items + reader.first_test,
                           suite->tests.count - reader.first_test);

@@ -179,8 +179,9 @@ struct series {
 struct program {
     const char *framework;
     LIST(struct series *) series;
-    bool is_divisible;   /* among several runs of `main` at once */
-    bool shares_process; /* so a case may lean on those before it */
+    bool is_divisible;     /* among several runs of `main` at once */
+    bool shows_assertions; /* its adapter hears of those that hold */
+    bool shares_process;   /* so a case may lean on those before it */
 };
 
 struct test_case {

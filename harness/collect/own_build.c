@@ -118,6 +118,7 @@ static bool widen_googletest(struct command *command) {
         return false;
     }
     command->words = words;
+    command->is_joined = true;
     command->patterns[PATTERN_SKIP] = NULL;
     command->skip_reason = strstr(filter, "DISABLED_") ? NULL : command->skip_reason;
     return command_is_judged_by_status(command);
@@ -148,7 +149,6 @@ static void adopt(const struct settings *settings, struct found_file *file,
     for (size_t i = 0; i < word_count; i++) {
         LIST_ADD(lasting, &command->words, i == 0 ? file->path : declared->command.words.items[i]);
     }
-    command->skip_status = command->skip_status < 0 ? SKIP_STATUS : command->skip_status;
     command->timeout = settings->forced_timeout > 0 ? -1 : command->timeout;
     from_build_add_command(settings, file, test);
     from_build_add_problem(file, test);
@@ -207,26 +207,62 @@ void own_build_consult(const struct settings *settings, struct found_file *file)
     file->problem = build->declared.problem ? build->declared.problem : file->problem;
 }
 
-static bool lies_in_targets(const struct settings *settings, const struct command *command) {
-    for (size_t i = 0; i < settings->targets.count; i++) {
-        const char *target = path_typed(settings->folder, settings->targets.items[i]);
-        if (path_is_within(command->folder, target) ||
-            path_is_within(command->words.items[0], target)) {
+static bool lies_in_any(const struct settings *settings, const string_list *typed,
+                        const char *path) {
+    for (size_t i = 0; i < typed->count; i++) {
+        if (path_is_within(path, path_typed(settings->folder, typed->items[i]))) {
             return true;
         }
     }
     return false;
 }
 
-static size_t count_left_out(const struct settings *settings, const struct build *build) {
+static bool is_wanted(const struct settings *settings, const struct declared_test *test,
+                      const char *program) {
+    return !test->command.skip_reason && !lies_in_any(settings, &settings->ignored, program) &&
+           (lies_in_any(settings, &settings->targets, test->command.folder) ||
+            lies_in_any(settings, &settings->targets, program));
+}
+
+/* The search for programs cannot come across one that is not there. */
+static void refuse_unbuilt(const struct settings *settings, const struct build *build) {
+    struct map told = {0};
+    for (size_t i = 0; i < build->declared.tests.count; i++) {
+        const struct declared_test *test = build->declared.tests.items[i];
+        const char *path = test->missing;
+        if (path && path_is_within(path, build->folder) && is_wanted(settings, test, path) &&
+            !map_get(&told, path)) {
+            map_set(lasting, &told, path, &told);
+            const char *shown = path_relative(settings->folder, path);
+            events_notify(TINE_NOTICE_COLLECTION_ERROR, shown,
+                          "the build declares %s as a test, but has not built it; build it, or "
+                          "--ignore it",
+                          shown);
+        }
+    }
+}
+
+static void warn_of_left_out(const struct settings *settings, const struct build *build) {
+    const struct declared_test *first = NULL;
     size_t count = 0;
     for (size_t i = 0; i < build->uses.count; i++) {
         const struct uses *uses = build->uses.items[i];
         for (size_t j = 0; !uses->is_collected && j < uses->tests.count; j++) {
-            count += lies_in_targets(settings, &uses->tests.items[j]->command);
+            const struct declared_test *test = uses->tests.items[j];
+            if (is_wanted(settings, test, test->path ? test->path : test->command.words.items[0])) {
+                first = first ? first : test;
+                count++;
+            }
         }
     }
-    return count;
+    if (first) {
+        events_notify(TINE_NOTICE_WARNING, "",
+                      "not run: %zu other test%s that the build declares, such as '%s'; use "
+                      "--from-build %s",
+                      count, text_plural(count),
+                      first->path ? path_name(first->path) : first->command.name,
+                      path_relative(settings->folder, build->folder));
+    }
 }
 
 void own_build_tell_of_others(const struct settings *settings, found_files files) {
@@ -237,12 +273,7 @@ void own_build_tell_of_others(const struct settings *settings, found_files files
         }
     }
     for (size_t i = 0; i < builds.count; i++) {
-        size_t count = count_left_out(settings, builds.items[i]);
-        if (count > 0) {
-            events_notify(TINE_NOTICE_INFO, "",
-                          "not run: %zu other test%s that the build declares; use --from-build %s",
-                          count, text_plural(count),
-                          path_relative(settings->folder, builds.items[i]->folder));
-        }
+        refuse_unbuilt(settings, builds.items[i]);
+        warn_of_left_out(settings, builds.items[i]);
     }
 }

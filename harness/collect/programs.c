@@ -47,6 +47,7 @@ static bool is_needed(const char *symbol, const void *adapter) {
 static void make_program(struct reading *reading) {
     reading->module->program = ARENA_NEW(lasting, struct program);
     reading->module->program->framework = reading->adapter->name;
+    reading->module->program->shows_assertions = reading->adapter->patterns[SIGN_ASSERTS].count > 0;
 }
 
 void programs_read(struct reading *reading) {

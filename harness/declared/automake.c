@@ -123,6 +123,7 @@ static void read_test(struct declared_tests *out, struct makefile *makefile, con
     if (makefile->unreadable) {
         test->problem = arena_format(lasting, UNREADABLE, makefile->unreadable);
     } else if (access(test->path, F_OK) != 0) {
+        test->missing = test->path;
         test->problem = "has no file; `make check TESTS=` builds it";
     }
 }

@@ -275,6 +275,21 @@ static void ask_ctest(struct declared_tests *out, struct ctest_entries *entries,
     json_decref(listing);
 }
 
+/* A test is declared for each configuration, and it is enough that one of them is built. */
+static void excuse_other_configurations(struct declared_tests *out) {
+    struct map built = {0};
+    for (size_t i = 0; i < out->tests.count; i++) {
+        struct command *command = &out->tests.items[i]->command;
+        if (command->words.count > 0) {
+            map_set(lasting, &built, command->name, command);
+        }
+    }
+    for (size_t i = 0; i < out->tests.count; i++) {
+        struct declared_test *test = out->tests.items[i];
+        test->missing = map_get(&built, test->command.name) ? NULL : test->missing;
+    }
+}
+
 void ctest_read(struct declared_tests *out, const char *folder, bool is_asked) {
     struct ctest_entries entries = {0};
     if (is_asked) {
@@ -285,4 +300,5 @@ void ctest_read(struct declared_tests *out, const char *folder, bool is_asked) {
     for (size_t i = 0; i < entries.all.count; i++) {
         read_entry(out, &entries, entries.all.items[i]);
     }
+    excuse_other_configurations(out);
 }

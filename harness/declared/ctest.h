@@ -7,6 +7,9 @@
 
 #define CTEST_FILE "CTestTestfile.cmake"
 
+/* How the name of a test ends that stands for those of a program which is still to be built. */
+#define CTEST_UNBUILT "_NOT_BUILT"
+
 struct ctest_property {
     const char *name;
     string_list values;

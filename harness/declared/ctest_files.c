@@ -11,6 +11,7 @@ struct reader {
     struct ctest_entries *entries;
     struct map seen;
     struct buffer word;
+    bool is_built; /* the file that the latest if(EXISTS) asks for is there */
 };
 
 /* A project may also set properties of its own, which mean nothing to CTest. */
@@ -155,8 +156,8 @@ static bool is_call(const char *line, const char *opening) {
     return strncasecmp(line, opening, strlen(opening)) == 0;
 }
 
-/* Conditions only choose a configuration, and each has its own programs, so all branches count.
- * CMake's own modules declare nothing. */
+/* Other conditions only choose a configuration, and each has its own programs, so all branches
+ * count. CMake's own modules declare nothing. */
 static const char *read_line(struct reader *reader, const char *line, const char *folder) {
     const char *next = line + strcspn(line, "#(\n");
     if (*next != '(') {
@@ -164,7 +165,10 @@ static const char *read_line(struct reader *reader, const char *line, const char
     }
     next++;
     string_list arguments = take_arguments(reader, &next);
-    if (is_call(line, "add_test(") && arguments.count > 1) {
+    if (is_call(line, "if(") && arguments.count == 2 && text_equal(arguments.items[0], "EXISTS")) {
+        reader->is_built = folder_has(folder, arguments.items[1]);
+    } else if (is_call(line, "add_test(") && arguments.count > 1 &&
+               !(reader->is_built && text_ends_with(arguments.items[0], CTEST_UNBUILT))) {
         string_list words = {arguments.items + 1, arguments.count - 1};
         ctest_add(reader->entries,
                   (struct ctest_entry){arguments.items[0], words, .folder = folder});

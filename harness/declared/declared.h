@@ -13,6 +13,7 @@ struct declared_test {
     struct command command;
     string_list labels;
     const char *path;    /* of the file that is the test, where the build says so; or NULL */
+    const char *missing; /* the path of its program, if that is not there; or NULL */
     const char *problem; /* why it cannot be run, as words that follow its name; or NULL */
 };
 

@@ -3,6 +3,7 @@
 #include "harness/declared/ctest.h"
 #include "harness/paths.h"
 #include "runtime/platform/subprocess.h"
+#include "runtime/support/text.h"
 
 #define MESON_FILE "meson-info/intro-tests.json"
 
@@ -63,6 +64,10 @@ void listing_find_program(struct declared_test *test) {
     if (found) {
         command->words.items[0] = path_absolute(command->folder, found);
         return;
+    }
+    const char *word = command->words.count > 0 ? command->words.items[0] : "";
+    if (strchr(word, '/') || text_ends_with(word, CTEST_UNBUILT)) {
+        test->missing = path_absolute(command->folder, word);
     }
     command->words.count = 0;
     if (!command->skip_reason) {

@@ -1,5 +1,7 @@
 #include "harness/plan/steps.h"
 
+#include "runtime/support/clock.h"
+
 uint64_t steps_resource_key(size_t index) {
     return 2 * index + 1;
 }
@@ -55,12 +57,20 @@ static void put_command(struct buffer *out, const struct module *module,
     wire_end(out, begun);
 }
 
+/* What its build allows all of a program's cases together, in nanoseconds; 0 for no limit. */
+static uint64_t limit_of_whole(const struct command *command) {
+    bool has_limit = command && !command->is_joined && command->timeout > 0 &&
+                     command->timeout < (double)(INT64_MAX / SECOND);
+    return has_limit ? (uint64_t)(command->timeout * SECOND) : 0;
+}
+
 static void put_program(struct buffer *out, const struct module *module) {
     const struct program *program = module->program;
     size_t begun = begin_step(out, STEP_PROGRAM, module);
     wire_put_number(out, module->main);
     wire_put_string(out, module->shown);
     wire_put_string(out, module->path);
+    wire_put_number(out, limit_of_whole(module->command));
     size_t entries = 0;
     for (size_t i = 0; i < program->series.count; i++) {
         entries += 1 + program->series.items[i]->count;

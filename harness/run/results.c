@@ -6,6 +6,7 @@
 #include "harness/judge/teardown.h"
 #include "harness/judge/verdict.h"
 #include "harness/run/tmp.h"
+#include "runtime/protocol/sweep.h"
 #include "runtime/support/clock.h"
 #include "runtime/support/text.h"
 
@@ -131,12 +132,22 @@ void results_discard(struct details *details) {
     }
 }
 
+static void tell_of_no_assertion(struct details *details, const struct job *job) {
+    const struct test *test = job->test->test;
+    if (!test->command && (!test->listed.series || test->suite->program->shows_assertions)) {
+        details_add(details, TINE_MISUSE, TINE_BODY, "",
+                    "made no assertion, and --require-assertions is on");
+    } else if (!job->traits->xfail_reason) {
+        details_add(details, TINE_SKIP_REASON, TINE_BODY, UNCHECKED,
+                    "it ran, but --require-assertions cannot see the assertions of its program");
+    }
+}
+
 static enum tine_outcome judge(const struct results *results, const struct job *job,
                                struct details *details, bool lacks_assertion) {
     if (lacks_assertion && !details_first_failure(details) &&
         !details_find(details, TINE_SKIP_REASON)) {
-        details_add(details, TINE_MISUSE, TINE_BODY, "",
-                    "made no assertion, and --require-assertions is on");
+        tell_of_no_assertion(details, job);
     }
     for (size_t i = 0; i < details->findings.count; i++) {
         give_place(&details->findings.items[i], results, job->test->test);

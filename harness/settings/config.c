@@ -26,6 +26,7 @@ static const struct {
     {"not_tests", "patterns for test_* functions that are not tests"},
     {"check_parallel", "patterns for Check suites whose cases may run side by side"},
     {"programs", "patterns for further test programs and scripts"},
+    {"one_case", "patterns for executables that are not to be split into cases"},
     {"plugins", "plugins to load, as -p does"},
     {"sources", "the sources that --untested looks at"},
     {"cc", "the compiler for suites that are given as sources"},

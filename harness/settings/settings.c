@@ -10,6 +10,7 @@
 #include "runtime/platform/cores.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -269,6 +270,17 @@ int settings_option_count(const char *name) {
 string_list settings_words(const char *key) {
     const struct setting *setting = config_setting(&config, key);
     return setting ? setting->words : (string_list){0};
+}
+
+bool settings_name_suite(const struct settings *given, const char *key, const char *path) {
+    string_list patterns = settings_words(key);
+    for (size_t i = 0; i < patterns.count; i++) {
+        if (fnmatch(patterns.items[i], path_name(path), 0) == 0 ||
+            fnmatch(patterns.items[i], path_relative(given->root, path), 0) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool settings_keep_cases_apart(const struct settings *given) {

@@ -98,6 +98,9 @@ int settings_option_count(const char *name);
 /* The words of a key of tine.ini; none if it is not set. */
 string_list settings_words(const char *key);
 
+/* Whether one of that key's patterns matches the suite's file name, or its path from the root. */
+bool settings_name_suite(const struct settings *given, const char *key, const char *path);
+
 /* Whether the cases that a framework would run in one process each get a clean state. */
 bool settings_keep_cases_apart(const struct settings *given);
 

@@ -141,8 +141,10 @@ static void run_alone(void *unused) {
     const struct unit_test watched = {test->name, call_body, test->set_up ? set_up_test : NULL,
                                       test->tear_down ? tear_down_test : NULL,
                                       group.state ? group.state : test->state};
-    tine_adapter_assume_assertions();
     now.failures = run_keeping_handlers(&watched, NULL, NULL);
+    if (now.failures != 0) {
+        tine_adapter_end_failed_child();
+    }
 }
 
 static void run_case(void *unused, size_t index) {

@@ -156,7 +156,6 @@ static bool call(struct turn *turn, enum tine_phase phase, fixture_function *fun
 
 /* GLib ends the program after a failure. */
 static void judge(void) {
-    tine_adapter_assume_assertions();
     tine_adapter_enter(TINE_BODY, NULL);
     const char *skip = untold_skip;
     untold_skip = NULL;
@@ -265,6 +264,11 @@ void g_test_add_data_func(const char *path, const void *data, fixture_function *
 void g_test_add_data_func_full(const char *path, void *data, fixture_function *body,
                                fixture_function *free_data) {
     g_test_add_vtable(path, 0, data, NULL, body, free_data);
+}
+
+void tine_adapter_start(void) {
+    tine_adapter_note_relaunch("g_test_trap_subprocess");
+    tine_adapter_note_relaunch("g_test_trap_subprocess_with_envp");
 }
 
 void tine_adapter_before_listing(void) {

@@ -9,6 +9,12 @@
 #define PARSE_FLAGS "_ZN7testing8internal24ParseGoogleTestFlagsOnlyEPiPPc"
 #define PARSE_FLAGS_TEMPLATE "_ZN7testing8internal28ParseGoogleTestFlagsOnlyImplIcEEvPiPPT_"
 #define RUNS_DISABLED_FLAG "_ZN7testing35FLAGS_gtest_also_run_disabled_testsE"
+#define REPEAT_FLAG "_ZN7testing18FLAGS_gtest_repeatE"
+#define SHUFFLE_FLAG "_ZN7testing19FLAGS_gtest_shuffleE"
+
+/* Both serve a death test of the style "threadsafe". Only the second is called through a slot. */
+#define START_DEATH_TEST "_ZN7testing8internal13ExecDeathTest10AssumeRoleEv"
+#define DEATH_TEST_ARGUMENTS "_ZN7testing8internal18GetInjectableArgvsB5cxx11Ev"
 
 /* Its name shows which kind of string the program has. */
 #define FILTER_FLAG "_ZN7testing18FLAGS_gtest_filterB5cxx11E"

@@ -45,8 +45,17 @@ static const char *function_of(struct arena *arena, const char *suite, const cha
                         (int)strcspn(name, "/"), name);
 }
 
+static void require_one_round_in_order(void) {
+    const int32_t *rounds = tine_adapter_find(REPEAT_FLAG, NULL);
+    const bool *shuffles = tine_adapter_find(SHUFFLE_FLAG, NULL);
+    if (!rounds || *rounds != 1 || !shuffles || *shuffles) {
+        tine_adapter_give_up("it repeats or shuffles them; use Tine's --repeat or --shuffle");
+    }
+}
+
 /* A line is "Suite." or "  Name", and may end in a remark. */
 test_list flags_list(struct arena *arena, struct runner runner) {
+    require_one_round_in_order();
     struct buffer listing = {0};
     print_listing(&listing, runner);
     char *rest = arena_take(arena, &listing);
@@ -70,8 +79,6 @@ test_list flags_list(struct arena *arena, struct runner runner) {
 }
 
 void flags_select(const test_list *tests, const size_t *indexes, size_t count) {
-    set_flag("--gtest_shuffle=0");
-    set_flag("--gtest_repeat=1");
     if (count == tests->count) {
         return;
     }

@@ -9,7 +9,8 @@
 
 TINE_ADAPTER("googletest", UNIT_TEST_RUN, REGISTER_TEST "*", "",
              UNIT_TEST_RUN " " PARSE_FLAGS " " PARSE_FLAGS_TEMPLATE " " RUNS_DISABLED_FLAG
-                           " " FILTER_FLAG " " REPEATER_TABLE " " REPEATER "*",
+                           " " FILTER_FLAG " " REPEAT_FLAG " " SHUFFLE_FLAG " " START_DEATH_TEST
+                           " " REPEATER_TABLE " " REPEATER "*",
              "GTEST_SHARD_STATUS_FILE|list_tests");
 
 typedef void listener(void *repeater, const void *subject);
@@ -21,6 +22,7 @@ static struct {
     size_t selected_count;
     size_t next; /* among the selected */
     bool has_failure;
+    bool has_test_failed; /* the latest one */
     int status;
 } now;
 
@@ -67,7 +69,7 @@ static void on_test_start(void *repeater, const void *subject) {
         tine_adapter_give_up("googletest does not run them in the order in which it lists them");
     }
     now.next++;
-    tine_adapter_assume_assertions();
+    now.has_test_failed = false;
     pass_on_test_start(repeater, info);
 }
 
@@ -76,7 +78,7 @@ static void on_part_result(void *repeater, const void *subject) {
     if (part->kind == PART_SKIP) {
         tine_adapter_skip(*part->summary.text ? part->summary.text : "skipped");
     } else if (part->kind != PART_SUCCESS) {
-        now.has_failure = true;
+        now.has_failure = now.has_test_failed = true;
         struct tine_place place = {part->file.text, part->line < 0 ? 0 : part->line};
         tine_adapter_report(&(struct tine_failure){place, .message = part->summary.text});
     }
@@ -85,6 +87,9 @@ static void on_part_result(void *repeater, const void *subject) {
 
 static void on_test_end(void *repeater, const void *info) {
     pass_on_test_end(repeater, info);
+    if (now.has_test_failed) {
+        tine_adapter_end_failed_child();
+    }
     tine_case_leave();
 }
 
@@ -157,5 +162,7 @@ void tine_adapter_start(void) {
     if (!pass_on_test_start || !pass_on_part_result || !pass_on_test_end) {
         tine_adapter_give_up("googletest's listeners are hidden");
     }
+    tine_adapter_note_relaunch(START_DEATH_TEST);
+    tine_adapter_note_relaunch(DEATH_TEST_ARGUMENTS);
     tine_adapter_replace(UNIT_TEST_RUN, (void (*)(void))run_all);
 }

@@ -11,7 +11,8 @@
 
 enum {
     LARGEST_STORAGE = 1024,
-    ANY_LINE = -1
+    ANY_LINE = -1,
+    MOST_NESTED = INT16_MAX /* tests that one test runs; more means that the counts are misread */
 };
 
 /* These follow one another, each as wide as the others. */
@@ -88,12 +89,13 @@ static bool is_line(uint64_t value, int line) {
 
 /* The test's line lies just before the count of tests, which has gone up by one. The first such
  * place is the one: saved registers follow, and may hold anything. */
-static struct layout find_layout(int line) {
+static struct layout find_layout(int line, uint64_t most_tests) {
     for (size_t offset = sizeof(struct start); offset < storage_size; offset += sizeof(uint16_t)) {
         for (size_t width = sizeof(uint64_t); width >= sizeof(uint16_t); width /= 2) {
             struct layout at = {offset, width};
             if (offset % width == 0 && offset + FIELD_COUNT * width <= storage_size &&
-                is_line(read_field(latest, at, FIELD_LINE), line) && growth(at, FIELD_TESTS) == 1) {
+                is_line(read_field(latest, at, FIELD_LINE), line) && growth(at, FIELD_TESTS) > 0 &&
+                growth(at, FIELD_TESTS) <= most_tests) {
                 return at;
             }
         }
@@ -120,7 +122,7 @@ int storage_remember_counted(void) {
     copy_storage(latest);
     if (layout.width == 0) {
         memset(earlier, 0, storage_size); /* this is the first test */
-        layout = find_layout(ANY_LINE);
+        layout = find_layout(ANY_LINE, 1);
     }
     if (layout.width == 0) {
         return 0;
@@ -134,7 +136,10 @@ int storage_remember_counted(void) {
 enum storage_verdict storage_compare(int line) {
     copy_storage(latest);
     if (layout.width == 0) {
-        layout = find_layout(line);
+        layout = find_layout(line, 1);
+    }
+    if (layout.width == 0) {
+        layout = find_layout(ANY_LINE, MOST_NESTED); /* the test has run others */
     }
     if (layout.width == 0) {
         return storage_has_new_flag() ? STORAGE_UNREADABLE : STORAGE_LEFT_OUT;
@@ -148,5 +153,5 @@ enum storage_verdict storage_compare(int line) {
     if (growth(layout, FIELD_TESTS) == 0) {
         return STORAGE_LEFT_OUT;
     }
-    return growth(layout, FIELD_TESTS) == 1 ? STORAGE_PASSED : STORAGE_UNREADABLE;
+    return growth(layout, FIELD_TESTS) <= MOST_NESTED ? STORAGE_PASSED : STORAGE_UNREADABLE;
 }

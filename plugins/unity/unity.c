@@ -43,6 +43,7 @@ struct test {
     function *tear_down;
     const char *shown;
     struct tine_description description;
+    enum storage_verdict verdict;
 };
 
 static bool is_in_test;
@@ -68,6 +69,15 @@ static void describe(void *test, size_t index, struct tine_description *out) {
     *out = ((const struct test *)test)->description;
 }
 
+static void call_and_judge(void *context) {
+    struct test *test = context;
+    test->call(test);
+    test->verdict = test->body ? storage_compare(test->description.place.line) : STORAGE_IGNORED;
+    if (test->verdict == STORAGE_FAILED) {
+        tine_adapter_end_failed_child();
+    }
+}
+
 static void run_case(void *context, size_t index) {
     (void)index;
     struct test *test = context;
@@ -77,14 +87,14 @@ static void run_case(void *context, size_t index) {
     storage_remember();
     is_in_test = true;
     inline_runner_pause();
-    bool has_returned = tine_adapter_call(TINE_BODY, NULL, test->call, test);
+    bool has_returned = tine_adapter_call(TINE_BODY, NULL, call_and_judge, test);
     is_in_test = false;
     stop_gathering();
     test->body = running_body;
     inline_runner_resume();
     tine_adapter_resume(test->runner);
     if (has_returned) {
-        verdict_give(test->body ? storage_compare(test->description.place.line) : STORAGE_IGNORED);
+        verdict_give(test->verdict);
     }
 }
 

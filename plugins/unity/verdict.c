@@ -23,11 +23,11 @@ static void report_failure(const char *message) {
 }
 
 void verdict_give(enum storage_verdict verdict) {
-    tine_adapter_assume_assertions();
     switch (verdict) {
     case STORAGE_PASSED:
         break;
     case STORAGE_FAILED:
+        tine_adapter_end_failed_child();
         report_failure("Unity failed it");
         break;
     case STORAGE_IGNORED:

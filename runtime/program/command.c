@@ -172,7 +172,6 @@ static void run_to_end(void *context) {
         case_misuse("cannot run %s%s%s: %s", command->words[0], *command->folder ? " in " : "",
                     command->folder, strerror(error));
     }
-    tine_count_assertion();
     if (atomic_exchange(&slate->is_overdue, false)) {
         case_flag(REPORT_FAILED);
         journal_add(&(struct entry){.kind = ENTRY_END}, "%u %d", REPORT_TIMED_OUT, command->status);

@@ -2,12 +2,15 @@
 #include "runtime/attempt/body.h"
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
+#include "runtime/platform/streams.h"
 #include "runtime/program/program.h"
 #include "runtime/program/progress.h"
 #include "runtime/program/tally.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <tine.h>
+#include <unistd.h>
 
 void tine_adapter_mark(const char *file, int line) {
     tally_mark((struct tine_place){file, line});
@@ -28,8 +31,11 @@ void tine_adapter_disown_children(void) {
     }
 }
 
-void tine_adapter_assume_assertions(void) {
-    tine_count_assertion();
+void tine_adapter_end_failed_child(void) {
+    if (!case_is_own_process()) {
+        streams_flush();
+        _exit(EXIT_FAILURE);
+    }
 }
 
 void tine_adapter_report(const struct tine_failure *failure) {

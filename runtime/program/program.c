@@ -12,6 +12,7 @@
 #include "runtime/program/tally.h"
 #include "runtime/protocol/sweep.h"
 #include "runtime/support/arena.h"
+#include "runtime/support/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,7 +31,8 @@ struct program program;
 static const struct executable *own_executable; /* NULL in the host program */
 static pthread_t main_thread;
 static int exit_status;
-static struct arena names; /* not in the scope, which a case that runs in place closes */
+static int64_t declared_limit; /* for the whole of `main`; 0 for none */
+static struct arena names;     /* not in the scope, which a case that runs in place closes */
 
 bool program_is_executable(void) {
     return own_executable != NULL;
@@ -59,6 +61,7 @@ void program_open(const struct module *suite, struct wire *step) {
     uint64_t main_address = wire_number(step);
     program.shown = wire_string(step);
     find_main(suite, main_address, wire_string(step));
+    declared_limit = (int64_t)wire_number(step);
 
     program.subject = arena_format(&names, "%s::main", program.shown);
     if (tally_open(wire_number(step)) != 0) {
@@ -120,8 +123,21 @@ static void call_main(void *unused) {
     exit(program.main(program.argument_count, program.arguments, environ));
 }
 
+/* Options that slow it down say nothing of how long it takes under its own runner. */
+static void check_duration(int64_t elapsed) {
+    uint32_t slowing = RUN_VALGRIND | RUN_DEBUGGER | RUN_WRAPS_CALLS | RUN_CASES_APART;
+    if (declared_limit > 0 && elapsed > declared_limit && !(run_options.flags & slowing) &&
+        !tine_adapter_is_listing() && !tally_has_failure()) {
+        journal_add(&(struct entry){.kind = TINE_MISUSE},
+                    "%s took %.1f s in all, and its build allows it %g s", program.shown,
+                    clock_seconds(elapsed), clock_seconds(declared_limit));
+    }
+}
+
 void program_run_main(void) {
+    int64_t began = clock_now();
     case_call(call_main, NULL);
+    check_duration(clock_now() - began);
     program.state = PROGRAM_ENDED;
     bool tells_of_skip = exit_status == SKIP_STATUS && program.has_skipped;
     if (exit_status != 0 && !tells_of_skip && !tally_has_failure()) {

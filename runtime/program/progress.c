@@ -83,9 +83,11 @@ static void list(const struct tine_series *series) {
 static void enter(const struct tine_series *series) {
     if (wire_number(&program.fingerprints) != listing_fingerprint(series) ||
         program.fingerprints.broken) {
-        case_misuse("the main of %s has other tests now than when it was listed; it runs twice, "
-                    "and must make the same tests each time",
-                    program.shown);
+        case_misuse(
+            "the main of %s has other tests now than when it was listed; it runs twice, "
+            "and must make the same tests each time, or be an executable that tine.ini lists "
+            "under `one_case`",
+            program.shown);
     }
     progress.series = series;
     progress.has_begun_cases = false;

@@ -141,6 +141,18 @@ void tine_adapter_replace(const char *name, void (*function)(void)) {
     visit_slots(name, fill_slot, (void *)function);
 }
 
+/* The child would crash, which is just what such a test most often hopes for. */
+static void refuse_relaunch(void) {
+    case_misuse("this test starts its program again, which a shared object cannot be; link it as "
+                "an executable");
+}
+
+void tine_adapter_note_relaunch(const char *name) {
+    if (!program_is_executable()) {
+        tine_adapter_replace(name, refuse_relaunch);
+    }
+}
+
 static bool is_in_original(const char *code) {
     for (size_t i = 0; i < originals.count; i++) {
         if ((uintptr_t)code - (uintptr_t)originals.items[i].address < originals.items[i].size) {

@@ -79,3 +79,35 @@ TEST(test_an_environment_has_its_say, built) {
     project_setenv(project, "NO_WORLD", "1");
     ASSERT_SUMMARY(RUNNER(project), "11 skipped");
 }
+
+/* clang-format off */
+static const char with_children[] = GOOGLETEST_SOURCE(
+    TEST(Rounds, Once) { static int rounds; EXPECT_EQ(++rounds, 1); }
+    TEST(Child, Survives) {
+        testing::GTEST_FLAG(death_test_style) = "threadsafe";
+        EXPECT_DEATH((void)0, "");
+    }
+    TEST(Child, Fails) {
+        int status = 0;
+        if (fork() == 0) { FAIL(); }
+        wait(&status);
+        EXPECT_EQ(status, 0);
+    });
+/* clang-format on */
+
+TEST(test_rounds_and_children_count_as_in_googletest, project) {
+    project_write(project, "a.cc", formatted("#include <sys/wait.h>\n%s", with_children));
+    ASSERT_STATUS(project_shell(project, "c++ -fPIC -c a.cc && l='a.o -lgtest_main -lgtest' && "
+                                         "c++ $l -o test_a && c++ -shared -umain $l -o test_a.so"),
+                  0);
+    ASSERT_SUMMARY(RUNNER(project, "test_a"), "2 failed, 1 passed");
+    const struct run *run = RUNNER(project, "test_a.so");
+    ASSERT_OUTPUT(run, "Survives - this test starts its program again");
+    ASSERT_SUMMARY(run, "2 failed, 1 passed");
+    project_setenv(project, "GTEST_FILTER", "Rounds.*");
+    project_setenv(project, "GTEST_REPEAT", "2");
+    ASSERT_SUMMARY(RUNNER(project, "test_a"), "1 failed, 1 warning");
+    project_setenv(project, "GTEST_REPEAT", NULL);
+    project_setenv(project, "GTEST_SHUFFLE", "1");
+    ASSERT_VERDICT(RUNNER(project, "test_a", "-v"), "test_a::main", "PASSED");
+}

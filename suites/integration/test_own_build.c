@@ -68,9 +68,30 @@ TEST(test_no_other_program_is_started_unasked, built) {
 
 TEST(test_other_declared_tests_are_told_of, built) {
     struct project *project = declaring(built, DECLARED("") "add_test(other \"false\")\n");
-    ASSERT_OUTPUT(RUNNER(project),
-                  "not run: 1 other test that the build declares; use --from-build b\n");
+    const struct run *run = RUNNER(project);
+    ASSERT_OUTPUT(run, "1 other test that the build declares, such as 'other'; use --from-build b");
+    ASSERT_SUMMARY(run, "3 passed, 1 warning");
     ASSERT_NO_OUTPUT(RUNNER(project, "b/bin/test_picky"), "not run");
+}
+
+#define IF_BUILT(file) "if(EXISTS " file ")\nelse()\nadd_test(x_NOT_BUILT x_NOT_BUILT)\nendif()\n"
+
+TEST(test_a_declared_program_must_be_built, built) {
+    struct project *project = declaring(built, DECLARED("") "add_test(other \"@2\")\n");
+    const struct run *run = RUNNER(project, "b");
+    ASSERT_STATUS(run, 2);
+    ASSERT_OUTPUT(run, "declares b/bin/test_picky2 as a test, but has not built it");
+    ASSERT_STATUS(RUNNER(project, "b", "--ignore", "b/bin/test_picky2"), 0);
+    ASSERT_STATUS(RUNNER(project, "b/bin/test_picky"), 0);
+    ASSERT_STATUS(RUNNER(declaring(built, "add_test(\"a b\" \"@2\")\n" DECLARED("")), "b"), 0);
+    ASSERT_STATUS(RUNNER(declaring(built, DECLARED("") IF_BUILT("here")), "b"), 0);
+    ASSERT_STATUS(RUNNER(declaring(built, DECLARED("") IF_BUILT("absent")), "b"), 2);
+}
+
+TEST(test_status_77_skips_only_if_that_is_declared, built) {
+    struct project *project = declaring(built, "add_test(a \"@2\")\n");
+    project_write_script(project, "b/bin/test_picky2", "exit 77");
+    ASSERT_SUMMARY(RUNNER(project, "b/bin/test_picky2"), "1 failed");
 }
 
 TEST(test_what_is_not_honoured_is_refused, built) {

@@ -186,3 +186,31 @@ TEST(test_listing_runs_no_test, project, way) {
     ASSERT_SUMMARY(RUNNER(project), way.summary);
     ASSERT_STR_EQ(project_read(project, "ran"), way.marks);
 }
+
+/* clang-format off */
+static const char nested[] = UNITY_SOURCE(
+    int wait(int *status);
+    static void inner(void) { if (getenv("SPOIL")) UnityFail("spoiled", 1); }
+    static void outer(void) { RUN_ONE(inner, "inner", 20); RUN_ONE(inner, "inner", 21); }
+    static void forks(void) {
+        int status = 0;
+        if (fork() == 0) UnityFail("in the child", 2);
+        wait(&status);
+        if (status != 0) UnityFail("the child failed", 3);
+    }
+    int main(void) {
+        UnityBegin("a.c");
+        RUN_ONE(outer, "outer", 30); RUN_ONE(forks, "forks", 31);
+        return UnityEnd();
+    });
+/* clang-format on */
+
+MARK(test_a_test_may_run_others_or_fork, slow);
+TEST(test_a_test_may_run_others_or_fork, project) {
+    build_executable(project, "test_a", nested, USUAL);
+    const struct run *run = RUNNER(project, "-v");
+    ASSERT_VERDICT(run, "test_a::outer", "PASSED");
+    ASSERT_VERDICT(run, "test_a::forks", "FAILED");
+    project_setenv(project, "SPOIL", "1");
+    ASSERT_VERDICT(RUNNER(project, "-v"), "test_a::outer", "FAILED");
+}

@@ -50,6 +50,10 @@ TINE_API void tine_adapter_require_call(const char *name);
 /* Puts a function in the place of one that the adapter does not export. */
 TINE_API void tine_adapter_replace(const char *name, void (*function)(void));
 
+/* This function of the framework's starts the program again. A shared object cannot be started, so
+ * there it fails the test instead. */
+TINE_API void tine_adapter_note_relaunch(const char *name);
+
 /* Returns the framework's own function, which can be called until the replacement is resumed. */
 TINE_API void (*tine_adapter_suspend(const char *name))(void);
 TINE_API void tine_adapter_resume(const char *name);
@@ -169,8 +173,9 @@ TINE_API void tine_adapter_enter(enum tine_phase phase, const char *fixture);
  * for the framework to judge, as in a death test. */
 TINE_API void tine_adapter_disown_children(void);
 
-/* For a framework whose assertions leave no trace when they hold. */
-TINE_API void tine_adapter_assume_assertions(void);
+/* The framework has failed the test. A forked child that has come this far ends with status 1, as
+ * it would have done after the program's other tests. Otherwise this returns. */
+TINE_API void tine_adapter_end_failed_child(void);
 
 /* How the running case must end its process in order to pass. */
 struct tine_ending {
