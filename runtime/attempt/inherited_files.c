@@ -143,6 +143,7 @@ static bool can_reopen_all(void) {
 
 bool inherited_files_note(int own_socket) {
     streams_flush();
+    streams_forget_positions();
     noted.size = 0;
     outer_outputs_size = outputs.size;
     outputs.size = 0;

@@ -60,6 +60,10 @@ bool case_is_own_process(void) {
     return rewind_is_armed() || (unforked && *unforked) || getpid() == own_process;
 }
 
+bool case_is_own_thread(void) {
+    return pthread_equal(pthread_self(), own_thread);
+}
+
 void case_expect_many(void) {
     unforked = process_new_unforked_flag();
 }
@@ -199,7 +203,7 @@ void case_stop(void) {
     current.was_stopped = true;
     coverage_abandon();
     bool is_own_process = case_is_own_process();
-    bool is_own_thread = pthread_equal(pthread_self(), own_thread);
+    bool is_own_thread = case_is_own_thread();
     if (is_own_process && is_own_thread && escape) {
         if (escape->unwinder) {
             escape->unwinder->raise();

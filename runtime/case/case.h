@@ -48,6 +48,9 @@ bool case_has_failed(void);
 /* Whether this is the worker itself, and not a child that the case forked. */
 bool case_is_own_process(void);
 
+/* Whether this is the thread that Tine has called users' code in. */
+bool case_is_own_thread(void);
+
 /* The worker whose users' code is at work, in it or in a child; 0 in the harness's own code. */
 pid_t case_calling_process(void);
 

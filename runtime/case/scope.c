@@ -26,8 +26,11 @@ struct pile {
     struct deferred *inherited;
 };
 
+/* They are run in this order, as exit() would. */
 static struct pile usual;
+static struct pile thread_handlers;
 static struct pile exit_handlers;
+
 static void *running_for;
 
 static bool is_empty(const struct pile *pile) {
@@ -36,7 +39,7 @@ static bool is_empty(const struct pile *pile) {
 
 void scope_open(void) {
     usual.inherited = usual.latest;
-    exit_handlers.inherited = exit_handlers.latest;
+    scope_drop_exit_handlers();
 }
 
 bool scope_is_empty(void) {
@@ -72,7 +75,12 @@ void scope_defer_exit_handler(void (*release)(void *), void *value) {
     push(&exit_handlers, (struct clean_up){release, value}, NULL);
 }
 
+void scope_defer_thread_handler(void (*release)(void *), void *value) {
+    push(&thread_handlers, (struct clean_up){release, value}, NULL);
+}
+
 void scope_drop_exit_handlers(void) {
+    thread_handlers.inherited = thread_handlers.latest;
     exit_handlers.inherited = exit_handlers.latest;
 }
 
@@ -99,10 +107,17 @@ static void run_latest(struct pile *pile) {
     running_for = NULL;
 }
 
+static struct pile *next_due(void) {
+    if (!is_empty(&usual)) {
+        return &usual;
+    }
+    struct pile *handlers = is_empty(&thread_handlers) ? &exit_handlers : &thread_handlers;
+    return is_empty(handlers) || current.was_stopped || case_has_failed() ? NULL : handlers;
+}
+
 void scope_close(void) {
-    while (!is_empty(&usual) ||
-           (!is_empty(&exit_handlers) && !current.was_stopped && !case_has_failed())) {
-        run_latest(is_empty(&usual) ? &exit_handlers : &usual);
+    for (struct pile *pile; (pile = next_due());) {
+        run_latest(pile);
     }
 }
 
@@ -110,18 +125,30 @@ static bool is_tines(const void *code) {
     return object_at(code) == object_at((void *)scope_open);
 }
 
+/* A stream with no descriptor may be the front of a buffer, as one from fopencookie() can be. */
+static bool may_hold_output(struct clean_up clean_up) {
+    void *release = (void *)clean_up.release;
+    if (release == (void *)fclose) {
+        return clean_up.value && fileno(clean_up.value) < 0;
+    }
+    return release != (void *)free && !is_tines(release);
+}
+
+static void list_handlers(struct buffer *list, const struct pile *pile) {
+    for (const struct deferred *at = pile->latest; at != pile->inherited; at = at->earlier) {
+        buffer_add(list, &at->clean_up, sizeof at->clean_up);
+    }
+}
+
 struct buffer scope_list_users_clean_ups(void) {
     struct buffer list = {0};
     for (const struct deferred *at = usual.latest; at != usual.inherited; at = at->earlier) {
-        void *release = (void *)at->clean_up.release;
-        if (release != (void *)free && release != (void *)fclose && !is_tines(release)) {
+        if (may_hold_output(at->clean_up)) {
             buffer_add(&list, &at->clean_up, sizeof at->clean_up);
         }
     }
-    for (const struct deferred *at = exit_handlers.latest; at != exit_handlers.inherited;
-         at = at->earlier) {
-        buffer_add(&list, &at->clean_up, sizeof at->clean_up);
-    }
+    list_handlers(&list, &thread_handlers);
+    list_handlers(&list, &exit_handlers);
     return list;
 }
 

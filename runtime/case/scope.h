@@ -17,6 +17,9 @@ void scope_close(void);
 /* It comes after all other clean-up, and only if nothing has gone wrong. */
 void scope_defer_exit_handler(void (*release)(void *), void *value);
 
+/* The same for the destructor of a thread-local object, which comes before those. */
+void scope_defer_thread_handler(void (*release)(void *), void *value);
+
 /* Leaves those that have been deferred so far undone. */
 void scope_drop_exit_handlers(void);
 
@@ -25,8 +28,8 @@ struct clean_up {
     void *value;
 };
 
-/* In their order, all that are due but Tine's own, free() and fclose(). The caller owns the list.
- */
+/* In their order, all that are due but Tine's own, free() and the fclose() of a file. The caller
+ * owns the list. */
 struct buffer scope_list_users_clean_ups(void);
 
 /* Leaves the memory that Tine has given out, such as fixtures' values, to the end of the process. A

@@ -10,7 +10,7 @@
 struct rehearsal {
     const int *outputs; /* descriptors, rising */
     size_t output_count;
-    void (*step)(const void *context, size_t index); /* if one crashes, the next follows */
+    void (*step)(const void *context, size_t index); /* if one dies, the next follows */
     const void *context;
     size_t step_count;
     int seconds; /* of processor time, for them all */

@@ -12,6 +12,9 @@ void streams_flush(void);
  * shares that position. */
 void streams_forget_read_ahead(void);
 
+/* A stream that has sought remembers its position, and would not see another process move it. */
+void streams_forget_positions(void);
+
 /* Makes ferror() true of one stream. */
 void stream_set_error(FILE *stream);
 

@@ -10,9 +10,9 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
 int __cxa_atexit(void (*function)(void *), void *argument, void *object);
+int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, void *object);
 
 /* libc has it too, for an exit() or a dlclose() that comes first. It has one of the functions. */
 struct handler {
@@ -67,6 +67,35 @@ static int add_plain(void (*function)(void)) {
     return __cxa_atexit(run_after_success, adopt((struct handler){.plain = function}), NULL);
 }
 
+/* Other threads end by themselves. The case's own is destroyed by nothing but exit(). */
+static int add_for_thread(void (*function)(void *), void *argument, void *object) {
+    if (!case_is_own_thread() || current.phase == TINE_LOADING || !ends_with_scope()) {
+        return __cxa_thread_atexit_impl(function, argument, object);
+    }
+    struct handler *handler = memory_new(1, sizeof *handler);
+    *handler = (struct handler){.with_argument = function, .argument = argument};
+    scope_defer_thread_handler(run_after_success, handler);
+    return __cxa_thread_atexit_impl(run_after_success, handler, object);
+}
+
+static void lead_to_own(const struct got_slot *slot, void *status) {
+    if (got_write(slot->address, (void *)add_for_thread) != 0) {
+        *(int *)status = -1;
+    }
+}
+
+/* The function is the C++ library's, so it is known here only by its name. */
+static int cover_thread_locals(const struct link_map *first) {
+    static const char name[] = "__cxa_thread_atexit";
+    int status = 0;
+    for (const struct link_map *object = first; object; object = object_next(object)) {
+        if (object_may_use(object, name)) {
+            got_visit(object, name, lead_to_own, &status);
+        }
+    }
+    return status;
+}
+
 int exit_handlers_cover(const struct link_map *first) {
     /* atexit() is linked into each object, and calls the first, unless ThreadSanitizer has one. */
     const struct got_change changes[] = {
@@ -74,7 +103,7 @@ int exit_handlers_cover(const struct link_map *first) {
         {(void *)on_exit, (void *)add_with_status},
         {run_options.is_interposed ? dlsym(RTLD_DEFAULT, "atexit") : NULL, (void *)add_plain}};
     int count = got_replace_from(first, changes, COUNT_OF(changes));
-    return MIN(count, 0);
+    return count < 0 ? -1 : cover_thread_locals(first);
 }
 
 struct loaded {

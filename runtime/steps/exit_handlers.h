@@ -1,5 +1,6 @@
 /* What a case or a fixture gives to atexit() runs when its scope ends, as it would at the end of a
- * program. That includes the destructors of the C++ statics that it was the first to use. */
+ * program. That includes the destructors of the C++ statics and thread-local objects that it
+ * was the first to use. */
 #ifndef RUNTIME_STEPS_EXIT_HANDLERS_H
 #define RUNTIME_STEPS_EXIT_HANDLERS_H
 

@@ -1,5 +1,6 @@
 #include "runtime/steps/load.h"
 
+#include "runtime/attempt/worker.h"
 #include "runtime/case/case.h"
 #include "runtime/case/inputs.h"
 #include "runtime/case/journal.h"
@@ -13,6 +14,7 @@
 #include "runtime/platform/loader.h"
 #include "runtime/platform/processor.h"
 #include "runtime/steps/exit_handlers.h"
+#include "runtime/steps/overwrites.h"
 #include "runtime/steps/tracing.h"
 #include "runtime/support/arena.h"
 #include "runtime/sweep/wrapping.h"
@@ -130,7 +132,11 @@ void load_module(uint64_t key, struct wire *step) {
     if (exit_handlers_cover(object_next(latest)) != 0) {
         case_misuse("cannot watch over the exit handlers of %s: %s", shown, strerror(errno));
     }
-    if (!is_program) {
-        exit_handlers_adopt_destructors(object_next(latest)); /* a program ends in exit() */
+    if (is_program) {
+        return; /* it ends in exit() */
     }
+    if (!(worker_batch()->flags & BATCH_LOADS)) { /* such a loading can open no file */
+        overwrites_watch_loaded(key);
+    }
+    exit_handlers_adopt_destructors(object_next(latest));
 }

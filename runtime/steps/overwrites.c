@@ -3,12 +3,14 @@
 #include "runtime/case/case.h"
 #include "runtime/case/journal.h"
 #include "runtime/case/run_options.h"
+#include "runtime/case/scope.h"
 #include "runtime/platform/descriptors.h"
 #include "runtime/platform/streams.h"
 #include "runtime/steps/builtins.h"
 #include "runtime/support/arena.h"
 #include "runtime/support/files.h"
 #include "runtime/support/map.h"
+#include "runtime/support/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -79,9 +81,10 @@ static void after_teardown(void *outer_count) {
     }
 }
 
-static bool is_watched(int fd) {
+/* One file may have several descriptors, as after 2>&1. */
+static bool is_watched(const char *path) {
     for (size_t i = 0; i < outputs.count; i++) {
-        if (outputs.items[i]->fd == fd) {
+        if (text_equal(outputs.items[i]->path, path)) {
             return true;
         }
     }
@@ -90,13 +93,17 @@ static bool is_watched(int fd) {
 
 static void watch(int fd, void *key) {
     struct stat status;
-    if ((fcntl(fd, F_GETFL) & (O_ACCMODE | O_APPEND)) != O_WRONLY || fstat(fd, &status) != 0 ||
-        !S_ISREG(status.st_mode) || is_watched(fd)) {
+    bool is_runners = fd <= STDERR_FILENO && run_options.flags & RUN_NO_CAPTURE;
+    if (is_runners || (fcntl(fd, F_GETFL) & (O_ACCMODE | O_APPEND)) != O_WRONLY ||
+        fstat(fd, &status) != 0 || !S_ISREG(status.st_mode)) {
         return;
     }
     char path[PATH_MAX] = "";
     if (readlink(descriptor_path(fd).text, path, sizeof path - 1) < 0) {
         case_misuse("cannot tell which file descriptor %d is: %s", fd, strerror(errno));
+    }
+    if (is_watched(path)) {
+        return;
     }
     streams_flush();
     struct output *output = ARENA_NEW(&memory, struct output);
@@ -118,4 +125,9 @@ void overwrites_watch(uint64_t key) {
         descriptors_visit(watch, &key) != 0) {
         case_misuse("cannot list the open files: %s", strerror(errno));
     }
+}
+
+void overwrites_watch_loaded(uint64_t key) {
+    scope_defer_exit_handler(after_teardown, (void *)outputs.count);
+    overwrites_watch(key);
 }

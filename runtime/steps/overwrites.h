@@ -10,4 +10,7 @@
 void overwrites_expect(void);
 void overwrites_watch(uint64_t key);
 
+/* A file that is loaded is like a fixture, but its destructors are the teardown. */
+void overwrites_watch_loaded(uint64_t key);
+
 #endif

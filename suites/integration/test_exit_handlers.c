@@ -52,6 +52,25 @@ TEST(test_a_static_of_cxx_is_destroyed, project, isolation) {
     ASSERT_EQ(project_read(project, "said"), "1 2 3 ");
 }
 
+/* clang-format off */
+static const char with_thread_local[] = "#include <string>\n#include <thread>\n" SOURCE(
+    struct log { std::string text; ~log() { tine_write_file("said", text.c_str()); } };
+    static struct log &shared() { static struct log instance; return instance; }
+    struct batch { std::string text; ~batch() { shared().text += text; } };
+    static thread_local batch pending;
+    TEST(adds) {
+        pending.text = "own";
+        std::thread([] { pending.text = "other "; }).join();
+        shared().text += "static ";
+    });
+/* clang-format on */
+
+TEST(test_a_thread_local_of_cxx_is_destroyed_before_the_statics, project) {
+    project_build(project, "test_a.so", with_thread_local, .compiler = "c++");
+    ASSERT_SUMMARY(RUNNER(project), "1 passed");
+    ASSERT_EQ(project_read(project, "said"), "other static own");
+}
+
 struct ending {
     const char *id;
     const char *compiler;

@@ -160,7 +160,7 @@ static const char constructing[] = "#include <pthread.h>\n" SOURCE(
     static void finish(void) { fprintf(file, "%s]", held); fclose(file); }
     __attribute__((constructor)) static void start(void) {
         if (getenv("THREAD")) { pthread_create(&(pthread_t){0}, NULL, idle, NULL); }
-        file = fopen("file", "a");
+        file = fopen("file", getenv("ANEW") ? "w" : "a");
         fputs("[", file);
         if (getenv("ATEXIT")) { atexit(finish); }
     }
@@ -210,4 +210,87 @@ TEST(test_a_build_that_loses_nothing_is_no_error, built_again, thread, harmless)
     project_setenv(project, "THREAD", thread);
     project_setenv(project, harmless, "a");
     ASSERT_STATUS(RUNNER(project), 0);
+}
+
+TEST(test_a_loading_that_overwrites_what_cases_wrote_fails_the_run, project) {
+    project_build(project, "test_a.so", constructing);
+    project_setenv(project, "ANEW", "1");
+    project_setenv(project, "THREAD", "1");
+    const struct run *run = RUNNER(project, "-j1", "--repeat=2", "-k", "through");
+    ASSERT_STATUS(run, 1);
+    ASSERT_OUTPUT_MATCHES(run, "^ERROR test_a.so - .* overwrote .*/file$");
+}
+
+/* clang-format off */
+static const char finishing[] = "#include <fcntl.h>\n#include <sys/file.h>\n#include <sys/resource.h>\n"
+                                "#include <sys/stat.h>\n#include <sys/syscall.h>\n#include <time.h>\n" SOURCE(
+    static char held[16];
+    static int hand_over(void *file) { fputs(held, file); return fclose(file); }
+    static void finish_with_care(FILE *file) {
+        int fd = fileno(file);
+        if (flock(fd, LOCK_EX) == 0 && fstat(fd, &(struct stat){0}) == 0 && ftruncate(fd, 0) == 0) { hand_over(file); }
+    }
+    static void look_around(void *unused) { ASSERT_EQ(access(".", F_OK), 0); }
+    FIXTURE(int, careful, module) {
+        tine_defer(finish_with_care, fopen("careful", "w"));
+        tine_defer(look_around, NULL);
+        return 0;
+    }
+    TEST(loses_to_careful, careful) { strcpy(held, "row"); }
+
+    static ssize_t hold(void *file, const char *bytes, size_t size) { memcpy(held, bytes, size); return size; }
+    FIXTURE(FILE *, front, module) {
+        FILE *made = fopencookie(fopen("behind", "w"), "w", (cookie_io_functions_t){.write = hold, .close = hand_over});
+        tine_defer(fclose, made);
+        return made;
+    }
+    TEST(loses_to_front, front) { fputs("row", front); }
+
+    static void sign(FILE *file) {
+        struct rusage usage;
+        getrusage(RUSAGE_SELF, &usage);
+        fprintf(file, "%ld %ld %s", syscall(SYS_gettid), usage.ru_maxrss, ctime(&(time_t){time(NULL)}));
+    }
+    FIXTURE(int, signed_log, module) { tine_defer(sign, fopen("signed", "w")); return 0; }
+    TEST(keeps_to_signed, signed_log) { setenv("TZ", "EST5", 1); }
+
+    static void finish_at_end(FILE *file) { fseek(file, ftell(file), SEEK_SET); fputs("end", file); fclose(file); }
+    FIXTURE(FILE *, sought, module) {
+        FILE *made = fopen("sought", "w");
+        fseek(made, 0, SEEK_END);
+        tine_defer(finish_at_end, made);
+        return made;
+    }
+    PARAMS(int, row, 1, 2, 3);
+    TEST(keeps_to_sought, sought, row) {
+        long start = ftell(sought);
+        fputs("? ", sought);
+        fseek(sought, start, SEEK_SET);
+        fprintf(sought, "%d ", row);
+    }
+
+    FIXTURE(int, joined, module) { freopen("joined", "w", stdout); return dup2(STDOUT_FILENO, STDERR_FILENO); }
+    TEST(keeps_to_joined, joined) { fputs("row", stderr); });
+/* clang-format on */
+
+FIXTURE(struct project *, finished, module) {
+    struct project *made = project_new();
+    project_build(made, "test_a.so", finishing, .flags = "-w -D_GNU_SOURCE");
+    return made;
+}
+
+TEST(test_a_rehearsal_gets_past_assertions_and_locks_and_into_streams, finished) {
+    skip_unless_rewinding();
+    const struct run *run = RUNNER(project_copy(finished), "-k", "loses");
+    ASSERT_SUMMARY(run, "5 deselected, 2 errors");
+    ASSERT_OUTPUT_MATCHES(run, "^ERROR test_a.so::loses_to_careful - .* would be lost");
+    ASSERT_OUTPUT_MATCHES(run, "^ERROR test_a.so::loses_to_front - .* would be lost");
+}
+
+TEST(test_a_log_that_loses_nothing_is_no_error, finished) {
+    skip_unless_rewinding();
+    struct project *project = project_copy(finished);
+    ASSERT_SUMMARY(RUNNER(project, "-j1", "-k", "keeps"), "5 passed, 2 deselected");
+    ASSERT_EQ(project_read(project, "sought"), "1 2 3 end");
+    ASSERT_EQ(project_read(project, "joined"), "row");
 }

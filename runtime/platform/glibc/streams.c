@@ -37,6 +37,14 @@ void streams_forget_read_ahead(void) {
     }
 }
 
+void streams_forget_positions(void) {
+    for (FILE *stream = _IO_list_all; stream; stream = stream->_chain) {
+        if (stream->_fileno >= 0 && stream->_offset >= 0 && __fwritable(stream)) {
+            stream->_offset = -1;
+        }
+    }
+}
+
 void stream_set_error(FILE *stream) {
     stream->_flags |= _IO_ERR_SEEN;
 }

@@ -10,6 +10,7 @@
 #include <limits.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <locale.h>
 #include <sched.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -17,6 +18,8 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -37,8 +40,12 @@ static const unsigned allowed_calls[] = {
     SYS_write, SYS_writev, SYS_pwrite64, SYS_pwritev, SYS_lseek, SYS_close, SYS_fsync,
     SYS_fdatasync, SYS_mmap, SYS_munmap, SYS_mprotect, SYS_mremap, SYS_brk, SYS_fstat, SYS_exit,
     SYS_exit_group, SYS_rt_sigreturn,
-    /* valgrind needs these for itself. */
-    SYS_read, SYS_getpid, SYS_gettid, SYS_rt_sigprocmask, SYS_rt_sigtimedwait};
+    /* valgrind and the sanitizers need these for themselves. */
+    SYS_read, SYS_getpid, SYS_gettid, SYS_rt_sigprocmask, SYS_rt_sigtimedwait, SYS_sigaltstack};
+
+/* These are not made, but seem to succeed: a teardown may lock or size a file before it writes. */
+static const unsigned feigned_calls[] = {SYS_flock, SYS_fcntl, SYS_ftruncate, SYS_fallocate,
+                                         SYS_fchmod};
 
 static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP};
 
@@ -69,6 +76,30 @@ static pid_t still_id(void) {
     return 1;
 }
 
+static int still_usage(int who, struct rusage *usage) {
+    (void)who;
+    *usage = (struct rusage){0};
+    return 0;
+}
+
+static long (*real_syscall)(long number, ...);
+
+/* Most code asks for a thread's id in this way. */
+static long still_syscall(long number, long a, long b, long c, long d, long e, long f) {
+    return number == SYS_gettid ? still_id() : real_syscall(number, a, b, c, d, e, f);
+}
+
+/* libc's makes a call that can also look at any path. */
+static int plain_fstat(int fd, struct stat *status) {
+    return (int)syscall(SYS_fstat, fd, status);
+}
+
+/* For a crash or an exit, as at an assertion about the world outside. */
+static void leave_step(int cause) {
+    (void)cause;
+    siglongjmp(next_step, 1);
+}
+
 static void give_up(int signal) {
     (void)signal;
     syscall(SYS_exit_group, STATUS_GIVEN_UP);
@@ -90,12 +121,19 @@ static void skip_free(void *memory) {
 
 /* What differs from one child to the next, and the filter does not stop. */
 static bool replace_functions(void) {
+    real_syscall = syscall;
     const struct got_change changes[] = {{(void *)free, (void *)skip_free},
+                                         {(void *)exit, (void *)leave_step},
+                                         {(void *)_exit, (void *)leave_step},
                                          {(void *)sleep, (void *)skip_sleep},
                                          {(void *)usleep, (void *)skip_sleep},
                                          {(void *)nanosleep, (void *)skip_sleep},
                                          {(void *)getpid, (void *)still_id},
                                          {(void *)gettid, (void *)still_id},
+                                         {(void *)real_syscall, (void *)still_syscall},
+                                         {(void *)fstat, (void *)plain_fstat},
+                                         {(void *)fstat64, (void *)plain_fstat},
+                                         {(void *)getrusage, (void *)still_usage},
                                          {(void *)time, (void *)still_time},
                                          {(void *)gettimeofday, (void *)still_time_of_day},
                                          {(void *)clock_gettime, (void *)still_clock},
@@ -139,16 +177,11 @@ static bool lead_outputs_to(int record, const struct rehearsal *rehearsal) {
     return close_range(first, UINT_MAX, 0) == 0;
 }
 
-static void on_crash(int signal) {
-    (void)signal;
-    siglongjmp(next_step, 1);
-}
-
 static bool take_signals(int seconds) {
     sigset_t blocked;
     sigfillset(&blocked);
     sigdelset(&blocked, SIGPROF);
-    struct sigaction action = {.sa_handler = on_crash, .sa_flags = SA_NODEFER | SA_ONSTACK};
+    struct sigaction action = {.sa_handler = leave_step, .sa_flags = SA_NODEFER | SA_ONSTACK};
     for (size_t i = 0; i < COUNT_OF(crashes); i++) {
         sigdelset(&blocked, crashes[i]);
         if (sigaction(crashes[i], &action, NULL) != 0) {
@@ -160,22 +193,33 @@ static bool take_signals(int seconds) {
            sigprocmask(SIG_SETMASK, &blocked, NULL) == 0;
 }
 
+static void add_rules(struct sock_fprog *program, const unsigned *calls, size_t count,
+                      unsigned answer) {
+    for (size_t i = 0; i < count; i++) {
+        program->filter[program->len++] =
+            (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, calls[i], 0, 1);
+        program->filter[program->len++] = (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, answer);
+    }
+}
+
 /* Any other call fails, as it might anywhere. */
 static bool restrict_calls(void) {
-    enum {
-        COUNT = COUNT_OF(allowed_calls)
-    };
-    struct sock_filter filter[COUNT + 3] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-        [COUNT + 1] = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
-        [COUNT + 2] = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
-    for (size_t i = 0; i < COUNT; i++) {
-        filter[i + 1] = (struct sock_filter)BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, allowed_calls[i],
-                                                     (uint8_t)(COUNT - i), 0);
-    }
-    struct sock_fprog program = {COUNT_OF(filter), filter};
+    struct sock_filter filter[2 * (COUNT_OF(allowed_calls) + COUNT_OF(feigned_calls)) + 2] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr))};
+    struct sock_fprog program = {1, filter};
+    add_rules(&program, allowed_calls, COUNT_OF(allowed_calls), SECCOMP_RET_ALLOW);
+    add_rules(&program, feigned_calls, COUNT_OF(feigned_calls), SECCOMP_RET_ERRNO | 0);
+    filter[program.len++] =
+        (struct sock_filter)BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM);
     return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
            prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program, 0, 0) == 0;
+}
+
+/* A case may have chosen another zone or locale, which changes how a date is spelt and no more. */
+static void forget_region(void) {
+    (void)setenv("TZ", "UTC0", true); /* it cannot fail but for memory */
+    tzset();
+    (void)setlocale(LC_ALL, "C");
 }
 
 static bool survives(const struct rehearsal *rehearsal, size_t index) {
@@ -191,6 +235,7 @@ static int play(const struct rehearsal *rehearsal, int record, const char *maps)
         !lead_outputs_to(record, rehearsal) || !restrict_calls()) {
         return STATUS_UNCONFINED;
     }
+    forget_region();
     int count = 0;
     for (size_t i = 0; i < rehearsal->step_count; i++) {
         count += !survives(rehearsal, i);
@@ -217,7 +262,6 @@ static int play_in_child(const struct rehearsal *rehearsal, int record) {
 }
 
 bool rehearse(struct rehearsed *out, const struct rehearsal *rehearsal) {
-    tzset(); /* the child could not read the zone's file, which a case may have done for it */
     int record = descriptor_open_memory("rehearsal");
     if (record < 0) {
         return false;
