@@ -377,3 +377,57 @@ void omissions_refuse_in_program(struct reading *reading) {
     add_units(&sources, reading);
     require_asserts(reading, &sources.found, true);
 }
+
+/* Without a longer name around it, as in g_assert. */
+static bool mentions_assert(const char *text) {
+    for (const char *at = text; (at = strstr(at, "assert")); at++) {
+        const char *after = at + strlen("assert");
+        if (at > text && at[-1] != '_' && after[strspn(after, " ")] == '(') {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A name such as test_a, a_test, TEST_F or START_TEST, and no result. */
+static bool may_be_test(const struct routine *routine) {
+    return !routine->is_macro && !routine->is_conditional && !routine->returns_value &&
+           strcasestr(routine->name, "test");
+}
+
+static bool only_checks_by_assert(const struct routine *routine) {
+    bool asserts = false;
+    for (size_t i = 0; i < routine->calls.count; i++) {
+        const char *name = routine->calls.items[i].name;
+        if (text_equal(name, "assert")) {
+            asserts = true;
+        } else if (routines_is_named_for_checks(name) || strcasestr(name, "fail")) {
+            return false;
+        }
+    }
+    return asserts;
+}
+
+static bool has_test_of_asserts(const char *path) {
+    const struct routines *routines =
+        mentions_assert(routines_text(path)) ? routines_of(path) : NULL;
+    for (size_t i = 0; routines && i < routines->all.count; i++) {
+        const struct routine *routine = routines->all.items[i];
+        if (may_be_test(routine) && only_checks_by_assert(routine)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void omissions_refuse_in_framework(struct reading *reading) {
+    string_list paths = ingredients_of(reading->settings, reading->module->path).paths;
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *path = paths.items[i];
+        if (path_is_source(path) &&
+            routines_is_named_for_checks(path_relative(reading->settings->root, path)) &&
+            has_test_of_asserts(path)) {
+            asserts_require(reading, (struct test_source){path, true});
+        }
+    }
+}

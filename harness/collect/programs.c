@@ -1,5 +1,6 @@
 #include "harness/collect/programs.h"
 
+#include "harness/collect/omissions.h"
 #include "harness/collect/stand_ins.h"
 #include "runtime/support/text.h"
 
@@ -61,6 +62,7 @@ void programs_read(struct reading *reading) {
     /* What runs the tests may lie in a library that the suite links. */
     if (module->command || (module->main != 0 && (reading->runs_tests || reading->adds_tests))) {
         make_program(reading);
+        omissions_refuse_in_framework(reading);
     }
 }
 

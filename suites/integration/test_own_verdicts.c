@@ -88,3 +88,25 @@ TEST(test_a_shared_object_cannot_be_started_again, project) {
     ASSERT_OUTPUT(run, "link it as an executable");
     ASSERT_SUMMARY(run, "1 failed");
 }
+
+#define ASSERTING(checks)                                                            \
+    LIBC_HEADERS "#include <cmocka.h>\n"                                             \
+                 "static void test_a(void **state) { " checks " }\n"                 \
+                 "int main(void) {\n"                                                \
+                 "    const struct CMUnitTest all[] = {cmocka_unit_test(test_a)};\n" \
+                 "    return cmocka_run_group_tests(all, NULL, NULL);\n}\n"
+
+static const struct run *run_built_with(struct project *project, const char *flags) {
+    ASSERT_STATUS(project_shell(project, "cc -g %s test_a.c -o test_a -lcmocka", flags), 0);
+    return RUNNER(project, "test_a");
+}
+
+TEST(test_ndebug_may_not_leave_a_test_without_checks, project) {
+    project_write(project, "test_a.c", ASSERTING("assert(getenv(\"UNSET\"));"));
+    ASSERT_SUMMARY(run_built_with(project, ""), "1 failed");
+    const struct run *run = run_built_with(project, "-DNDEBUG");
+    ASSERT_STATUS(run, 2);
+    ASSERT_OUTPUT(run, "NDEBUG seems to have turned `assert` off");
+    project_write(project, "test_a.c", ASSERTING("assert(state); assert_non_null(state);"));
+    ASSERT_SUMMARY(run_built_with(project, "-DNDEBUG"), "1 passed");
+}
