@@ -35,7 +35,7 @@ void redirect_expect(const char *name) {
 }
 
 static struct mocked *enrol(struct namesakes *namesakes, void *address) {
-    struct thunk *thunk = thunk_new();
+    struct thunk *thunk = thunk_new(address);
     if (!thunk) {
         return NULL;
     }

@@ -18,7 +18,10 @@ struct thunk {
 };
 
 /* Returns NULL when none is left. A thunk is never taken back, since its address may be held. */
-struct thunk *thunk_new(void);
+struct thunk *thunk_new(void *function);
+
+/* The function whose calls now go to the one that holds this code; or NULL. */
+void *thunk_replaced_by(const void *code);
 
 void *thunk_address(const struct thunk *thunk);
 

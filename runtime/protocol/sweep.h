@@ -128,7 +128,8 @@ struct sweep_question {
 
 /* The bytes of an answer are messages of these types. */
 enum sweep_record {
-    /* A line as in a journal's entry, or "" for a frame of Tine's. Frames count from 0. */
+    /* A line as in a journal's entry, or "" for a frame of Tine's or of a mock that passes a call
+     * on. Frames count from 0. */
     RECORD_FRAME,
     /* event, call or 0, path, function, hashes of the blocks that it took and gave, frames... */
     RECORD_EVENT,

@@ -4,6 +4,7 @@
 #include "runtime/platform/objects.h"
 #include "runtime/platform/processor.h"
 #include "runtime/support/memory.h"
+#include "runtime/sweep/wrapping.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -66,7 +67,7 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *ar
         return _URC_NO_REASON;
     }
     search->tine = 0;
-    if (search->frames_to_pass-- > 0) {
+    if (wrapping_is_mocked_by(_Unwind_GetIP(context)) || search->frames_to_pass-- > 0) {
         return _URC_NO_REASON;
     }
     frames_start = _Unwind_GetCFA(context);

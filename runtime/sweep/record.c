@@ -3,6 +3,7 @@
 #include "runtime/case/answer.h"
 #include "runtime/case/trace.h"
 #include "runtime/support/map.h"
+#include "runtime/sweep/wrapping.h"
 
 #include <limits.h>
 #include <pthread.h>
@@ -24,8 +25,10 @@ static size_t number_of_frame(uintptr_t address) {
     if (known > 0) {
         return known - 1;
     }
-    char line[PATH_MAX];
-    trace_describe(line, sizeof line, &(struct trace){.count = 1, .addresses = {address}});
+    char line[PATH_MAX] = "";
+    if (!wrapping_is_mocked_by(address)) {
+        trace_describe(line, sizeof line, &(struct trace){.count = 1, .addresses = {address}});
+    }
     size_t begun = wire_begin(&out, RECORD_FRAME);
     wire_put_string(&out, line);
     wire_end(&out, begun);

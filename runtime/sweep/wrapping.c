@@ -79,6 +79,16 @@ static const char *find_blindness(void) {
                : "defines malloc; link it without that";
 }
 
+bool wrapping_is_mocked_by(uintptr_t code) {
+    const void *replaced = thunk_replaced_by((const void *)code);
+    for (struct wrapped *const *wrapped = wrapped_functions; replaced && *wrapped; wrapped++) {
+        if ((*wrapped)->wrapper == replaced) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const char *wrapping_blindness(void) {
     return blindness;
 }

@@ -447,3 +447,22 @@ TEST(test_a_callback_does_not_end_the_call_that_is_blamed, project) {
     ASSERT_OUTPUT_MATCHES(run, "test_leaky - .* 11 byte\\(s\\) leaked");
     ASSERT_OUTPUT(run, "test_tidy PASSED (2 calls)");
 }
+
+TEST(test_a_mock_makes_its_calls_for_the_library, project) {
+    project_write(project, "load.c", "#include <fcntl.h>\n#include <stdlib.h>\n#include <unistd.h>\n" SOURCE(
+        char *load(int is_tidy) {
+            char *block = malloc(22);
+            int file = block ? open("missing", O_RDONLY) : -1;
+            if (file < 0 && is_tidy) { free(block); }
+            return file >= 0 && close(file) < 1 ? block : NULL;
+        }));
+    project_build(project, "test_a.so", "#include <fcntl.h>\n" SOURCE(
+        char *load(int is_tidy);
+        static int open_null(const char *path, int flags, ...) { return MOCK_ORIGINAL(open)("/dev/null", flags); }
+        static void use(int is_tidy) { MOCK(open, open_null); char *block = load(is_tidy); ASSERT(block); free(block); }
+        TEST(test_leaky) { use(0); }
+        TEST(test_tidy) { use(1); }), .flags = "load.c -w");
+    const struct run *run = RUNNER(project, "-v", "--fail-io");
+    ASSERT_OUTPUT_MATCHES(run, "test_leaky - .* 22 byte\\(s\\) leaked");
+    ASSERT_OUTPUT(run, "test_tidy PASSED (2 calls)");
+}
