@@ -157,6 +157,23 @@ TEST(test_a_pointer_that_was_changed_stays, project) {
     ASSERT_SUMMARY(RUNNER(project), "1 passed");
 }
 
+PARAMS(const char *, optimiser, "gcc", "clang", "g++");
+
+TEST(test_a_replacements_own_count_is_read_anew, project, optimiser) {
+    project_build(project, "test_a.so", HEADERS SOURCE(
+        static int calls;
+        static time_t counts(time_t *out) { return ++calls; }
+        static void *counts_blocks(size_t size) { calls++; return NULL; }
+        void *volatile kept;
+        TEST(test_time) { MOCK(time, counts); ASSERT_EQ(calls, 0); time(0); ASSERT_EQ(calls, 0); }
+        TEST(test_truth) { MOCK(time, counts); ASSERT(!calls); time(0); ASSERT(!calls); }
+        TEST(test_malloc) { MOCK(malloc, counts_blocks); calls = 0; kept = malloc(1); ASSERT_EQ(calls, 0); }),
+        .compiler = optimiser, .flags = "-O2");
+    const struct run *run = RUNNER(project);
+    ASSERT_SUMMARY(run, "3 failed");
+    ASSERT_NO_OUTPUT(run, "never called");
+}
+
 PARAMS(const char *, watching, "--leaks", "-q");
 
 TEST(test_the_large_file_form_of_a_function, project, watching) {

@@ -36,6 +36,32 @@ struct tine_tolerance {
  * secure.h can read their definitions for each test, without the cost of a whole expansion. */
 #define TINE_EXPAND(macro, ...) macro(__VA_ARGS__)
 
+#if defined(__SANITIZE_THREAD__)
+#define TINE_RACES_ARE_WATCHED
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define TINE_RACES_ARE_WATCHED
+#endif
+#endif
+
+/* Optimisers assume that most of libc touches no static variable, but a mock's replacement may. So
+ * in a file that has mocks, assertions read their operands anew. In any other this folds away. */
+static int tine_has_mocks;
+
+TINE_INLINE void tine_forget_values(void) {
+    if (tine_has_mocks) {
+        __asm__ volatile("" : : : "memory");
+    }
+}
+
+#if defined(__OPTIMIZE__) && !defined(TINE_RACES_ARE_WATCHED)
+#define TINE_NOTE_HAS_MOCKS tine_has_mocks = 1
+#define TINE_ANEW(...) (tine_forget_values(), __VA_ARGS__)
+#else
+#define TINE_NOTE_HAS_MOCKS (void)0
+#define TINE_ANEW(...) __VA_ARGS__
+#endif
+
 /* A mode for a check that has a message: its failure waits for tine_add_message(). */
 #define TINE_AWAITS_MESSAGE "W"
 
@@ -66,16 +92,16 @@ struct tine_tolerance {
 #define TINE_EXPECT_TRUE(text, ...)          \
     TINE_AFTER_ONE(TINE_TRUE, __VA_ARGS__, ) \
     (tine_expect_true, TINE_SITE(TINE_EXPECTS, "EXPECT", text), __VA_ARGS__)
-#define TINE_TRUE(function, site, condition) function(site, !!(condition))
+#define TINE_TRUE(function, site, condition) TINE_ANEW(function(site, !!(condition)))
 
 /* In C++ a comma may belong to the condition, and only the compiler can tell. */
 #ifdef __cplusplus
-#define TINE_TRUE_AND_MORE(function, site, ...) tine_check_true(site, __VA_ARGS__)
+#define TINE_TRUE_AND_MORE(function, site, ...) TINE_ANEW(tine_check_true(site, __VA_ARGS__))
 #else
-#define TINE_TRUE_AND_MORE(function, site, condition, ...)                                  \
-    TINE_WITH_MESSAGE(site, 1,                                                              \
-                      (TINE_REFUSE_TEXT(condition), tine_count_assertion(), !!(condition)), \
-                      __VA_ARGS__)
+#define TINE_TRUE_AND_MORE(function, site, condition, ...)                                        \
+    TINE_WITH_MESSAGE(                                                                            \
+        site, 1, (TINE_REFUSE_TEXT(condition), tine_count_assertion(), TINE_ANEW(!!(condition))), \
+        __VA_ARGS__)
 
 /* Some frameworks take the message first. Here it would be a condition that always holds. */
 #define TINE_REFUSE_TEXT(condition)         \
@@ -87,7 +113,7 @@ struct tine_tolerance {
  * compile and to run. */
 #if defined(__OPTIMIZE__) || defined(__cplusplus) || defined(__clang_analyzer__)
 #define TINE_ORDER(function, mode, name, text, relation, a, b) \
-    function(TINE_SITE(mode, name, text), relation, TINE_VALUE(a), TINE_VALUE(b))
+    TINE_ANEW(function(TINE_SITE(mode, name, text), relation, TINE_VALUE(a), TINE_VALUE(b)))
 #else
 #define TINE_ORDER(function, mode, name, text, relation, a, b)                                   \
     __extension__ tine_compare_scalars(TINE_SITE(mode, name, text),                              \
@@ -134,8 +160,8 @@ struct tine_tolerance {
     do {                                                                                 \
         struct tine_tolerance tine_options = {TINE_UNSET, TINE_UNSET, TINE_UNSET, NULL}; \
         TINE_SET_OPTIONS(__VA_ARGS__);                                                   \
-        tine_near(TINE_SITE(mode, name, text), TINE_VALUE(actual),                       \
-                  TINE_VALUE(TINE_FIRST(__VA_ARGS__)), &tine_options);                   \
+        TINE_ANEW(tine_near(TINE_SITE(mode, name, text), TINE_VALUE(actual),             \
+                            TINE_VALUE(TINE_FIRST(__VA_ARGS__)), &tine_options));        \
     } while (0)
 
 TINE_API TINE_NORETURN TINE_PRINTF(2) void tine_fail(tine_site site, const char *format, ...);
@@ -165,14 +191,6 @@ TINE_API TINE_NORETURN __attribute__((cold)) void tine_fail_int_order(tine_site 
 
 /* Whether the case has made an assertion, for --require-assertions. */
 TINE_API short tine_asserted;
-
-#if defined(__SANITIZE_THREAD__)
-#define TINE_RACES_ARE_WATCHED
-#elif defined(__has_feature)
-#if __has_feature(thread_sanitizer)
-#define TINE_RACES_ARE_WATCHED
-#endif
-#endif
 
 /* All threads store the same value. Unlike an atomic store, a plain one can leave a hot loop. */
 TINE_INLINE void tine_count_assertion(void) {

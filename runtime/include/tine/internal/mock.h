@@ -2,7 +2,7 @@
 #ifndef TINE_INTERNAL_MOCK_H
 #define TINE_INTERNAL_MOCK_H
 
-#include <tine/extend.h>
+#include <tine/internal/assert.h>
 
 typedef void (*tine_function)(void);
 
@@ -18,6 +18,7 @@ TINE_API size_t tine_mock_calls(tine_site site, tine_function function);
 /* Leaves the name in the file, so that the runner can look for a static function by it. */
 #define TINE_MOCKED_SECTION ".tine_mocked"
 #define TINE_NOTE_MOCKED(name) \
+    TINE_NOTE_HAS_MOCKS;       \
     __asm__(".pushsection " TINE_MOCKED_SECTION ",\"\"\n.asciz \"" name "\"\n.popsection")
 
 #define TINE_MOCK_AT(site, function, ...)                                                 \
