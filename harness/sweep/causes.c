@@ -64,6 +64,16 @@ static const char *others_like(struct arena *arena, const struct cause *cause) {
                                       text_plural(others));
 }
 
+static bool has_unplaced_test(const struct tine_finding *call, const struct sweep_scope *scope) {
+    for (size_t i = 0; i < call->frame_count; i++) {
+        const struct tine_frame *frame = &call->frames[i];
+        if (owner_of(frame, scope->test, scope->folder) == OWNER_TEST) {
+            return !*frame->place.file;
+        }
+    }
+    return false;
+}
+
 static void report(struct details *out, const struct cause *cause, struct sweep_log *log,
                    const struct sweep_scope *scope) {
     const struct recorded_event *event = cause->first->event;
@@ -74,7 +84,14 @@ static void report(struct details *out, const struct cause *cause, struct sweep_
         "call %" PRIu32 ", to %s, was made to fail%s%s:", event->call, swept_name(event->function),
         lasts ? ", with all after it" : "", others_like(&log->arena, cause));
     backtrace_attach(attempt, &out->arena, log_backtrace(log, event), scope->folder);
+    bool is_guess =
+        cause->first->question.flags & SWEEP_IS_UNEXPECTED && has_unplaced_test(attempt, scope);
     details_merge(out, details_keep(cause->details));
+    if (is_guess) {
+        details_add(out, TINE_NOTE_TEXT, TINE_BODY, "",
+                    "the test has no debug info, so its helpers are taken for the code under test; "
+                    "build it with -g");
+    }
 }
 
 void causes_report(struct details *out, cause_list causes, struct sweep_log *log,

@@ -448,6 +448,17 @@ TEST(test_a_callback_does_not_end_the_call_that_is_blamed, project) {
     ASSERT_OUTPUT(run, "test_tidy PASSED (2 calls)");
 }
 
+TEST(test_blame_without_debug_info_names_the_cure, project) {
+    const char *source = SOURCE(
+        static void helper(void) { char *volatile block = malloc(1); *block = 0; free(block); }
+        TEST(test_a) { helper(); });
+    project_build(project, "test_a.so", source, .flags = "-g0");
+    ASSERT_OUTPUT(RUNNER(project, "--fail-allocations"),
+                  "taken for the code under test; build it with -g");
+    project_build(project, "test_a.so", source);
+    ASSERT_STATUS(RUNNER(project, "--fail-allocations"), 0);
+}
+
 TEST(test_a_mock_makes_its_calls_for_the_library, project) {
     project_write(project, "load.c", "#include <fcntl.h>\n#include <stdlib.h>\n#include <unistd.h>\n" SOURCE(
         char *load(int is_tidy) {
