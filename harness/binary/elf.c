@@ -350,9 +350,13 @@ bool elf_file_section_has(const struct elf_file *file, const char *name, const c
 }
 
 /* mold keeps strings in sections of their own. */
+void elf_file_strings(const struct elf_file *file, elf_section_visitor *visit, void *context) {
+    visit_sections(file, ".rodata", strlen(".rodata"), visit, context);
+}
+
 bool elf_file_has_string(const struct elf_file *file, const char *text) {
     struct text_search search = {.text = text, .size = strlen(text) + 1};
-    visit_sections(file, ".rodata", strlen(".rodata"), match_text, &search);
+    elf_file_strings(file, match_text, &search);
     return search.found;
 }
 

@@ -87,6 +87,9 @@ void elf_file_sections(const struct elf_file *file, const char *name, elf_sectio
 /* Whether a string in a section of this name holds the text. */
 bool elf_file_section_has(const struct elf_file *file, const char *name, const char *text);
 
+/* Visits the sections that hold its constant strings. */
+void elf_file_strings(const struct elf_file *file, elf_section_visitor *visit, void *context);
+
 /* Whether one of its constant strings ends in the text. */
 bool elf_file_has_string(const struct elf_file *file, const char *text);
 

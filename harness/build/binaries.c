@@ -2,6 +2,7 @@
 
 #include "harness/binary/elf.h"
 #include "harness/collect/ingredients.h"
+#include "harness/collect/project.h"
 #include "harness/collect/routines.h"
 #include "harness/collect/sources.h"
 #include "harness/paths.h"
@@ -37,20 +38,13 @@ bool binary_has_other_sources(const char *binary, const char *source) {
     return has_others;
 }
 
-static const char *const build_files[] = {
-    "Makefile",     "makefile",    "GNUmakefile", "CMakeLists.txt", "meson.build", "build.ninja",
-    "configure.ac", "Makefile.am", "BUILD.bazel", "SConstruct",     "build.zig",   "xmake.lua",
-};
-
 static const char *find_build_folder(const struct settings *settings, const char *folder) {
     static struct map known;
     const char **found = map_get(&known, folder);
     if (!found) {
         found = ARENA_NEW(lasting, const char *);
         map_set(lasting, &known, folder, found);
-        for (size_t i = 0; i < COUNT_OF(build_files) && !*found; i++) {
-            *found = access(path_absolute(folder, build_files[i]), F_OK) == 0 ? folder : NULL;
-        }
+        *found = folder_has_build_file(folder) ? folder : NULL;
         if (!*found && !path_is_within(settings->root, folder)) {
             *found = find_build_folder(settings, path_parent(folder));
         }
@@ -75,8 +69,9 @@ static bool is_named_in(const char *folder, const char *stem) {
     static const char *const included[] = {"*.mk", "mk/*.mk", "make/*.mk", "*.cmake",
                                            "cmake/*.cmake"};
     string_list paths = {0};
-    for (size_t i = 0; i < COUNT_OF(build_files); i++) {
-        LIST_ADD(lasting, &paths, path_absolute(folder, build_files[i]));
+    string_list build_files = project_build_files();
+    for (size_t i = 0; i < build_files.count; i++) {
+        LIST_ADD(lasting, &paths, path_absolute(folder, build_files.items[i]));
     }
     for (size_t i = 0; i < COUNT_OF(included); i++) {
         string_list matches = path_matches(folder, included[i]);

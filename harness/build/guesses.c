@@ -2,6 +2,7 @@
 
 #include "harness/build/parts.h"
 #include "harness/collect/inventory.h"
+#include "harness/collect/project.h"
 #include "harness/collect/routines.h"
 #include "harness/collect/tokens.h"
 #include "harness/paths.h"
@@ -10,7 +11,7 @@
 #include <sys/param.h>
 
 struct guessing {
-    const char *root;
+    const struct settings *settings;
     const char *binary;
     const struct ingredients *ingredients;
     struct arena scratch;
@@ -20,7 +21,7 @@ struct guessing {
 };
 
 static void add(struct guessing *guessing, const char *path) {
-    if (!map_get(&guessing->known, path) && path_is_within(path, guessing->root)) {
+    if (!map_get(&guessing->known, path) && project_holds(guessing->settings, path)) {
         map_set(&guessing->scratch, &guessing->known, path, guessing);
         LIST_ADD(lasting, &guessing->guesses, path);
     }
@@ -52,7 +53,7 @@ static void add_likeliest(struct guessing *guessing, string_list paths, const ch
 }
 
 static void add_headers(struct guessing *guessing, const char *path, bool is_guess) {
-    const struct inclusions *inclusions = inventory_inclusions(guessing->root, path);
+    const struct inclusions *inclusions = inventory_inclusions(guessing->settings, path);
     for (size_t i = 0; is_guess && i < inclusions->sure.count; i++) {
         add(guessing, inclusions->sure.items[i]);
     }
@@ -68,10 +69,11 @@ static bool is_library_source(const char *source) {
            !text_starts_with(path_name(source), "test_");
 }
 
-static const string_list *definers_of(const char *root, struct span name) {
+static const string_list *definers_of(const struct settings *settings, struct span name) {
     static struct map definers;
     static size_t read;
-    for (const string_list *sources = &inventory_of(root)->sources; read < sources->count; read++) {
+    for (const string_list *sources = &inventory_of(settings)->sources; read < sources->count;
+         read++) {
         const char *source = sources->items[read];
         const struct routines *routines = is_library_source(source) ? routines_of(source) : NULL;
         for (size_t i = 0; routines && i < routines->all.count; i++) {
@@ -91,7 +93,7 @@ static void add_definers(struct guessing *guessing, const char *source) {
     struct cursor cursor = cursor_at(routines_text(source));
     const struct map *own = &routines_of(source)->by_name;
     for (struct span token; (token = cursor_take(&cursor)).size > 0;) {
-        const string_list *definers = definers_of(guessing->root, token);
+        const string_list *definers = definers_of(guessing->settings, token);
         if (definers && !map_find(own, token.start, token.size) &&
             !map_find(&guessing->explained, token.start, token.size)) {
             map_add(&guessing->scratch, &guessing->explained, token.start, token.size, guessing);
@@ -122,10 +124,10 @@ static bool may_hold_old_code(const struct guessing *guessing) {
     static int64_t newest;
     static bool has_old_parts;
     if (newest == 0) {
-        int64_t source = newest_of(inventory_of(guessing->root)->sources);
-        int64_t header = newest_of(inventory_of(guessing->root)->headers);
+        int64_t source = newest_of(inventory_of(guessing->settings)->sources);
+        int64_t header = newest_of(inventory_of(guessing->settings)->headers);
         newest = MAX(source, header);
-        has_old_parts = parts_may_be_stale(guessing->root);
+        has_old_parts = parts_may_be_stale(guessing->settings);
     }
     return has_old_parts || newest > ingredient_time(guessing->binary);
 }
@@ -142,14 +144,14 @@ static bool start_following(struct guessing *guessing) {
     elf_file_close(&file);
     if (guessing->ingredients->paths.count == 0) {
         const char *name = path_with_ending(path_name(guessing->binary), ".c");
-        add_likeliest(guessing, inventory_named(guessing->root, name), guessing->binary);
+        add_likeliest(guessing, inventory_named(guessing->settings, name), guessing->binary);
     }
     return true;
 }
 
 string_list guesses_of(const struct settings *settings, const char *binary,
                        const struct ingredients *ingredients) {
-    struct guessing guessing = {settings->root, binary, .ingredients = ingredients};
+    struct guessing guessing = {settings, binary, .ingredients = ingredients};
     string_list paths = ingredients->paths;
     for (size_t i = 0; i < paths.count; i++) {
         map_set(&guessing.scratch, &guessing.known, paths.items[i], &guessing);

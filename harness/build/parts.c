@@ -2,6 +2,7 @@
 
 #include "harness/binary/image.h"
 #include "harness/collect/inventory.h"
+#include "harness/collect/project.h"
 #include "harness/collect/routines.h"
 #include "harness/paths.h"
 #include "runtime/support/text.h"
@@ -90,11 +91,11 @@ static const struct inputs *inputs_of(const struct settings *settings, const cha
     inputs->newest = source;
     for (size_t i = 0; i < sure.count; i++) {
         const char *path = sure.items[i];
-        if (path_is_within(path, settings->root) &&
+        if (project_holds(settings, path) &&
             ingredient_time(path) > ingredient_time(inputs->newest)) {
             inputs->newest = path;
         }
-        const struct inclusions *inclusions = inventory_inclusions(settings->root, path);
+        const struct inclusions *inclusions = inventory_inclusions(settings, path);
         for (size_t j = 0; j < inclusions->unsure.count; j++) {
             if (inclusions->unsure.items[j].count == 1) {
                 LIST_ADD(lasting, &inputs->unsure, inclusions->unsure.items[j].items[0]);
@@ -123,6 +124,30 @@ static const char *find_newer(const struct search *search, const struct object *
     }
     return ingredient_is_newer(inputs->newest, object->path, search->ingredients) ? inputs->newest
                                                                                   : NULL;
+}
+
+/* How many of the folders that hold them have the same names, from the innermost on. */
+static size_t count_like_folders(const char *left, const char *right) {
+    const char *a = path_name(left) - 1;
+    const char *b = path_name(right) - 1;
+    size_t count = 0;
+    while (a > left && b > right && *--a == *--b) {
+        count += *a == '/';
+    }
+    return count;
+}
+
+/* Most builds mirror the folders of the sources. That spares reading the objects of namesakes. */
+static bool is_filed_under_namesake(const struct search *search, const struct object *object,
+                                    const char *source) {
+    string_list namesakes = inventory_named(search->settings, path_name(source));
+    for (size_t i = 0; object->offset == 0 && i < namesakes.count; i++) {
+        if (count_like_folders(object->path, namesakes.items[i]) >
+            count_like_folders(object->path, source)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static size_t count_defined(const char *source, string_list symbols) {
@@ -183,7 +208,9 @@ static struct staleness examine_source(struct search *search, const char *source
     object_list objects = objects_of(source);
     for (size_t i = 0; i < objects.count; i++) {
         const struct object *object = &objects.items[i];
-        const char *newer = find_newer(search, object, source);
+        const char *newer = is_filed_under_namesake(search, object, source)
+                                ? NULL
+                                : find_newer(search, object, source);
         if (newer && !search->image) {
             search->image = image_open(search->binary);
         }
@@ -215,8 +242,8 @@ struct staleness parts_find_stale(const struct settings *settings, const char *b
     add_inputs(&search, ingredients->paths);
     add_inputs(&search, guesses);
     if (search.sources.count > 0) {
-        inventory_add_folders_above(settings->root, binary);
-        sort_inventory(inventory_of(settings->root));
+        inventory_add_folders_above(settings, binary);
+        sort_inventory(inventory_of(settings));
     }
     struct staleness found = {0};
     for (size_t i = 0; i < search.sources.count && !found.source; i++) {
@@ -226,8 +253,8 @@ struct staleness parts_find_stale(const struct settings *settings, const char *b
     return found;
 }
 
-bool parts_may_be_stale(const char *root) {
-    const struct inventory *inventory = inventory_of(root);
+bool parts_may_be_stale(const struct settings *settings) {
+    const struct inventory *inventory = inventory_of(settings);
     sort_inventory(inventory);
     for (size_t i = 0; i < inventory->sources.count; i++) {
         const char *source = inventory->sources.items[i];

@@ -1,5 +1,5 @@
 /* Linking makes a binary new, however old its parts are. It does not tell which those were, so they
- * are sought among the object files and archives under the root. */
+ * are sought among the object files and archives of the project. */
 #ifndef HARNESS_BUILD_PARTS_H
 #define HARNESS_BUILD_PARTS_H
 
@@ -12,6 +12,6 @@ struct staleness parts_find_stale(const struct settings *settings, const char *b
                                   const struct ingredients *ingredients, string_list guesses);
 
 /* Whether any object file or archive is older than a source that it is named after. */
-bool parts_may_be_stale(const char *root);
+bool parts_may_be_stale(const struct settings *settings);
 
 #endif

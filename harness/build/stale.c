@@ -3,6 +3,7 @@
 #include "harness/build/guesses.h"
 #include "harness/build/parts.h"
 #include "harness/cache/folder.h"
+#include "harness/collect/companions.h"
 #include "harness/collect/linkage.h"
 #include "harness/events/events.h"
 #include "harness/paths.h"
@@ -33,6 +34,16 @@ struct staleness staleness_of(const struct settings *settings, const char *binar
                  : parts_find_stale(settings, binary, &ingredients, guesses);
 }
 
+/* What the runner has compiled is current, but `libs` may have brought in old code. */
+static struct staleness staleness_of_own_build(const struct settings *settings,
+                                               const char *binary) {
+    if (settings_words("libs").count == 0) {
+        return (struct staleness){0};
+    }
+    struct ingredients ingredients = ingredients_of(settings, binary);
+    return parts_find_stale(settings, binary, &ingredients, (string_list){0});
+}
+
 struct finding {
     struct staleness staleness;
     bool is_needed; /* by a suite that may not be stale */
@@ -49,8 +60,9 @@ struct check {
 static struct finding *examine(struct check *check, const char *binary) {
     struct finding *finding = NULL;
     if (MAP_MAKE(&finding, lasting, &check->findings, binary)) {
-        if (!path_is_within(binary, check->cache) &&
-            !text_starts_with(path_name(binary), "libtine")) {
+        if (path_is_within(binary, check->cache)) {
+            finding->staleness = staleness_of_own_build(check->settings, binary);
+        } else if (!text_starts_with(path_name(binary), "libtine")) {
             finding->staleness = staleness_of(check->settings, binary);
         }
         if (finding->staleness.source) {
@@ -93,6 +105,11 @@ static bool tell_of_installed(const struct check *check, const struct module *su
 static bool is_refused(struct check *check, const struct module *suite, bool may_be_stale) {
     struct linkage linkage = linkage_of(suite);
     string_list binaries = linkage.own;
+    string_list companions = companions_of(check->settings, suite);
+    for (size_t i = 0; i < companions.count; i++) {
+        string_list own = linkage_of_companion(suite, companions.items[i]).own;
+        LIST_ADD_ALL(lasting, &binaries, &own);
+    }
     bool is_stale = false;
     for (size_t i = 0; i < linkage.system.count; i++) {
         is_stale |= tell_of_installed(check, suite, linkage.system.items[i], may_be_stale);
@@ -106,7 +123,11 @@ static bool is_refused(struct check *check, const struct module *suite, bool may
     return is_stale && !may_be_stale;
 }
 
-static const char *further_cure(struct staleness staleness, const char *binary, const char *shown) {
+static const char *further_cure(const struct check *check, struct staleness staleness,
+                                const char *binary, const char *shown) {
+    if (path_is_within(binary, check->cache)) {
+        return "";
+    }
     if (!text_equal(staleness.built, binary)) {
         return arena_format(
             lasting,
@@ -118,12 +139,14 @@ static const char *further_cure(struct staleness staleness, const char *binary, 
 
 static void report(const struct check *check, const char *binary) {
     const struct finding *finding = map_get(&check->findings, binary);
-    const char *shown = path_relative(check->settings->folder, binary);
+    const char *shown =
+        path_relative(check->settings->folder,
+                      path_is_within(binary, check->cache) ? finding->staleness.built : binary);
     events_notify(finding->is_needed ? TINE_NOTICE_COLLECTION_ERROR : TINE_NOTICE_WARNING, shown,
                   "%s is older than %s; rebuild it%s%s",
                   path_relative(check->settings->folder, finding->staleness.built),
                   path_relative(check->settings->folder, finding->staleness.source),
-                  further_cure(finding->staleness, binary, shown),
+                  further_cure(check, finding->staleness, binary, shown),
                   finding->is_needed ? ", or run it as it is with --allow-stale" : "");
 }
 

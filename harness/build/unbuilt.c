@@ -131,7 +131,7 @@ static void note_test(const struct elf_symbol *symbol, void *context) {
 /* A test whose suite is ignored, or lies in a folder that was not given, is not lost. */
 static void list_other_symbols(struct search *search) {
     search->has_all_symbols = true;
-    string_list libraries = inventory_of(search->settings->root)->libraries;
+    string_list libraries = inventory_of(search->settings)->libraries;
     for (size_t i = 0; i < libraries.count; i++) {
         struct elf_file file;
         if (!inventory_is_of_other_build(libraries.items[i], search->archive) &&

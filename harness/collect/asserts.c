@@ -45,18 +45,19 @@ static bool is_marked_ndebug(const struct reading *reading) {
     return elf_file_section_has(&reading->file, ".comment", TINE_NDEBUG_MARK);
 }
 
-static bool has_several_sources(const struct reading *reading) {
-    string_list paths = ingredients_of(reading->settings, reading->module->path).paths;
+/* Another source may have been compiled with other flags. */
+static bool may_have_asserting_helper(const struct reading *reading) {
+    struct ingredients ingredients = ingredients_of(reading->settings, reading->module->path);
     size_t sources = 0;
-    for (size_t i = 0; i < paths.count && sources < 2; i++) {
-        sources += path_is_source(paths.items[i]);
+    for (size_t i = 0; ingredients.includes_assert && i < ingredients.paths.count; i++) {
+        sources += path_is_source(ingredients.paths.items[i]);
     }
     return sources > 1;
 }
 
 bool asserts_may_be_off(const struct reading *reading) {
     return ingredients_of(reading->settings, reading->module->path).defines_ndebug ||
-           is_marked_ndebug(reading) || has_several_sources(reading);
+           is_marked_ndebug(reading) || may_have_asserting_helper(reading);
 }
 
 static struct unit *unit_of(struct search *search, const char *path) {
@@ -352,7 +353,7 @@ bool asserts_require(struct reading *reading, struct test_source source) {
     struct search search = {reading, source, .is_marked = is_marked_ndebug(reading)};
     search.own = unit_of(&search, source.path);
     bool is_known_on = are_known_on(&search);
-    if ((is_known_on && source.can_fail && !has_several_sources(reading)) ||
+    if ((is_known_on && source.can_fail && !may_have_asserting_helper(reading)) ||
         plain_is_helper(reading->settings, "assert") || !find_asserting_files(&search)) {
         return false;
     }

@@ -82,6 +82,8 @@ static void note_include(struct directives *found, const char *text, bool is_con
     }
     const char *name = arena_copy(lasting, text + 1, strcspn(text + 1, "\">\n"));
     bool is_tine = text_equal(name, "tine.h") || text_starts_with(name, "tine/");
+    found->includes_assert |=
+        !is_conditional && TEXT_MATCHES_ANY(text_equal, name, "assert.h", "cassert");
     found->includes_tine |= is_tine && !is_conditional;
     if (!is_tine && (*text == '"' || !is_installed(name))) {
         LIST_ADD(lasting, &found->includes, {name, is_conditional});

@@ -16,6 +16,7 @@ struct include {
 struct directives {
     LIST(struct include) includes; /* but for the system's, and those for other platforms */
     bool includes_tine;
+    bool includes_assert;
     bool defines_ndebug;
     bool defines_check;
     bool heeds_flags; /* it has a condition that a -D might turn */

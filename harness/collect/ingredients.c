@@ -2,6 +2,7 @@
 
 #include "harness/collect/directives.h"
 #include "harness/collect/inventory.h"
+#include "harness/collect/project.h"
 #include "harness/collect/routines.h"
 #include "harness/collect/symbol_names.h"
 #include "harness/paths.h"
@@ -35,7 +36,7 @@ struct survey {
     struct ingredients found;
     struct arena scratch;
     struct map paths;
-    struct map names; /* of all files whose folder is known, under the root or not */
+    struct map names; /* of all files whose folder is known, in the project or not */
     struct map met;   /* absolute paths, as they were spelled */
     struct map exports;
 };
@@ -104,10 +105,10 @@ bool ingredient_is_newer(const char *source, const char *built,
            !came_along(source, ingredients, file_times_of(built));
 }
 
-/* The compiler may have reached the root through a link. */
-static const char *under_root(const char *root, const char *path) {
+/* The compiler may have reached the project through a link. */
+static const char *in_project(const struct settings *settings, const char *path) {
     static struct map real_folders;
-    if (path_is_within(path, root)) {
+    if (project_holds(settings, path)) {
         return path;
     }
     const char *name = path_name(path);
@@ -117,12 +118,12 @@ static const char *under_root(const char *root, const char *path) {
         folder = realpath(path_parent(path), real) ? arena_string(lasting, real) : "";
         map_add(lasting, &real_folders, path, (size_t)(name - path), (void *)folder);
     }
-    return *folder && path_is_within(folder, root) ? path_absolute(folder, name) : NULL;
+    return *folder && project_holds(settings, folder) ? path_absolute(folder, name) : NULL;
 }
 
 static void add(struct survey *survey, const char *path) {
     map_set(&survey->scratch, &survey->names, path_name(path), survey);
-    path = under_root(survey->settings->root, path);
+    path = in_project(survey->settings, path);
     if (path && !map_get(&survey->paths, path)) {
         map_set(&survey->scratch, &survey->paths, path, survey);
         LIST_ADD(lasting, &survey->found.paths, path);
@@ -139,7 +140,7 @@ static void add_relative(struct survey *survey, const char *name) {
             add(survey, path);
             return;
         }
-    } while (!path_is_within(survey->settings->root, folder));
+    } while (!path_is_within(project_folder(survey->settings), folder));
 }
 
 /* Most units name the same headers. */
@@ -214,7 +215,7 @@ static void add_bare_name(struct survey *survey, const char *name, bool has_debu
     if (map_get(&survey->names, name) || text_equal(name, STARTUP_UNIT) || !path_is_source(name)) {
         return;
     }
-    string_list namesakes = inventory_named(survey->settings->root, name);
+    string_list namesakes = inventory_named(survey->settings, name);
     for (size_t i = 0; i < namesakes.count; i++) {
         if (namesakes.count > 1 &&
             inventory_is_of_other_build(namesakes.items[i], survey->binary)) {
@@ -254,14 +255,14 @@ static bool is_mostly_exported(const struct survey *survey, const char *source) 
 }
 
 /* A file that lacks their names tells its sources only by the functions that it exports. Of all
- * under the root, those are read that could make it stale or hold its checks. */
+ * in the project, those are read that could make it stale or hold its checks. */
 static void add_definers(struct survey *survey) {
     elf_file_symbols(survey->file, SHT_DYNSYM, note_export, survey);
     if (survey->exports.count == 0) {
         return;
     }
     int64_t built = file_times_of(survey->binary).modified;
-    const struct inventory *inventory = inventory_of(survey->settings->root);
+    const struct inventory *inventory = inventory_of(survey->settings);
     bool has_newer_header = false;
     for (size_t i = 0; i < inventory->headers.count && !has_newer_header; i++) {
         has_newer_header = ingredient_time(inventory->headers.items[i]) > built;
@@ -308,8 +309,8 @@ static void add_units(struct survey *survey, struct Dwarf *debug_info, const rec
     for (size_t i = 0; i < units.count; i++) {
         add_bare_name(survey, path_name(units.items[i]), has_debug_info);
     }
-    survey->found.lacks_names = !has_debug_info && lacks_names(units) &&
-                                path_is_within(survey->binary, survey->settings->root);
+    survey->found.lacks_names =
+        !has_debug_info && lacks_names(units) && project_holds(survey->settings, survey->binary);
     if (survey->found.lacks_names) {
         add_definers(survey);
     }
@@ -321,8 +322,9 @@ static void add_headers(struct survey *survey) {
         const char *path = survey->found.paths.items[i];
         const struct directives *directives = directives_of(path);
         survey->found.defines_check |= directives->defines_check;
+        survey->found.includes_assert |= directives->includes_assert;
         survey->found.defines_ndebug |= directives->defines_ndebug;
-        string_list headers = inventory_inclusions(survey->settings->root, path)->sure;
+        string_list headers = inventory_inclusions(survey->settings, path)->sure;
         for (size_t j = 0; j < headers.count; j++) {
             if (!map_get(&survey->names, path_name(headers.items[j]))) {
                 add(survey, headers.items[j]);
@@ -337,7 +339,7 @@ void ingredients_add_included(string_list *paths, const struct settings *setting
         return;
     }
     LIST_ADD(lasting, paths, source);
-    string_list headers = inventory_inclusions(settings->root, source)->sure;
+    string_list headers = inventory_inclusions(settings, source)->sure;
     for (size_t i = 0; i < headers.count && paths->count < MOST_INCLUDED; i++) {
         ingredients_add_included(paths, settings, headers.items[i]);
     }

@@ -11,12 +11,13 @@
 
 struct ingredients {
     const char *binary;
-    string_list paths;   /* absolute, under the root */
+    string_list paths;   /* absolute, in the project */
     bool lacks_names;    /* of its sources, so it may have others */
     bool is_placed;      /* it tells where it was compiled */
     struct move move;    /* from there to here */
     bool defines_ndebug; /* one of them does */
     bool defines_check;
+    bool includes_assert;
 };
 
 /* A file that cannot be read has none. */

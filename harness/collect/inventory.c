@@ -1,6 +1,7 @@
 #include "harness/collect/inventory.h"
 
 #include "harness/collect/directives.h"
+#include "harness/collect/project.h"
 #include "harness/paths.h"
 #include "runtime/support/map.h"
 #include "runtime/support/text.h"
@@ -18,6 +19,7 @@ struct folder {
 
 static struct inventory inventory;
 static struct map by_name; /* of string_list */
+static struct map programs_by_name;
 static struct map listed;
 static LIST(struct folder) folders;
 
@@ -26,11 +28,15 @@ static bool may_hold_objects(const char *name) {
            TEXT_MATCHES_ANY(text_starts_with, name, ".libs", ".obj", ".build");
 }
 
-static void add_text(string_list *kind, const char *path) {
+static void add_name(struct map *names, const char *path) {
     string_list *namesakes = NULL;
-    MAP_MAKE(&namesakes, lasting, &by_name, path_name(path));
+    MAP_MAKE(&namesakes, lasting, names, path_name(path));
     LIST_ADD(lasting, namesakes, path);
-    LIST_ADD(lasting, kind, path);
+}
+
+static string_list find_name(const struct map *names, const char *name) {
+    const string_list *paths = map_get(names, name);
+    return paths ? *paths : (string_list){0};
 }
 
 /* NULL for a file of no interest. */
@@ -54,14 +60,28 @@ static string_list *kind_of(const char *name) {
     return path_is_source(ending) ? &inventory.sources : NULL;
 }
 
+static void add_file(struct folder folder, const char *name) {
+    string_list *kind = kind_of(name);
+    bool is_text = kind == &inventory.sources || kind == &inventory.headers;
+    bool may_be_program = kind == &inventory.libraries || !strchr(name, '.');
+    if (is_text ? folder.is_private : !kind && !may_be_program) {
+        return;
+    }
+    const char *path = path_absolute(folder.path, name);
+    if (kind) {
+        LIST_ADD(lasting, kind, path);
+    }
+    if (is_text || may_be_program) {
+        add_name(is_text ? &by_name : &programs_by_name, path);
+    }
+}
+
 static void add_entry(struct folder folder, const struct dirent *entry) {
     const char *name = entry->d_name;
-    string_list *kind = entry->d_type == DT_DIR ? NULL : kind_of(name);
-    if (kind && kind != &inventory.sources && kind != &inventory.headers) {
-        LIST_ADD(lasting, kind, path_absolute(folder.path, name));
-    } else if (kind && !folder.is_private) {
-        add_text(kind, path_absolute(folder.path, name));
-    } else if ((entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN) && may_hold_objects(name)) {
+    if (entry->d_type != DT_DIR) {
+        add_file(folder, name);
+    }
+    if ((entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN) && may_hold_objects(name)) {
         LIST_ADD(lasting, &folders,
                  {path_absolute(folder.path, name), folder.is_private || path_is_private(name)});
     }
@@ -84,35 +104,42 @@ static void search(struct folder top) {
     }
 }
 
-const struct inventory *inventory_of(const char *root) {
+const struct inventory *inventory_of(const struct settings *settings) {
     if (listed.count == 0) {
-        search((struct folder){root, false});
+        search((struct folder){settings->root, false});
+        search((struct folder){project_folder(settings), false});
     }
     return &inventory;
 }
 
-void inventory_add_folders_above(const char *root, const char *binary) {
-    inventory_of(root);
+void inventory_add_folders_above(const struct settings *settings, const char *binary) {
+    inventory_of(settings);
     for (const char *folder = path_parent(binary);
-         path_is_within(folder, root) && !map_get(&listed, folder); folder = path_parent(folder)) {
+         project_holds(settings, folder) && !map_get(&listed, folder);
+         folder = path_parent(folder)) {
         search((struct folder){folder, true});
     }
 }
 
-string_list inventory_named(const char *root, const char *name) {
-    inventory_of(root);
-    const string_list *paths = map_get(&by_name, name);
-    return paths ? *paths : (string_list){0};
+string_list inventory_named(const struct settings *settings, const char *name) {
+    inventory_of(settings);
+    return find_name(&by_name, name);
+}
+
+string_list inventory_programs_named(const struct settings *settings, const char *name) {
+    inventory_of(settings);
+    return find_name(&programs_by_name, name);
 }
 
 /* The one beside the file, or else all whose paths fit. */
-static string_list headers_meant(const char *root, const char *includer, const char *name) {
+static string_list headers_meant(const struct settings *settings, const char *includer,
+                                 const char *name) {
     string_list meant = {0};
     if (folder_has(path_parent(includer), name)) {
         LIST_ADD(lasting, &meant, path_absolute(path_parent(includer), name));
         return meant;
     }
-    string_list namesakes = inventory_named(root, path_name(name));
+    string_list namesakes = inventory_named(settings, path_name(name));
     for (size_t i = 0; i < namesakes.count; i++) {
         if (*name == '.' || text_ends_with(namesakes.items[i], name)) {
             LIST_ADD(lasting, &meant, namesakes.items[i]);
@@ -121,7 +148,8 @@ static string_list headers_meant(const char *root, const char *includer, const c
     return meant;
 }
 
-const struct inclusions *inventory_inclusions(const char *root, const char *includer) {
+const struct inclusions *inventory_inclusions(const struct settings *settings,
+                                              const char *includer) {
     static struct map known;
     struct inclusions *found = NULL;
     if (!MAP_MAKE(&found, lasting, &known, includer)) {
@@ -130,7 +158,7 @@ const struct inclusions *inventory_inclusions(const char *root, const char *incl
     const struct directives *directives = directives_of(includer);
     for (size_t i = 0; i < directives->includes.count; i++) {
         struct include include = directives->includes.items[i];
-        string_list meant = headers_meant(root, includer, include.name);
+        string_list meant = headers_meant(settings, includer, include.name);
         if (meant.count == 1 && !include.is_conditional) {
             LIST_ADD(lasting, &found->sure, meant.items[0]);
         } else if (meant.count > 0) {

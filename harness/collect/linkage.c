@@ -153,6 +153,13 @@ struct linkage linkage_of(const struct module *suite) {
     return search.linkage;
 }
 
+struct linkage linkage_of_companion(const struct module *suite, const char *path) {
+    struct search search = new_search(suite->command);
+    LIST_ADD(lasting, &search.linkage.own, path);
+    add_needs(&search, path, NULL);
+    return search.linkage;
+}
+
 /* The runner's own C library shows it. */
 const char *linkage_system_folder(void) {
     const struct link_map *libc = object_at((void *)getpid);

@@ -23,4 +23,7 @@ bool linkage_is_in_host(const char *name);
 /* Where the system keeps its libraries. */
 const char *linkage_system_folder(void);
 
+/* The same for a program or a shared object that a suite starts or loads. */
+struct linkage linkage_of_companion(const struct module *suite, const char *path);
+
 #endif

@@ -1,6 +1,7 @@
 #include "harness/collect/reading.h"
 
 #include "harness/binary/debug_info.h"
+#include "harness/collect/companions.h"
 #include "harness/collect/debug_facts.h"
 #include "harness/collect/definitions.h"
 #include "harness/collect/destructors.h"
@@ -232,6 +233,7 @@ static void read_contents(struct reading *reading) {
     reading->linkage = linkage_of_file(&reading->file, module->path, module->command);
     module->flavour = flavour_read(&reading->file, &reading->linkage);
     read_symbols(reading);
+    companions_note(reading);
     elf_file_sections(&reading->file, TINE_RECORD_SECTION, read_section, reading);
     module->has_records = reading->records.count > 0;
     programs_recognise(reading);

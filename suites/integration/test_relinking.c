@@ -141,6 +141,9 @@ PARAMS(struct leftover, leftover, {.id = "no_debug_info", OBJECT, LINK("-g src/r
         "echo 'int other(void) { return 1; }' >src/big-ring.c; " COMPILE("src/big-ring.c",
                                                                          "src/big-ring.o"),
         LINK("src/ring.c src/big-ring.o")},
+       {.id = "same_name_in_one_folder",
+        "echo 'int other(void) { return 1; }' >lib/ring.c; " COMPILE("lib/ring.c", "obj/ring.o"),
+        LINK("src/ring.c obj/ring.o")},
        {.id = "same_name",
         "echo 'int other(void) { return 1; }' >lib/ring.c; " COMPILE("lib/ring.c", "lib/ring.o"),
         LINK("src/ring.c lib/ring.o")});

@@ -188,3 +188,75 @@ TEST(test_a_program_without_names_is_known_by_its_calls, project, nameless) {
     edit(project, "src/inner.c");
     ASSERT_OUTPUT(RUNNER(project), "bin/test_a is older than src/inner.c");
 }
+
+struct start {
+    const char *id;
+    const char *preparing;
+    const char *running;
+};
+
+PARAMS(struct start, start, {.id = "build", "touch Makefile", "cd build && runner"},
+       {.id = "deep",
+        "touch Makefile; mkdir build/a; mv build/*.so build/a",
+        "cd build/a && runner"},
+       {.id = "own_settings", "touch Makefile build/tine.ini", "cd build && runner"},
+       {.id = "configured_elsewhere",
+        "touch CMakeLists.txt; mv build $TMPDIR; printf '\\nCMAKE_HOME_DIRECTORY:INTERNAL=%s\\n' "
+        "$PWD >$TMPDIR/build/CMakeCache.txt",
+        "cd $TMPDIR/build && runner"});
+
+TEST(test_the_sources_count_wherever_in_the_project_the_runner_starts, project, start) {
+    build(project, formatted(CC "-g test_ring.c src/ring.c -o build/test_ring.so" TINE " && %s",
+                             start.preparing));
+    ASSERT_SUMMARY(project_shell(project, "%s", start.running), "1 passed");
+    edit(project, "src/ring.c");
+    ASSERT_OUTPUT_MATCHES(project_shell(project, "%s", start.running),
+                          "test_ring.so is older than .*src/ring.c");
+}
+
+TEST(test_an_old_archive_in_libs_is_refused, project) {
+    static const char archiving[] =
+        "cc -fPIC -Iinclude -c src/ring.c && ar rcs build/libring.a ring.o && rm ring.o";
+    build(project, archiving);
+    project_write(project, "tine.ini", "[tine]\nlibs = -Lbuild -lring\n");
+    ASSERT_SUMMARY(RUNNER(project), "1 passed");
+    edit(project, "src/ring.c");
+    ASSERT_OUTPUT(RUNNER(project), "build/libring.a is older than src/ring.c; rebuild it, or run");
+    ASSERT_SUMMARY(project_shell(project, "%s && runner", archiving), "1 passed");
+}
+
+struct caller {
+    const char *id;
+    const char *file;
+    const char *text;
+};
+
+PARAMS(struct caller, caller,
+       {.id = "RUN_PROGRAM",
+        "test_ring.c",
+        SOURCE(TEST(test_a) { ASSERT_EXIT_STATUS(RUN_PROGRAM(WORDS("build/tool")), 0); })},
+        {.id = "system",
+         "test_ring.c",
+         SOURCE(TEST(test_a) { ASSERT_EQ(system("./build/tool --all"), 0); })},
+         {.id = "script", "checks/all.sh", "#!/bin/sh\nb=build\n\"$b/tool\"\n"},
+         {.id = "script_of_its_name", "checks/tool.sh", "#!/bin/sh\nbuild/$(basename $0 .sh)\n"});
+
+TEST(test_a_program_that_a_test_starts_counts, project, caller) {
+    project_write(project, "src/tool.c",
+                  "int size(void);\nint main(void) { return size() != 8; }\n");
+    project_write(project, "src/demo.c", "int main(void) {}\n");
+    build(project,
+          CC "src/ring.c -o build/libring.so && cc src/demo.c -o build/demo && "
+             "cc src/tool.c -Lbuild -lring -Wl,-rpath,$PWD/build -o build/tool && rm test_ring.c");
+    project_write(project, caller.file, caller.text);
+    if (project_has(project, "checks")) {
+        project_write(project, "tine.ini", "[tine]\nprograms = checks/*\n");
+        ASSERT_STATUS(RUN(project, "chmod", "+x", caller.file), 0);
+    }
+    edit(project, "src/demo.c");
+    ASSERT_SUMMARY(RUNNER(project), "1 passed");
+    edit(project, "src/ring.c");
+    const struct run *run = RUNNER(project);
+    ASSERT_STATUS(run, 2);
+    ASSERT_OUTPUT(run, "build/libring.so is older than src/ring.c");
+}
