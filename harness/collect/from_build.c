@@ -50,8 +50,8 @@ bool from_build_is_of_tine(const struct command *command) {
 
 /* The suite, if all that the command does is to have Tine run it or one of its cases; else NULL. */
 static const char *own_suite_of(const struct gathering *gathering, const struct command *command) {
-    if (!from_build_is_of_tine(command) || has_own_variables(command) || command->skip_reason ||
-        command->xfail_reason) {
+    if (!from_build_is_of_tine(command) || has_own_variables(command) ||
+        !command_is_judged_by_status(command)) {
         return NULL;
     }
     size_t next = is_config(gathering, command, 1) ? 3 : 1;

@@ -408,9 +408,11 @@ static bool only_checks_by_assert(const struct routine *routine) {
     return asserts;
 }
 
-static bool has_test_of_asserts(const char *path) {
-    const struct routines *routines =
-        mentions_assert(routines_text(path)) ? routines_of(path) : NULL;
+static bool has_test_of_asserts(const struct settings *settings, const char *path) {
+    bool may_have = path_is_source(path) &&
+                    routines_is_named_for_checks(path_relative(settings->root, path)) &&
+                    mentions_assert(routines_text(path));
+    const struct routines *routines = may_have ? routines_of(path) : NULL;
     for (size_t i = 0; routines && i < routines->all.count; i++) {
         const struct routine *routine = routines->all.items[i];
         if (may_be_test(routine) && only_checks_by_assert(routine)) {
@@ -420,14 +422,19 @@ static bool has_test_of_asserts(const char *path) {
     return false;
 }
 
+/* Programs share most of their sources. */
 void omissions_refuse_in_framework(struct reading *reading) {
+    static struct map cleared;
     string_list paths = ingredients_of(reading->settings, reading->module->path).paths;
     for (size_t i = 0; i < paths.count; i++) {
         const char *path = paths.items[i];
-        if (path_is_source(path) &&
-            routines_is_named_for_checks(path_relative(reading->settings->root, path)) &&
-            has_test_of_asserts(path)) {
+        if (map_get(&cleared, path)) {
+            continue;
+        }
+        if (has_test_of_asserts(reading->settings, path)) {
             asserts_require(reading, (struct test_source){path, true});
+        } else {
+            map_set(lasting, &cleared, path, &cleared);
         }
     }
 }

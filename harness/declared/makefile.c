@@ -69,7 +69,7 @@ static bool is_automakes_rule(const char *line) {
 
 /* A rule may also give one test a variable: `a.log: export B = 1`. */
 static void read_rule(struct makefile *makefile, const char *target, const char *line) {
-    bool is_of_check = TEXT_MATCHES_ANY(text_equal, target, "check", "check-am");
+    bool is_of_check = TEXT_MATCHES_ANY(text_equal, target, "check", "check-am", "check-DEJAGNU");
     if (is_of_check ? !is_automakes_rule(line)
                     : text_ends_with(target, ".log") && strchr(line, '=')) {
         makefile->own_check = "check";

@@ -71,6 +71,8 @@ static void put_program(struct buffer *out, const struct module *module) {
     wire_put_string(out, module->shown);
     wire_put_string(out, module->path);
     wire_put_number(out, limit_of_whole(module->command));
+    int skip_status = module->command ? module->command->skip_status : SKIP_STATUS;
+    wire_put_number(out, (uint64_t)(skip_status + 1L));
     size_t entries = 0;
     for (size_t i = 0; i < program->series.count; i++) {
         entries += 1 + program->series.items[i]->count;

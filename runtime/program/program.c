@@ -31,6 +31,7 @@ struct program program;
 static const struct executable *own_executable; /* NULL in the host program */
 static pthread_t main_thread;
 static int exit_status;
+static int skip_status;        /* -1 for none */
 static int64_t declared_limit; /* for the whole of `main`; 0 for none */
 static struct arena names;     /* not in the scope, which a case that runs in place closes */
 
@@ -62,6 +63,7 @@ void program_open(const struct module *suite, struct wire *step) {
     program.shown = wire_string(step);
     find_main(suite, main_address, wire_string(step));
     declared_limit = (int64_t)wire_number(step);
+    skip_status = (int)wire_number(step) - 1;
 
     program.subject = arena_format(&names, "%s::main", program.shown);
     if (tally_open(wire_number(step)) != 0) {
@@ -139,7 +141,7 @@ void program_run_main(void) {
     case_call(call_main, NULL);
     check_duration(clock_now() - began);
     program.state = PROGRAM_ENDED;
-    bool tells_of_skip = exit_status == SKIP_STATUS && program.has_skipped;
+    bool tells_of_skip = exit_status == skip_status && program.has_skipped;
     if (exit_status != 0 && !tells_of_skip && !tally_has_failure()) {
         journal_add(&(struct entry){.kind = TINE_MISUSE},
                     "the main of %s ended with status %d, though no case failed", program.shown,

@@ -59,6 +59,15 @@ TEST(test_what_is_not_honoured_is_refused, project) {
     ASSERT_OUTPUT(RUNNER(project, "--from-build", "."), "it is no build folder");
 }
 
+TEST(test_a_pattern_holds_for_a_suite_of_tine_too, project) {
+    project_build(project, "b/test_a.so", SOURCE(TEST(test_a) {}));
+    declare(project,
+            formatted("add_test(a %s test_a.so)\n"
+                      "set_tests_properties(a PROPERTIES PASS_REGULAR_EXPRESSION absent)\n",
+                      built_path("lib/tine/driver")));
+    ASSERT_OUTPUT(RUNNER(project, "--from-build", "b"), "printed nothing that matches");
+}
+
 TEST(test_meson, project) {
     project_write(project, "picky.c", picky);
     project_write(project, "data/here", "");

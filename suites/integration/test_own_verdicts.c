@@ -8,6 +8,7 @@ static const char unusual[] = CMOCKA_SOURCE(
     int wait(int *status);
     static int calls;
     static void counts(void **state) { calls++; }
+    static void skips(void **state) { skip(); }
     static void dawdles(void **state) { usleep(getenv("DAWDLE") ? 200 * 1000 : 0); }
     static void forks(void **state) {
         int status = 0;
@@ -20,6 +21,10 @@ static const char unusual[] = CMOCKA_SOURCE(
         const struct CMUnitTest second[] = {{"a", dawdles}, {"b", dawdles}, {"c", dawdles}};
         int failures = cmocka_run_group_tests(first, NULL, NULL);
         if (getenv("LEAN") && calls == 0) return 1;
+        if (getenv("STATUS")) {
+            const struct CMUnitTest skipped[] = {cmocka_unit_test(skips)};
+            return cmocka_run_group_tests(skipped, NULL, NULL) + atoi(getenv("STATUS"));
+        }
         return failures + cmocka_run_group_tests(second, NULL, NULL);
     });
 
@@ -69,6 +74,17 @@ TEST(test_a_declared_limit_binds_the_cases_together, built) {
     const struct run *run = RUNNER(project, "--from-build", "b");
     ASSERT_STATUS(run, 1);
     ASSERT_OUTPUT(run, "in all, and its build allows it 0.55 s");
+}
+
+TEST(test_only_the_declared_status_tells_of_a_skip, built) {
+    struct project *project = project_copy(built);
+    project_write(project, "b/CTestTestfile.cmake",
+                  "add_test(a ./test_a)\nset_tests_properties(a PROPERTIES SKIP_RETURN_CODE 3)\n");
+    project_setenv(project, "STATUS", "3");
+    ASSERT_STATUS(RUNNER(project, "--from-build", "b"), 0);
+    project_setenv(project, "STATUS", "77");
+    ASSERT_STATUS(RUNNER(project, "--from-build", "b"), 1);
+    ASSERT_STATUS(RUNNER(project, "b"), 0);
 }
 
 TEST(test_assertions_that_cannot_be_seen_are_not_assumed, built) {
