@@ -245,6 +245,22 @@ static void find_branch(const struct elf_section *section, void *context) {
          branches_count_addresses(code, section->size, section->address, target) > 0);
 }
 
+/* A packed relocation leaves the address in the pointer itself. */
+static void find_pointer(const struct elf_section *section, void *context) {
+    struct inquiry *inquiry = context;
+    const uint64_t address = inquiry->exported.address;
+    for (size_t at = 0; at + sizeof address <= section->size; at += sizeof address) {
+        inquiry->is_bound |= memcmp(section->bytes + at, &address, sizeof address) == 0;
+    }
+}
+
+static void read_packed_relocations(const struct elf_section *section, void *context) {
+    (void)section;
+    struct inquiry *inquiry = context;
+    elf_file_sections(inquiry->file, ".data", find_pointer, inquiry);
+    elf_file_sections(inquiry->file, ".data.rel.ro", find_pointer, inquiry);
+}
+
 static void note_definition(const struct debug_function *function, void *context) {
     struct inquiry *inquiry = context;
     if (!function->is_method && text_equal(function->name, inquiry->name)) {
@@ -387,6 +403,7 @@ static void inquire(struct inquiry *inquiry) {
     elf_file_relocations(inquiry->file, note_relocation, inquiry);
     if (inquiry->exported.is_defined) {
         elf_file_sections(inquiry->file, ".text", find_branch, inquiry);
+        elf_file_sections(inquiry->file, ".relr.dyn", read_packed_relocations, inquiry);
     }
     if (inquiry->exported.is_defined || inquiry->source.header) {
         debug_info_functions(inquiry->debug_info, inquiry->name, note_definition, inquiry);

@@ -53,8 +53,8 @@ static bool is_users(const struct link_map *object) {
 }
 
 bool redirect_is_own(const struct link_map *object) {
-    return is_users(object) &&
-           !TEXT_MATCHES_ANY(text_starts_with, object_path(object), "/lib", "/usr/lib");
+    return is_users(object) && !TEXT_MATCHES_ANY(text_starts_with, object_path(object), "/lib/",
+                                                 "/lib64/", "/usr/lib/", "/usr/lib64/");
 }
 
 static void *target_of(const struct got_slot *slot) {
@@ -82,9 +82,14 @@ static bool leads_to(const struct got_slot *slot, const struct mocked *function,
     if (target == (function->is_diverted ? function->address : function->original)) {
         return true;
     }
-    return is_as_linked &&
-           ((function->symbol && text_equal(slot->name, function->symbol) && is_unbound(slot)) ||
-            (is_of_libc(target) && is_of_libc(function->original)));
+    if (!is_as_linked) {
+        return false;
+    }
+    if (is_unbound(slot)) {
+        return (function->symbol && text_equal(slot->name, function->symbol)) ||
+               (is_of_libc(function->original) && is_of_libc(dlsym(RTLD_DEFAULT, slot->name)));
+    }
+    return is_of_libc(target) && is_of_libc(function->original);
 }
 
 /* Once an object's code has run, a pointer in its data may lead to any function. An executable

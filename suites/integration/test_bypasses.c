@@ -72,6 +72,8 @@ PARAMS(struct sample, missed_in_library,
     {.id = "lld", "clang", "-g0 -s -fuse-ld=lld -Wl,-Bsymbolic-functions", NOW LATER, UNCALLED("now"),
      "go straight to now"},
     {.id = "pointer", "gcc", "-Wl,-Bsymbolic-functions", NOW TABLE, NEVER("now"), "go straight to now"},
+    {.id = "packed pointer", "gcc", "-Wl,-Bsymbolic-functions,-z,pack-relative-relocs", NOW TABLE, NEVER("now"),
+     "go straight to now"},
     {.id = "no debug info", "clang", "-g0 -O2", FOLDED, NEVER("now"), "may have inlined now"},
     {.id = "no debug info, one of two", "clang", "-g0 -O2",
      FOLDED

@@ -184,6 +184,16 @@ TEST(test_the_large_file_form_of_a_function, project, watching) {
     ASSERT_SUMMARY(RUNNER(project, watching), "1 passed");
 }
 
+TEST(test_the_large_file_form_in_a_lazily_bound_library, project) {
+    project_build(project, "libcode.so", SOURCE(long later(void) { return lseek(9, 0, 0); }),
+                  .flags = "-D_FILE_OFFSET_BITS=64 -Wl,-z,lazy");
+    project_build(project, "test_a.so", USER(TEST(test_a) {
+        STUB(lseek, never);
+        ((long (*)(void))dlsym(dlopen("./libcode.so", RTLD_LAZY), "later"))();
+    }));
+    expect_failure(project, "lseek was called");
+}
+
 TEST(test_a_followed_function_in_a_library_that_is_opened, project, watching) {
     project_build(project, "libcode.so", SOURCE(long later(void) { return !fopen("none", "r"); }));
     project_build(project, "test_a.so", USER(TEST(test_a) {
