@@ -120,20 +120,30 @@ static void read_required_files(struct declared_test *test, string_list values) 
     }
 }
 
+/* CMake knows no classes such as [:digit:], so a bracket inside a set is only that. */
+static void add_set(struct buffer *out, const char *start, const char *end) {
+    for (const char *next = start; next < end; next++) {
+        bool is_inner_bracket = *next == '[' && next > start;
+        buffer_add(out, is_inner_bracket ? "[.[.]" : next, is_inner_bracket ? strlen("[.[.]") : 1);
+    }
+}
+
 /* CMake's expressions are POSIX's extended ones, but that braces stand for themselves, as does any
- * character after a backslash. */
+ * character after a backslash. CTest takes CRLF for a newline. */
 static void add_expression(struct buffer *out, const char *next) {
     for (; *next; next++) {
         size_t opening = next[0] == '[' && next[1] ? 2 + (next[1] == '^' && next[2]) : 0;
         const char *end_of_set = opening > 0 ? strchr(next + opening, ']') : NULL;
         if (end_of_set) {
-            buffer_add(out, next, (size_t)(end_of_set - next));
+            add_set(out, next, end_of_set);
             next = end_of_set;
         } else if (*next == '\\' && next[1]) {
             next++;
             buffer_add_string(out, strchr("^$.[]()|*+?{}\\", *next) ? "\\" : "");
         } else if (*next == '{' || *next == '}') {
             buffer_add_char(out, '\\');
+        } else if (*next == '\n') {
+            buffer_add_string(out, "\r?");
         }
         buffer_add_char(out, *next);
     }

@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <tine/adapter.h>
 
 #define RUN_GROUP "_cmocka_run_group_tests"
@@ -202,9 +203,18 @@ static void describe(void *unused, size_t index, struct tine_description *out) {
         .groups = {group.name}, .name = name, .function = name, .timeout = -1};
 }
 
+/* Only * and ? are special to cmocka. */
+static const char *with_plain_brackets(const char *pattern) {
+    struct buffer glob = {0};
+    for (; *pattern; pattern++) {
+        buffer_add(&glob, *pattern == '[' ? "[[]" : pattern, *pattern == '[' ? strlen("[[]") : 1);
+    }
+    return arena_take(&group.arena, &glob);
+}
+
 static bool matches(const char *variable, const char *pattern, const char *name, bool if_none) {
     pattern = getenv(variable) ? getenv(variable) : pattern;
-    return pattern ? fnmatch(pattern, name, FNM_NOESCAPE) == 0 : if_none;
+    return pattern ? fnmatch(with_plain_brackets(pattern), name, FNM_NOESCAPE) == 0 : if_none;
 }
 
 static bool is_admitted(const struct unit_test *test) {

@@ -216,3 +216,21 @@ TEST(test_a_main_that_forks_for_a_group_is_one_case, project) {
     project_setenv(project, "SPOIL", "1");
     ASSERT_VERDICT(RUNNER(project, "-v"), "test_a::main", "FAILED");
 }
+
+TEST(test_a_bracket_in_a_filter_is_only_that, project) {
+    build_executable(project, "test_rows",
+                     CMOCKA_SOURCE(
+                         static void fails(void **state) {
+                             (void)state;
+                             fail();
+                         } int main(void) {
+                             const struct CMUnitTest tests[] = {{.name = "row[1]", fails},
+                                                                {.name = "row1", fails}};
+                             cmocka_set_test_filter("r*[1]");
+                             return cmocka_run_group_tests(tests, NULL, NULL);
+                         }),
+                     "-lcmocka");
+    const struct run *run = RUNNER(project, "test_rows");
+    ASSERT_SUMMARY(run, "1 failed");
+    ASSERT_OUTPUT(run, "FAILED test_rows::tests::row[1]");
+}
