@@ -5,6 +5,7 @@
 #include "runtime/assert/site.h"
 #include "runtime/assert/wide.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <string.h>
 #include <tine.h>
@@ -62,6 +63,14 @@ static __attribute__((cold, noinline)) void refuse(tine_site site, const char *a
                 ambiguity, verb, suffix, verb, suffix);
 }
 
+/* As in ASSERT_NE(size, -1), which is meant as C's test for an error. */
+static bool is_against_error_value(tine_site site) {
+    struct span actual = span_trimmed(site_argument(site, 0));
+    struct span expected = span_trimmed(site_argument(site, 1));
+    return actual.size > 0 && islower((unsigned char)*actual.start) && expected.size > 0 &&
+           *expected.start == '-';
+}
+
 /* C would convert the negative number, and then call the two equal. */
 static bool is_converted_to(const struct operand *negative, const struct operand *other,
                             int relation) {
@@ -82,8 +91,8 @@ static void settle_meaning(tine_site site, int relation, struct operand *a, stru
     if (ambiguity) {
         refuse(site, ambiguity);
     }
-    if ((relation & TINE_UNEQUAL) == TINE_UNEQUAL &&
-        (is_converted_to(a, b, relation) || is_converted_to(b, a, relation))) {
+    if ((relation & TINE_UNEQUAL) == TINE_UNEQUAL && is_converted_to(b, a, relation) &&
+        is_against_error_value(site)) {
         site_misuse(site,
                     "an unsigned number differs from a negative one, but C's != says that "
                     "these two do not\nCast one of them to the other's type, as in (size_t)-1.");

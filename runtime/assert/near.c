@@ -2,10 +2,8 @@
 
 #include "runtime/assert/site.h"
 
-#include <ctype.h>
 #include <float.h>
 #include <math.h>
-#include <string.h>
 #include <sys/param.h>
 
 #define DEFAULT_REL 1e-6
@@ -154,33 +152,11 @@ static bool is_plainly_near(struct tine_value actual, struct tine_value expected
            near_allowance(whole, wanted, near_precision(actual.kind, expected.kind));
 }
 
-/* As 6.6e-34 and PLANCK are. Only a number that is computed can be small by rounding. */
-static bool is_constant(struct span argument) {
-    for (size_t i = 0; i < argument.size; i++) {
-        char letter = argument.start[i];
-        if (islower((unsigned char)letter) &&
-            !(i > 0 && strchr("ef", letter) && strchr("0123456789.", argument.start[i - 1]))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* The default for `abs` lets a number be near 0, and must not swallow a small constant. */
-static bool is_small_constant(tine_site site, struct tine_value expected,
-                              const struct tine_tolerance *whole) {
-    long double size = is_plain(expected) ? fabsl(plain_number(expected)) : 0;
-    return size > 0 && size * whole->rel < whole->abs && is_constant(site_argument(site, 1));
-}
-
 void tine_near(tine_site site, struct tine_value actual, struct tine_value expected,
                const struct tine_tolerance *tolerance) {
     tine_count_assertion();
     near_check_tolerance(site, tolerance);
     struct tine_tolerance whole = near_with_defaults(tolerance);
-    if (!is_set(tolerance->abs) && is_small_constant(site, expected, &whole)) {
-        whole.abs = 0;
-    }
     if (is_plainly_near(actual, expected, &whole)) {
         return;
     }

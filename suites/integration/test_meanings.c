@@ -34,13 +34,8 @@ static const struct specimen specimens[] = {
     FAILS(text_beside_null, "\"no room\" == NULL", const char *error = "no room"; ASSERT_EQ(error, NULL);),
     FAILS(size_is_minus_one, "Cast one of them", size_t size = mbstowcs(NULL, "\xff", 0); ASSERT_NE(size, -1);),
     FAILS(unsigned_is_minus_one, "Cast one of them", volatile uid_t user = -1; ASSERT_NE(user, -1);),
-    FAILS(minus_two_is_unsigned, "Cast one of them", uint32_t mask = 0xfffffffe; ASSERT_NE(~1, mask, "no");),
     PASSES(signs_differ, size_t size = 3; uid_t user = 3; long wide = UINT32_MAX; ASSERT_NE(size, -1); ASSERT_NE(user, -1);
            ASSERT_NE(wide, -1); ASSERT_NE(user, wide + 4); ASSERT_LT(-1, SIZE_MAX);),
-    FAILS(small_constant, "is not within", ASSERT_NEAR(0.0, 6.626e-34);),
-    FAILS(small_named_constant, "is not within", enum { N = 1 }; const double FARADS = 4.7e-12; ASSERT_NEAR(4e-12, FARADS, .rel = 0.01);),
-    PASSES(near_to_nothing, double rounded = 1e-17; ASSERT_NEAR(0.0, rounded); ASSERT_NEAR(rounded, 0); ASSERT_NEAR(rounded, 0.0);
-           ASSERT_NEAR(6.6260001e-34, 6.626e-34); ASSERT_NEAR(0, 1e-34, .abs = 1e-12);),
     FAILS((prints_a_nul, capture), "part at .2.", write(1, "ab", 3); ASSERT_EQ(tine_capture_read(capture).out, "ab");),
     FAILS(program_prints_a_nul, "part at .0.", ASSERT_STR_EQ(RUN_PROGRAM(WORDS("printf", "\\0oops"))->out, "");),
     FAILS(nul_in_a_match, "does not match", ASSERT_MATCHES(RUN_PROGRAM(WORDS("printf", "a\\0b"))->out, "^a$");),

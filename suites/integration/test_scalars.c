@@ -8,7 +8,7 @@ FIXTURE(struct project *, claims, module) {
     project_build(made, "test_a.so", "#include <math.h>\n" SOURCE(
         TEST(holds) {
             ASSERT(0.5); ASSERT(1ULL << 40); ASSERT("text");
-            ASSERT_LT(-1, 1u); ASSERT_LT(-1, UINT64_MAX); ASSERT_LE(2, 2); ASSERT_GE(2.5, 2);
+            ASSERT_LT(-1, 1u); ASSERT_NE(-1, UINT64_MAX); ASSERT_LE(2, 2); ASSERT_GE(2.5, 2);
             char copy[] = "abc";
             ASSERT_EQ(copy, "abc"); ASSERT_STR_GT("b", "a"); ASSERT_PTR_EQ(copy, &copy[0]);
             ASSERT_EQ((char *)NULL, (char *)NULL); ASSERT_NE((char *)NULL, "");
