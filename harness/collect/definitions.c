@@ -58,7 +58,7 @@ static void read_test(struct reading *reading, const struct record *record) {
         find_function(reading, &reading->bodies_by_name, test.origin.place, body);
     if (function) {
         test.address = rest.size > 0
-                           ? find_trampoline(reading, test.origin.place, "tine_call_", body)
+                           ? find_trampoline(reading, test.origin.place, "tine_enter_", body)
                            : function->symbol.address;
     }
     reading_add_test(reading, &test, function);

@@ -8,6 +8,7 @@
 #include "runtime/platform/loader.h"
 #include "runtime/protocol/messages.h"
 #include "runtime/protocol/sweep.h"
+#include "runtime/support/files.h"
 #include "runtime/support/text.h"
 
 #include <errno.h>
@@ -32,6 +33,11 @@ static const char *const valgrind_command[] = {
     "--show-leak-kinds=definite",
     "--errors-for-leak-kinds=definite",
 };
+
+/* The dynamic linker reads a word past the end of a run path such as "$ORIGIN". In a program that
+ * happens before valgrind watches the heap, but a suite is loaded later. */
+static const char valgrind_suppressions[] =
+    "{\nrun-path\nMemcheck:Addr8\nfun:strncmp\nfun:is_dst\n}\n";
 
 /* The place of the variable in the environment; a new one is NULL. */
 static const char **find_variable(struct launch *launch, const char *name) {
@@ -139,13 +145,16 @@ static const char *valgrind_log_option(const char *path) {
 
 static void use_valgrind(struct launch *launch, const char *folder) {
     static unsigned hosts_started;
-    if (mkdir(folder, S_IRWXU) != 0 && errno != EEXIST) {
+    const char *suppressions = arena_format(lasting, "%s/valgrind.supp", folder);
+    if ((mkdir(folder, S_IRWXU) != 0 && errno != EEXIST) ||
+        file_replace(suppressions, valgrind_suppressions, strlen(valgrind_suppressions)) != 0) {
         harness_exit(TINE_EXIT_INTERNAL, "cannot make %s for valgrind's reports: %s", folder,
                      strerror(errno));
     }
     for (size_t i = 0; i < COUNT_OF(valgrind_command); i++) {
         LIST_ADD(lasting, &launch->arguments, valgrind_command[i]);
     }
+    LIST_ADD(lasting, &launch->arguments, arena_format(lasting, "--suppressions=%s", suppressions));
     launch->valgrind_log = arena_format(lasting, "%s/valgrind-%u.log", folder, hosts_started++);
     LIST_ADD(lasting, &launch->arguments, valgrind_log_option(launch->valgrind_log));
     launch->run_flags |= RUN_VALGRIND;

@@ -180,6 +180,19 @@ TEST(test_valgrind_in_wide_fixtures, project) {
     check_valgrind(project, memory_errors_in_fixtures, COUNT_OF(memory_errors_in_fixtures));
 }
 
+TEST(test_valgrind_takes_a_run_path, project) {
+    skip_if_sanitized("valgrind cannot run it");
+    project_write(project, "one.c", "int one(void) { return 1; }\n");
+    project_write(project, "a.c",
+                  "#include <assert.h>\nint one(void);\nvoid test_a(void) { assert(one()); }\n");
+    ASSERT_STATUS(
+        project_shell(project,
+                      "cc -shared -fPIC one.c -o libone.so && "
+                      "cc -shared -fPIC -g a.c -o test_a.so -L. -lone -Wl,-rpath,'$ORIGIN'"),
+        0);
+    ASSERT_SUMMARY(RUNNER(project, "--valgrind"), "1 passed");
+}
+
 FIXTURE(struct project *, debugged, module) {
     struct project *made = project_new();
     project_build(made, "test_a.so",

@@ -17,6 +17,11 @@ TEST(test_two_groups_share_a_name, project) {
     ASSERT_OUTPUT(run, " test_empty at test_a.c");
 }
 
+TEST(test_no_name_clashes_with_a_function_of_tines, project) {
+    project_build(project, "test_a.so", SOURCE(TEST(failed, tmp_path) { ASSERT(!tine_call_failed()); }));
+    ASSERT_SUMMARY(RUNNER(project), "1 passed");
+}
+
 TEST(test_one_combination_is_marked, project) {
     project_build(project, "test_a.so", SOURCE(
         PARAMS(int, rate, 8, 16); PARAMS(int, bits, 1, 2);

@@ -91,7 +91,7 @@ enum tine_scope {
     TINE_SECURE_CHECKS                                                                        \
     TINE_TEST_RECORD(line, sequence, __FILE__, __BASE_FILE__, TINE_QUOTE(name, __VA_ARGS__)); \
     TINE_TEST_FUNCTIONS(TINE_BODY_NAME(tine_test_, name, line, sequence),                     \
-                        TINE_BODY_NAME(tine_call_, name, line, sequence), __VA_ARGS__)
+                        TINE_BODY_NAME(tine_enter_, name, line, sequence), __VA_ARGS__)
 #define TINE_TEST_FUNCTIONS(body, trampoline, ...)       \
     TINE_IN_TURN(TINE_LOOK_UP, ~, __VA_ARGS__)           \
     TINE_API void body(TINE_PARAMETERS(~, __VA_ARGS__)); \
