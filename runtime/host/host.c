@@ -8,6 +8,7 @@
 #include "runtime/host/stage.h"
 #include "runtime/platform/cxx_streams.h"
 #include "runtime/platform/reaper.h"
+#include "runtime/platform/streams.h"
 #include "runtime/program/program.h"
 #include "runtime/protocol/messages.h"
 #include "runtime/support/blocks.h"
@@ -81,6 +82,8 @@ int tine_host_main(void) {
         return TINE_EXIT_INTERNAL;
     }
     coverage_start(program_is_executable());
+    streams_flush(); /* what a preloaded file's constructors wrote; each fork would write it again
+                      */
     tell_of_start();
     stage_serve(HOST_SOCKET);
     /* Keepers end by themselves once the runner hangs up; searching for strays is slow. */

@@ -29,7 +29,8 @@ static bool needs_stage(const struct link_map *last_before) {
             return true;
         }
     }
-    return !scope_is_empty() || coverage_survey();
+    /* The constructors of a preloaded suite were not confined. */
+    return !object_next(last_before) || !scope_is_empty() || coverage_survey();
 }
 
 void own_load(uint32_t index) {

@@ -119,6 +119,10 @@ void stage_serve(int socket) {
     }
     reap_keepers(0);
     resume_child_handler();
+    siginfo_t ended = {0};
+    if (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid != 0) {
+        (void)raise(SIGCHLD); /* for a child of its own, which has ended in the meantime */
+    }
 }
 
 void stage_adopt(int socket) {

@@ -32,7 +32,11 @@ int got_write(void **address, void *value);
 struct got_change {
     void *from;
     void *to;
+    const char *name; /* by which a slot that is not yet bound is known; or NULL */
 };
+
+#define GOT_CHANGE(function, replacement) \
+    { (void *)(function), (void *)(replacement), #function }
 
 /* Changes the slots that are bound to one of those functions. Returns how many it wrote, or -1 with
  * errno set. */

@@ -99,9 +99,10 @@ static int cover_thread_locals(const struct link_map *first) {
 int exit_handlers_cover(const struct link_map *first) {
     /* atexit() is linked into each object, and calls the first, unless ThreadSanitizer has one. */
     const struct got_change changes[] = {
-        {(void *)__cxa_atexit, (void *)add_with_argument},
-        {(void *)on_exit, (void *)add_with_status},
-        {run_options.is_interposed ? dlsym(RTLD_DEFAULT, "atexit") : NULL, (void *)add_plain}};
+        GOT_CHANGE(__cxa_atexit, add_with_argument),
+        GOT_CHANGE(on_exit, add_with_status),
+        {run_options.is_interposed ? dlsym(RTLD_DEFAULT, "atexit") : NULL, (void *)add_plain,
+         NULL}};
     int count = got_replace_from(first, changes, COUNT_OF(changes));
     return count < 0 ? -1 : cover_thread_locals(first);
 }
@@ -123,11 +124,11 @@ static void destroy(void *context) {
     }
 }
 
-void exit_handlers_adopt_destructors(const struct link_map *first) {
+void exit_handlers_adopt_destructors(const struct link_map *first, const struct link_map *last) {
     static struct arena memory;
-    if (first && ends_with_scope()) {
+    if (ends_with_scope()) {
         struct loaded *loaded = ARENA_NEW(&memory, struct loaded);
-        *loaded = (struct loaded){first, object_last()};
+        *loaded = (struct loaded){first, last};
         scope_defer_exit_handler(destroy, loaded);
     }
 }

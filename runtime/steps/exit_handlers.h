@@ -10,8 +10,8 @@
  * set. */
 int exit_handlers_cover(const struct link_map *first);
 
-/* Has the destructors of this object and the later ones run when the scope ends, with the handlers
- * that their constructors registered. */
-void exit_handlers_adopt_destructors(const struct link_map *first);
+/* Has the destructors of these objects and those between them run when the scope ends, with the
+ * handlers that their constructors registered. */
+void exit_handlers_adopt_destructors(const struct link_map *first, const struct link_map *last);
 
 #endif

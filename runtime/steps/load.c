@@ -13,6 +13,7 @@
 #include "runtime/platform/cxx_streams.h"
 #include "runtime/platform/loader.h"
 #include "runtime/platform/processor.h"
+#include "runtime/platform/roles.h"
 #include "runtime/steps/exit_handlers.h"
 #include "runtime/steps/overwrites.h"
 #include "runtime/steps/tracing.h"
@@ -93,6 +94,18 @@ static const struct link_map *open_module(const char *path, const char *shown, u
     return object;
 }
 
+/* The first module also answers for what was preloaded, which may be itself. */
+static const struct link_map *first_uncovered(const struct link_map *last_before) {
+    if (module_first_object() || *object_path(object_first())) {
+        return object_next(last_before);
+    }
+    const struct link_map *object = object_first();
+    while (object && role_of(object) != ROLE_USERS) {
+        object = object_next(object);
+    }
+    return object;
+}
+
 void load_module(uint64_t key, struct wire *step) {
     if (module_find(key)) {
         return;
@@ -109,8 +122,10 @@ void load_module(uint64_t key, struct wire *step) {
     const struct link_map *latest = object_last();
     last_traced = latest;
     const struct link_map *object = open_module(path, shown, wire_number(step));
-    if (!is_own_program(path) && object != object_next(latest)) {
-        inputs_add_unknown(); /* it was there already, and may have run untraced */
+    const struct link_map *uncovered = first_uncovered(latest);
+    bool was_there = object != object_next(latest);
+    if (was_there && !is_own_program(path)) {
+        inputs_add_unknown(); /* it may have run untraced */
     }
     bool is_suite = wire_number(step);
     bool is_program = wire_number(step);
@@ -129,7 +144,7 @@ void load_module(uint64_t key, struct wire *step) {
                     shown);
     }
     cover_new_objects(); /* in case none of the objects had start-up code */
-    if (exit_handlers_cover(object_next(latest)) != 0) {
+    if (exit_handlers_cover(uncovered) != 0) {
         case_misuse("cannot watch over the exit handlers of %s: %s", shown, strerror(errno));
     }
     if (is_program) {
@@ -138,5 +153,7 @@ void load_module(uint64_t key, struct wire *step) {
     if (!(worker_batch()->flags & BATCH_LOADS)) { /* such a loading can open no file */
         overwrites_watch_loaded(key);
     }
-    exit_handlers_adopt_destructors(object_next(latest));
+    if (!is_own_program(path)) {
+        exit_handlers_adopt_destructors(object, was_there ? object : object_last());
+    }
 }

@@ -66,7 +66,7 @@ static const char channels[] = "#include <fcntl.h>\n#include <netinet/in.h>\n#in
         ASSERT_EQ(pid, getpid());
     });
 
-static const char leading[] = "#include <sys/wait.h>\n" SOURCE(
+static const char leading[] = "#include <poll.h>\n#include <sys/syscall.h>\n#include <sys/wait.h>\n" SOURCE(
     static void finish(FILE *filter) { freopen("/dev/null", "w", stdout); pclose(filter); }
     FIXTURE(int, filtered, module) {
         FILE *filter = popen("sort >sorted", "w");
@@ -87,6 +87,20 @@ static const char leading[] = "#include <sys/wait.h>\n" SOURCE(
     static void on_death(int signal) { deaths++; }
     static void count_deaths(void *unused) { ASSERT_EQ(deaths, 0); }
     FIXTURE(int, watchful, module) { signal(SIGCHLD, on_death); tine_defer(count_deaths, NULL); return 0; }
+    static void expect_death(void *unused) { ASSERT_EQ(deaths, 1); wait(NULL); }
+    FIXTURE(pid_t, helper, module) {
+        signal(SIGCHLD, on_death);
+        tine_defer(expect_death, NULL);
+        pid_t pid = fork();
+        if (pid == 0) { pause(); }
+        return pid;
+    }
+    TEST(helper_is_ended, helper) {
+        struct pollfd end = {syscall(SYS_pidfd_open, helper, 0), POLLIN};
+        ASSERT_GT(helper, 1);
+        ASSERT_EQ(kill(helper, SIGKILL), 0);
+        poll(&end, 1, 2000);
+    }
     TEST(watchful_hears, watchful, row) {
         if (fork() == 0) { _exit(0); }
         wait(NULL);
@@ -128,7 +142,7 @@ TEST(test_a_file_about_the_process_is_about_the_cases, built) {
 TEST(test_streams_and_signals_stay_as_a_fixture_has_led_them, project) {
     project_build(project, "test_a.so", leading, .flags = "-w");
     const struct run *run = RUNNER(project, "-v");
-    ASSERT_SUMMARY(run, "1 failed, 7 passed");
+    ASSERT_SUMMARY(run, "1 failed, 8 passed");
     ASSERT_VERDICT(run, "test_a.so::merged_is_captured", "FAILED");
     ASSERT_OUTPUT(run, "42042");
     ASSERT_EQ(project_read(project, "sorted"), "1\n2\n3\n");

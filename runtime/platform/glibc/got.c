@@ -67,6 +67,13 @@ struct replacing {
     int written; /* -1 after a failure */
 };
 
+/* It still leads to its object's PLT, which lies before the dynamic section. */
+static bool awaits_binding(const struct got_slot *slot) {
+    uintptr_t target = (uintptr_t)*slot->address;
+    return slot->is_in_plt && slot->symbol->st_shndx == SHN_UNDEF &&
+           slot->object->l_addr <= target && target < (uintptr_t)slot->object->l_ld;
+}
+
 static void replace_slot(const struct got_slot *slot, void *context) {
     struct replacing *replacing = context;
     void **address = slot->address;
@@ -77,9 +84,12 @@ static void replace_slot(const struct got_slot *slot, void *context) {
     struct thunk *thunk = thunk_find(*address);
     address = thunk && !thunk->calls ? (void **)&thunk->target : address;
     void *target = *address;
+    bool is_unbound = awaits_binding(slot);
     for (size_t i = 0; target && i < replacing->count && replacing->written >= 0; i++) {
-        if (target == replacing->changes[i].from) {
-            int status = got_write(address, replacing->changes[i].to);
+        const struct got_change *change = &replacing->changes[i];
+        if (target == change->from ||
+            (is_unbound && change->name && text_equal(slot->name, change->name))) {
+            int status = got_write(address, change->to);
             replacing->written = status == 0 ? replacing->written + 1 : -1;
         }
     }

@@ -54,8 +54,8 @@ typedef const struct timespec *deadline;
     }
 WATCHED(DEFINE_WATCHER)
 
-#define LIST_WATCHER(name, ...) {(void *)(name), (void *)watch_##name},
-#define LIST_ORIGINAL(name, ...) {(void *)watch_##name, (void *)(name)},
+#define LIST_WATCHER(name, ...) GOT_CHANGE(name, watch_##name),
+#define LIST_ORIGINAL(name, ...) {(void *)watch_##name, (void *)(name), NULL},
 static const struct got_change watchers[] = {WATCHED(LIST_WATCHER)};
 static const struct got_change originals[] = {WATCHED(LIST_ORIGINAL)};
 

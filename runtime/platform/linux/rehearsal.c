@@ -122,22 +122,22 @@ static void skip_free(void *memory) {
 /* What differs from one child to the next, and the filter does not stop. */
 static bool replace_functions(void) {
     real_syscall = syscall;
-    const struct got_change changes[] = {{(void *)free, (void *)skip_free},
-                                         {(void *)exit, (void *)leave_step},
-                                         {(void *)_exit, (void *)leave_step},
-                                         {(void *)sleep, (void *)skip_sleep},
-                                         {(void *)usleep, (void *)skip_sleep},
-                                         {(void *)nanosleep, (void *)skip_sleep},
-                                         {(void *)getpid, (void *)still_id},
-                                         {(void *)gettid, (void *)still_id},
-                                         {(void *)real_syscall, (void *)still_syscall},
-                                         {(void *)fstat, (void *)plain_fstat},
-                                         {(void *)fstat64, (void *)plain_fstat},
-                                         {(void *)getrusage, (void *)still_usage},
-                                         {(void *)time, (void *)still_time},
-                                         {(void *)gettimeofday, (void *)still_time_of_day},
-                                         {(void *)clock_gettime, (void *)still_clock},
-                                         {(void *)timespec_get, (void *)still_timespec}};
+    const struct got_change changes[] = {GOT_CHANGE(free, skip_free),
+                                         GOT_CHANGE(exit, leave_step),
+                                         GOT_CHANGE(_exit, leave_step),
+                                         GOT_CHANGE(sleep, skip_sleep),
+                                         GOT_CHANGE(usleep, skip_sleep),
+                                         GOT_CHANGE(nanosleep, skip_sleep),
+                                         GOT_CHANGE(getpid, still_id),
+                                         GOT_CHANGE(gettid, still_id),
+                                         GOT_CHANGE(syscall, still_syscall),
+                                         GOT_CHANGE(fstat, plain_fstat),
+                                         GOT_CHANGE(fstat64, plain_fstat),
+                                         GOT_CHANGE(getrusage, still_usage),
+                                         GOT_CHANGE(time, still_time),
+                                         GOT_CHANGE(gettimeofday, still_time_of_day),
+                                         GOT_CHANGE(clock_gettime, still_clock),
+                                         GOT_CHANGE(timespec_get, still_timespec)};
     const struct link_map *object = object_first();
     while (object && got_replace(object, changes, COUNT_OF(changes)) >= 0) {
         object = object_next(object);
