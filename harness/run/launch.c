@@ -109,9 +109,14 @@ static void prepend_list(struct launch *launch, const char *name, struct buffer 
     buffer_dispose(list);
 }
 
-static void preload_libraries(struct launch *launch, const struct host_kind *kind, uint32_t lent) {
+static void preload_libraries(struct launch *launch, const struct host_kind *kind, uint32_t lent,
+                              bool uses_valgrind) {
     struct buffer preload = {0};
     struct buffer folders = {0};
+    /* valgrind's launcher loads them too, and has no libtine for them. */
+    if (uses_valgrind && kind->preloaded.count > 0) {
+        buffer_format(&folders, "%s:", harness_installed("lib"));
+    }
     if (kind->command) {
         add_preloaded(&preload, &folders, harness_installed(ENTRY_LIBRARY));
     }
@@ -196,7 +201,7 @@ struct launch launch_for(const struct settings *settings, const struct host_kind
     }
     uint32_t lent = lent_sanitizer(settings, flavour);
     overrule_options(&launch, kind->command, lent, settings->leaks);
-    preload_libraries(&launch, kind, lent);
+    preload_libraries(&launch, kind, lent, settings->valgrind);
     if (flavour & FLAVOUR_EXECUTABLE_STACK) {
         extend_variable(&launch, LOADER_OPTIONS_VARIABLE, LOADER_EXECUTABLE_STACK, "");
     }

@@ -59,3 +59,12 @@ TEST(test_its_destructor_judges_each_case, project) {
     ASSERT_SUMMARY(run, "1 passed, 1 error");
     ASSERT_VERDICT(run, "test_a.so::leaves[2]", "ERROR");
 }
+
+MARK(test_valgrind_can_start_it_without_a_run_path, requires_program("valgrind"));
+TEST(test_valgrind_can_start_it_without_a_run_path, project) {
+    build(project, "TEST(passes) { ASSERT(getpid() > 0); }");
+    ASSERT_STATUS(project_shell(project, "cc -shared -fPIC test_a.c -o test_a.so "
+                                         "$(pkg-config --cflags --libs-only-L tine) -ltine"),
+                  0);
+    ASSERT_SUMMARY(RUNNER(project, "--valgrind"), "1 passed");
+}
