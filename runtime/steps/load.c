@@ -24,7 +24,8 @@
 #include <errno.h>
 #include <string.h>
 
-static const struct link_map *last_traced; /* NULL unless a module waits to be traced */
+static const struct link_map *last_traced;   /* NULL unless a module waits to be traced */
+static const struct link_map *latest_module; /* plugins that tests load come after it */
 static bool is_program_traced;
 static struct arena modules;
 
@@ -58,12 +59,21 @@ void load_cover_program(void) {
     mock_cover_new_objects();
 }
 
+static void cover_plugins(void) {
+    if (latest_module && current.phase != TINE_LOADING &&
+        exit_handlers_cover(object_next(latest_module)) != 0) {
+        journal_add(&(struct entry){.kind = TINE_MISUSE},
+                    "cannot watch over the exit handlers of a plugin: %s", strerror(errno));
+    }
+}
+
 /* Confinement is only ever prepared for one loading, and that is on its way. In a test executable,
  * this comes even before a sanitizer has set itself up. */
 __attribute__((no_sanitize("address", "undefined"))) void tine_before_constructors(void) {
     if (slate) {
         confinement_switch(false);
         cover_new_objects();
+        cover_plugins();
         confinement_switch(true);
     }
 }
@@ -150,6 +160,7 @@ void load_module(uint64_t key, struct wire *step) {
     if (is_program) {
         return; /* it ends in exit() */
     }
+    latest_module = object;
     if (!(worker_batch()->flags & BATCH_LOADS)) { /* such a loading can open no file */
         overwrites_watch_loaded(key);
     }

@@ -136,6 +136,7 @@ TEST(test_cases_take_turns_at_a_server_or_a_port, built) {
 }
 
 TEST(test_a_file_about_the_process_is_about_the_cases, built) {
+    skip_unless_rewinding(); /* an emulator makes such files up */
     ASSERT_STATUS(RUNNER(project_copy(built), "-k", "status"), 0);
 }
 

@@ -71,6 +71,24 @@ TEST(test_a_thread_local_of_cxx_is_destroyed_before_the_statics, project) {
     ASSERT_EQ(project_read(project, "said"), "other static own");
 }
 
+PARAMS(const char *, unloading, NULL, "1");
+
+TEST(test_a_plugins_handler_belongs_to_the_case_that_loads_it, project, unloading) {
+    project_build(project, "plugin.so", SOURCE(
+        static void end(void) { FILE *file = fopen("said", "a"); fputs("end ", file); fclose(file); }
+        __attribute__((constructor)) static void begin(void) { atexit(end); }));
+    project_build(project, "test_a.so", "#include <dlfcn.h>\n" SOURCE(
+        PARAMS(int, row, 1, 2);
+        TEST(loads, row) {
+            void *plugin = dlopen("./plugin.so", RTLD_LAZY);
+            ASSERT(plugin);
+            if (getenv("UNLOAD")) { dlclose(plugin); }
+        }));
+    project_setenv(project, "UNLOAD", unloading);
+    ASSERT_SUMMARY(RUNNER(project, "test_a.so"), "2 passed");
+    ASSERT_EQ(project_read(project, "said"), "end end ");
+}
+
 struct ending {
     const char *id;
     const char *compiler;
