@@ -13,7 +13,7 @@
 
 /* The bytes round a relocation that a linker may write, with the instruction that it may relax. */
 enum {
-    LINKED_BEFORE = 3,
+    LINKED_BEFORE = 4,
     LINKED_AFTER = 8
 };
 
@@ -240,9 +240,10 @@ static void reach(struct comparison *comparison, struct piece *piece) {
     }
 }
 
-/* A static of that name may be another file's. */
-static bool is_global(const struct definition *definition) {
-    return definition && (!definition->symbol.is_static || is_global(definition->namesake));
+/* A static of that name may be another file's, but mold makes statics of a program's globals. */
+static bool may_be_global(const struct definition *definition, uint64_t size) {
+    return definition && (!definition->symbol.is_static || definition->symbol.size == size ||
+                          may_be_global(definition->namesake, size));
 }
 
 /* Returns false if it was compiled from another file. */
@@ -262,7 +263,8 @@ static bool read_symbols(struct comparison *comparison, const char *source) {
         }
         piece->anchor = definition;
         piece->anchor_offset = symbol.st_value;
-        if (GELF_ST_BIND(symbol.st_info) == STB_GLOBAL && is_global(definition)) {
+        if (GELF_ST_BIND(symbol.st_info) == STB_GLOBAL &&
+            may_be_global(definition, symbol.st_size)) {
             LIST_ADD(lasting, &comparison->share.symbols, arena_string(lasting, name));
             reach(comparison, piece);
         }
@@ -306,6 +308,9 @@ static void follow_relocations(struct comparison *comparison, const struct piece
         const uint64_t aim[] = {addend, symbol.st_size};
         share->digest = hash_string(share->digest, name_of(comparison, &symbol));
         share->digest = hash_bytes(share->digest, aim, sizeof aim);
+        if (symbol.st_shndx == SHN_UNDEF) {
+            share->imports = hash_string(share->imports, name_of(comparison, &symbol));
+        }
         if (target) {
             reach(comparison, target);
         }

@@ -10,6 +10,7 @@
 struct share {
     size_t size;         /* 0 if they are not all there, byte for byte */
     uint64_t digest;     /* of their bytes and relocations */
+    uint64_t imports;    /* a digest of only the names that they take from other objects */
     string_list symbols; /* the global ones among them */
     bool is_unknown;     /* under link-time optimisation, which leaves nothing to compare */
 };

@@ -132,6 +132,19 @@ static bool may_hold_old_code(const struct guessing *guessing) {
     return has_old_parts || newest > ingredient_time(guessing->binary);
 }
 
+/* `assert` and most frameworks leave __FILE__ in the binary. */
+static void add_quoted(const struct elf_section *section, void *context) {
+    struct guessing *guessing = context;
+    for (size_t done = 0, size = 0; done < section->size; done += size + 1) {
+        const char *text = section->bytes + done;
+        size = strnlen(text, section->size - done);
+        if (done + size < section->size && path_is_source(text)) {
+            add_likeliest(guessing, inventory_named(guessing->settings, path_name(text)),
+                          *text == '/' ? text : guessing->binary);
+        }
+    }
+}
+
 /* Returns whether calls are to be followed. A program that tells of no source at all has most
  * likely one of its own name. */
 static bool start_following(struct guessing *guessing) {
@@ -141,11 +154,12 @@ static bool start_following(struct guessing *guessing) {
         return false;
     }
     elf_file_symbols(&file, SHT_DYNSYM, note_import, guessing);
-    elf_file_close(&file);
     if (guessing->ingredients->paths.count == 0) {
+        elf_file_strings(&file, add_quoted, guessing);
         const char *name = path_with_ending(path_name(guessing->binary), ".c");
         add_likeliest(guessing, inventory_named(guessing->settings, name), guessing->binary);
     }
+    elf_file_close(&file);
     return true;
 }
 

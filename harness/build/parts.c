@@ -28,6 +28,11 @@ struct search {
     struct image *image; /* once it is needed */
 };
 
+struct candidate {
+    const struct object *object;
+    struct share share;
+};
+
 static size_t stem_size(const char *name) {
     return (size_t)(strrchr(name, '.') - name);
 }
@@ -181,23 +186,34 @@ static bool have_same_symbol(const struct share *left, const struct share *right
     return left->symbols.count == 0;
 }
 
-/* The binary may hold more of a current object than of the old one. If it holds the same of both,
- * it does not matter which was linked. Where nothing can be compared, the nearer is taken. A new
- * archive shows nothing, since it may be made of old members. */
-static bool has_current_rival(const struct search *search, const struct object *old,
-                              const struct share *held, const char *source) {
+/* Which of two objects of one source the binary is taken to hold. Where nothing can be compared, it
+ * is the nearer. Variants with and without -fPIC differ in their relocations; an archive may not,
+ * since it may be the one that was meant to get the current file. */
+static bool is_outdone(const struct search *search, struct candidate old,
+                       struct candidate current) {
+    if (current.share.is_unknown) {
+        return old.share.is_unknown && path_nearness(current.object->path, search->binary) >
+                                           path_nearness(old.object->path, search->binary);
+    }
+    if (current.share.size == 0 || !have_same_symbol(&old.share, &current.share)) {
+        return false;
+    }
+    if (current.share.size == old.share.size) {
+        return old.object->offset == 0 ? current.share.imports == old.share.imports
+                                       : current.share.digest == old.share.digest;
+    }
+    return current.share.size > old.share.size;
+}
+
+/* A new archive shows nothing, since it may be made of old members. */
+static bool has_current_rival(const struct search *search, struct candidate old,
+                              const char *source) {
     object_list objects = objects_of(source);
     for (size_t i = 0; i < objects.count; i++) {
         const struct object *other = &objects.items[i];
-        if (other->offset > 0 || find_newer(search, other, source)) {
-            continue;
-        }
-        struct share share = image_share(search->image, other, source);
-        bool is_better = share.is_unknown
-                             ? held->is_unknown && path_nearness(other->path, search->binary) >
-                                                       path_nearness(old->path, search->binary)
-                             : share.size > held->size && have_same_symbol(held, &share);
-        if (is_better || (share.size > 0 && share.digest == held->digest)) {
+        if (other->offset == 0 && !find_newer(search, other, source) &&
+            is_outdone(search, old,
+                       (struct candidate){other, image_share(search->image, other, source)})) {
             return true;
         }
     }
@@ -220,7 +236,7 @@ static struct staleness examine_source(struct search *search, const char *source
         struct share held = image_share(search->image, object, source);
         if ((held.size > 0 || held.is_unknown) &&
             !is_of_namesake(search, object, source, held.symbols) &&
-            !has_current_rival(search, object, &held, source)) {
+            !has_current_rival(search, (struct candidate){object, held}, source)) {
             return (struct staleness){.built = object->path, .source = newer};
         }
     }

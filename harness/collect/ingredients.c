@@ -310,8 +310,8 @@ static void add_units(struct survey *survey, struct Dwarf *debug_info, const rec
         add_bare_name(survey, path_name(units.items[i]), has_debug_info);
     }
     survey->found.lacks_names =
-        !has_debug_info && lacks_names(units) && project_holds(survey->settings, survey->binary);
-    if (survey->found.lacks_names) {
+        lacks_names(units) && project_holds(survey->settings, survey->binary);
+    if (survey->found.lacks_names && !has_debug_info) {
         add_definers(survey);
     }
 }

@@ -4,6 +4,9 @@
 #include "harness/paths.h"
 #include "runtime/support/text.h"
 
+#include <stdlib.h>
+#include <sys/stat.h>
+
 /* Where each kind of build folder notes what it was configured from. */
 static const struct configuration {
     const char *file;
@@ -49,8 +52,17 @@ static const char *configured_from(const char *folder) {
     return NULL;
 }
 
+/* A Makefile in the home folder or in /tmp is not that of all which lies below. */
+static bool is_common_ground(const char *folder) {
+    const char *home = getenv("HOME");
+    struct stat status;
+    return (home && path_is_within(home, folder)) ||
+           (stat(folder, &status) == 0 && status.st_mode & S_ISVTX);
+}
+
 static bool is_top(const char *folder) {
-    return text_equal(folder, "/") || folder_has(folder, ".git");
+    return text_equal(folder, "/") || folder_has(folder, ".git") ||
+           is_common_ground(path_parent(folder));
 }
 
 /* Each folder above that has a build file belongs to it, as far as the top of a checkout. Without

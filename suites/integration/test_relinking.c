@@ -99,11 +99,34 @@ TEST(test_a_header_under_a_condition_counts_if_the_object_names_it, project) {
                   "obj/more.o is older than include/on.h");
 }
 
-TEST(test_a_current_object_that_calls_another_function_is_no_excuse, project) {
+TEST(test_a_current_object_that_calls_another_function_is_no_excuse, project, part) {
     build(project, "cc",
-          ARCHIVE " && " LATER "sed -i s/atoi/system/ src/ring.c && " OBJECT
-                  " && " LINK("lib/libring.a"));
-    ASSERT_OUTPUT(RUNNER(project), "lib/libring.a is older than src/ring.c");
+          formatted("%s && " LATER
+                    "sed -i s/atoi/system/ src/ring.c && " COMPILE("src/ring.c", "ring.o") " && %s",
+                    part.compiling, part.linking));
+    ASSERT_OUTPUT(RUNNER(project), formatted("%s is older than src/ring.c", part.old));
+}
+
+TEST(test_an_old_object_is_known_where_the_linker_has_rewritten_its_code, project) {
+    project_write(project, "src/count.c", "__thread int n;\nint count(void) { return n++; }\n");
+    project_write(project, "main.c", "int count(void);\nint main(void) { return count(); }\n");
+    build(project, "cc",
+          COMPILE("src/count.c",
+                  "obj/count.o") " && " LATER
+                                 "touch src/count.c && cc main.c obj/count.o -o bin/count");
+    ASSERT_OUTPUT(RUNNER(project, "bin/count"), "obj/count.o is older than src/count.c");
+}
+
+TEST(test_a_build_of_one_variant_is_enough, project) {
+    project_write(project, "src/pick.c",
+                  "int zero(void) { return 0; }\nint (*pick(void))(void) { return zero; }\n");
+    project_write(project, "main.c",
+                  "int (*pick(void))(void);\nint main(void) { return pick()(); }\n");
+    build(project, "cc",
+          COMPILE("src/pick.c", "lib/pick.o") " && " LATER
+                                              "touch src/pick.c && cc -c src/pick.c -o obj/pick.o "
+                                              "&& cc main.c obj/pick.o -o bin/pick");
+    ASSERT_SUMMARY(RUNNER(project, "bin/pick"), "1 passed");
 }
 
 TEST(test_an_old_table_is_refused, project) {

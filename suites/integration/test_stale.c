@@ -34,6 +34,9 @@ PARAMS(struct recipe, recipe,
        {.id = "hidden_lto",
         CC "-O2 -flto -fvisibility=hidden test_ring.c src/ring.c -o build/test_ring.so" TINE
            " -g0"},
+       {.id = "lto_beside_debug_info",
+        "cc -fPIC -Iinclude -O2 -flto -c src/ring.c && " CC
+        "-flto test_ring.c ring.o -o build/test_ring.so" TINE " && rm ring.o"},
        {.id = "prefix_map",
         "top=$PWD; cd build; " CC "-g -ffile-prefix-map=$top=. -I../include "
         "$top/test_ring.c $top/src/ring.c -o test_ring.so" TINE},
@@ -187,6 +190,14 @@ TEST(test_a_program_without_names_is_known_by_its_calls, project, nameless) {
     ASSERT_SUMMARY(RUNNER(project), "1 passed");
     edit(project, "src/inner.c");
     ASSERT_OUTPUT(RUNNER(project), "bin/test_a is older than src/inner.c");
+}
+
+TEST(test_a_program_without_names_is_known_by_its_asserts, project) {
+    project_write(project, "tests/main.c",
+                  "#include <assert.h>\nint main(int n, char **v) { assert(n); }\n");
+    ASSERT_STATUS(project_shell(project, "cc -s tests/main.c -o all"), 0);
+    edit(project, "tests/main.c");
+    ASSERT_OUTPUT(RUNNER(project, "all"), "all is older than tests/main.c");
 }
 
 struct start {
