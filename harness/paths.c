@@ -51,6 +51,16 @@ size_t path_nearness(const char *left, const char *right) {
     return count;
 }
 
+size_t path_likeness(const char *left, const char *right) {
+    const char *a = path_name(left) - 1;
+    const char *b = path_name(right) - 1;
+    size_t count = 0;
+    while (a > left && b > right && *--a == *--b) {
+        count += *a == '/';
+    }
+    return count;
+}
+
 const char *path_parent(const char *path) {
     size_t size = drop_last_part(path, strlen(path));
     return size > 0 ? arena_copy(lasting, path, size) : "/";

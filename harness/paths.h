@@ -40,6 +40,9 @@ bool path_is_within(const char *path, const char *folder);
 /* How many folders two absolute paths share, the topmost included. */
 size_t path_nearness(const char *left, const char *right);
 
+/* How many of the folders that hold them have the same names, from the innermost on. */
+size_t path_likeness(const char *left, const char *right);
+
 /* Whether searches pass over that name: it is hidden, or a folder that a build system keeps for
  * itself, with such things as the programs that have tried the compiler. */
 bool path_is_private(const char *name);

@@ -145,6 +145,32 @@ static void add_quoted(const struct elf_section *section, void *context) {
     }
 }
 
+/* `model` has the source's name, and folders that are named like its own. */
+static void add_most_like(struct guessing *guessing, const char *model) {
+    string_list namesakes = inventory_named(guessing->settings, path_name(model));
+    string_list best = {0};
+    for (size_t i = 0, most = 0; i < namesakes.count; i++) {
+        size_t likeness = path_likeness(namesakes.items[i], model);
+        best.count = likeness > most ? 0 : best.count;
+        if (likeness >= most) {
+            most = likeness;
+            LIST_ADD(&guessing->scratch, &best, namesakes.items[i]);
+        }
+    }
+    add_likeliest(guessing, best, guessing->binary);
+}
+
+/* CMake and Meson keep a program's objects in a folder of its name, as in main.c.o. */
+static void add_of_own_objects(struct guessing *guessing, const char *folder) {
+    string_list objects = inventory_of(guessing->settings)->objects;
+    for (size_t i = 0; i < objects.count; i++) {
+        if (path_is_within(objects.items[i], folder)) {
+            const char *source = path_with_ending(path_relative(folder, objects.items[i]), "");
+            add_most_like(guessing, path_absolute(path_parent(guessing->binary), source));
+        }
+    }
+}
+
 /* Returns whether calls are to be followed. A program that tells of no source at all has most
  * likely one of its own name. */
 static bool start_following(struct guessing *guessing) {
@@ -155,6 +181,10 @@ static bool start_following(struct guessing *guessing) {
     }
     elf_file_symbols(&file, SHT_DYNSYM, note_import, guessing);
     if (guessing->ingredients->paths.count == 0) {
+        const char *binary = guessing->binary;
+        add_of_own_objects(guessing, arena_format(lasting, "%s/CMakeFiles/%s.dir",
+                                                  path_parent(binary), path_name(binary)));
+        add_of_own_objects(guessing, arena_format(lasting, "%s.p", binary));
         elf_file_strings(&file, add_quoted, guessing);
         const char *name = path_with_ending(path_name(guessing->binary), ".c");
         add_likeliest(guessing, inventory_named(guessing->settings, name), guessing->binary);

@@ -131,24 +131,12 @@ static const char *find_newer(const struct search *search, const struct object *
                                                                                   : NULL;
 }
 
-/* How many of the folders that hold them have the same names, from the innermost on. */
-static size_t count_like_folders(const char *left, const char *right) {
-    const char *a = path_name(left) - 1;
-    const char *b = path_name(right) - 1;
-    size_t count = 0;
-    while (a > left && b > right && *--a == *--b) {
-        count += *a == '/';
-    }
-    return count;
-}
-
 /* Most builds mirror the folders of the sources. That spares reading the objects of namesakes. */
 static bool is_filed_under_namesake(const struct search *search, const struct object *object,
                                     const char *source) {
     string_list namesakes = inventory_named(search->settings, path_name(source));
     for (size_t i = 0; object->offset == 0 && i < namesakes.count; i++) {
-        if (count_like_folders(object->path, namesakes.items[i]) >
-            count_like_folders(object->path, source)) {
+        if (path_likeness(object->path, namesakes.items[i]) > path_likeness(object->path, source)) {
             return true;
         }
     }
@@ -186,14 +174,16 @@ static bool have_same_symbol(const struct share *left, const struct share *right
     return left->symbols.count == 0;
 }
 
-/* Which of two objects of one source the binary is taken to hold. Where nothing can be compared, it
- * is the nearer. Variants with and without -fPIC differ in their relocations; an archive may not,
- * since it may be the one that was meant to get the current file. */
+/* Which of two objects of one source the binary is taken to hold. It is the nearer where nothing
+ * can be compared, or where the old one is another build's. Variants with and without -fPIC differ
+ * in their relocations; an archive may not, since it may have been meant to get the current file.
+ */
 static bool is_outdone(const struct search *search, struct candidate old,
                        struct candidate current) {
-    if (current.share.is_unknown) {
-        return old.share.is_unknown && path_nearness(current.object->path, search->binary) >
-                                           path_nearness(old.object->path, search->binary);
+    const char *binary = search->binary;
+    if (path_nearness(current.object->path, binary) > path_nearness(old.object->path, binary) &&
+        (current.share.is_unknown || inventory_is_of_other_build(old.object->path, binary))) {
+        return true;
     }
     if (current.share.size == 0 || !have_same_symbol(&old.share, &current.share)) {
         return false;
@@ -211,7 +201,8 @@ static bool has_current_rival(const struct search *search, struct candidate old,
     object_list objects = objects_of(source);
     for (size_t i = 0; i < objects.count; i++) {
         const struct object *other = &objects.items[i];
-        if (other->offset == 0 && !find_newer(search, other, source) &&
+        if (other->offset == 0 && !is_filed_under_namesake(search, other, source) &&
+            !find_newer(search, other, source) &&
             is_outdone(search, old,
                        (struct candidate){other, image_share(search->image, other, source)})) {
             return true;

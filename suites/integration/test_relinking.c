@@ -117,6 +117,16 @@ TEST(test_an_old_object_is_known_where_the_linker_has_rewritten_its_code, projec
     ASSERT_OUTPUT(RUNNER(project, "bin/count"), "obj/count.o is older than src/count.c");
 }
 
+/* The old one calls another function, which the binary's bytes do not show. */
+TEST(test_a_build_is_taken_to_link_its_own_objects, project) {
+    build(project, "cc",
+          OBJECT
+          " -Datoi=system && touch obj/CMakeCache.txt && " LATER
+          "touch src/ring.c && " COMPILE("src/ring.c", "bin/ring.o") " && " LINK("bin/ring.o"));
+    ASSERT_SUMMARY(RUNNER(project), "1 passed");
+    ASSERT_STATUS(project_shell(project, "rm obj/CMakeCache.txt; runner"), 2);
+}
+
 TEST(test_a_build_of_one_variant_is_enough, project) {
     project_write(project, "src/pick.c",
                   "int zero(void) { return 0; }\nint (*pick(void))(void) { return zero; }\n");

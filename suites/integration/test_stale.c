@@ -200,6 +200,22 @@ TEST(test_a_program_without_names_is_known_by_its_asserts, project) {
     ASSERT_OUTPUT(RUNNER(project, "all"), "all is older than tests/main.c");
 }
 
+PARAMS(const char *, own_folder, "CMakeFiles/all.dir", "all.p");
+
+TEST(test_a_program_without_names_is_known_by_its_objects, project, own_folder) {
+    project_write(project, "tests/main.c", "int main(void) {}\n");
+    project_write(project, "src/main.c", "int main(void) {}\n");
+    ASSERT_STATUS(project_shell(project,
+                                "o=b/tests/%s; mkdir -p $o; cc -c tests/main.c -o $o/main.c.o && "
+                                "cc -s $o/main.c.o -o b/tests/all",
+                                own_folder),
+                  0);
+    edit(project, "src/main.c");
+    ASSERT_SUMMARY(RUNNER(project, "b/tests/all"), "1 passed");
+    edit(project, "tests/main.c");
+    ASSERT_OUTPUT(RUNNER(project, "b/tests/all"), "all is older than tests/main.c");
+}
+
 struct start {
     const char *id;
     const char *preparing;
