@@ -32,6 +32,8 @@ static void take_symbol(struct counters *out, const struct image *image, const c
         out->clang_dump = (routine *)address;
     } else if (text_equal(name, "__gcov_reset")) {
         out->clang_reset = (routine *)address;
+    } else if (text_equal(name, "llvm_delete_reset_function_list")) {
+        out->clang_exit_handler = (routine *)address;
     } else if (text_equal(name, "__gcov_exit")) {
         out->gcc_exit = (routine *)address;
     } else if (text_equal(name, "__gcov_root")) {

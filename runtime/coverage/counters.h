@@ -12,6 +12,7 @@ struct counters {
     const struct link_map *object;
     routine *clang_dump;
     routine *clang_reset;
+    routine *clang_exit_handler; /* after which clang_reset does nothing */
     routine *gcc_exit;
     const struct gcov_root *gcc_root;
     const struct gcov_master *gcc_master;

@@ -149,6 +149,16 @@ bool coverage_survey(void) {
     return found.size > 0;
 }
 
+bool coverage_owns_handler(const void *function) {
+    bool is_owned = false;
+    coverage_survey();
+    for (size_t i = 0; function && i < found.size / sizeof(struct counters); i++) {
+        is_owned |=
+            (void *)((const struct counters *)found.bytes)[i].clang_exit_handler == function;
+    }
+    return is_owned;
+}
+
 bool coverage_can_reset(void) {
     bool can = true;
     for (size_t i = 0; i < found.size / sizeof(struct counters); i++) {

@@ -16,6 +16,9 @@ bool coverage_survey(void);
 /* For those of a test executable, which run after the survey that has found it. */
 void coverage_after_constructors(void);
 
+/* Whether that exit handler is the compiler's, and must not run before the counts are written. */
+bool coverage_owns_handler(const void *function);
+
 /* Whether a child can clear all the counters that the last survey found. */
 bool coverage_can_reset(void);
 

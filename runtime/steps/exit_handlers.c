@@ -4,6 +4,7 @@
 #include "runtime/case/case.h"
 #include "runtime/case/run_options.h"
 #include "runtime/case/scope.h"
+#include "runtime/coverage/coverage.h"
 #include "runtime/platform/got.h"
 #include "runtime/platform/loader.h"
 #include "runtime/support/arena.h"
@@ -38,6 +39,13 @@ static void run_after_success(void *handler) {
     run_once(EXIT_SUCCESS, handler);
 }
 
+static void run_with_scope(void *context) {
+    const struct handler *handler = context;
+    if (!coverage_owns_handler((void *)handler->with_argument)) {
+        run_after_success(context);
+    }
+}
+
 /* Where cases share a process, a later one may need what a handler would destroy. */
 static bool ends_with_scope(void) {
     return !(worker_batch()->flags & BATCH_ONE_PROCESS);
@@ -47,7 +55,7 @@ static struct handler *adopt(struct handler model) {
     struct handler *handler = memory_new(1, sizeof *handler);
     *handler = model;
     if (current.phase != TINE_LOADING && ends_with_scope()) {
-        scope_defer_exit_handler(run_after_success, handler);
+        scope_defer_exit_handler(run_with_scope, handler);
     }
     return handler;
 }
