@@ -117,6 +117,7 @@ static void note(int fd, void *context) {
     bool is_write_only = (flags & O_ACCMODE) == O_WRONLY;
     if (status.st_nlink > 0 && (is_write_only || flags & O_APPEND || file.use == USE_GROWING)) {
         buffer_add(&outputs, &fd, sizeof fd);
+        streams_enlarge_buffers(fd); /* cases write to it side by side */
     }
     /* stdout and stderr are given to a worker through their copies. */
     if (file.position < 0 || is_write_only || fd == STDOUT_FILENO || fd == STDERR_FILENO) {

@@ -15,6 +15,10 @@ void streams_forget_read_ahead(void);
 /* A stream that has sought remembers its position, and would not see another process move it. */
 void streams_forget_positions(void);
 
+/* Gives the streams that only write to that descriptor, and whose buffer libc has chosen, a far
+ * larger one. Then they seldom write unasked, which they would do in the middle of a line. */
+void streams_enlarge_buffers(int fd);
+
 /* Makes ferror() true of one stream. */
 void stream_set_error(FILE *stream);
 

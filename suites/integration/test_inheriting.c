@@ -163,6 +163,20 @@ TEST(test_every_case_adds_to_a_fixtures_file, with_writers, mode, jobs) {
     assert_all_rows(project);
 }
 
+TEST(test_cases_side_by_side_split_no_rows, project) {
+    project_build(project, "test_a.so", SOURCE(
+        FIXTURE(FILE *, results, session) { return fopen("results.csv", "w"); }
+        PARAMS(int, row, 1, 2, 3);
+        TEST(test_writes_much, results, row) {
+            for (int i = 0; i < 3000; i++) {
+                fprintf(results, "a row of %d\n", row);
+                if (i % 300 == 0) { usleep(5000); }
+            }
+        }));
+    ASSERT_SUMMARY(RUNNER(project, "-j3"), "3 passed");
+    ASSERT_EQ(project_shell(project, "grep -cx 'a row of .' results.csv")->out, "9000\n");
+}
+
 PARAMS(const char *, optimising, "-O0", "-O2");
 
 TEST(test_the_streams_of_cxx_lose_nothing, project, optimising) {

@@ -1,11 +1,20 @@
 #include "runtime/platform/streams.h"
 
 #include "runtime/platform/cxx_streams.h"
+#include "runtime/support/memory.h"
 
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdio_ext.h>
+#include <sys/mman.h>
 #include <sys/single_threaded.h>
+
+enum {
+    LARGE_BUFFER = 4 << 20,
+    /* Among a stream's flags. */
+    HAS_USERS_BUFFER = 1,
+    IS_UNBUFFERED = 2
+};
 
 extern FILE *_IO_list_all;
 
@@ -41,6 +50,19 @@ void streams_forget_positions(void) {
     for (FILE *stream = _IO_list_all; stream; stream = stream->_chain) {
         if (stream->_fileno >= 0 && stream->_offset >= 0 && __fwritable(stream)) {
             stream->_offset = -1;
+        }
+    }
+}
+
+void streams_enlarge_buffers(int fd) {
+    for (FILE *stream = _IO_list_all; stream; stream = stream->_chain) {
+        bool is_chosen = stream->_flags & (HAS_USERS_BUFFER | IS_UNBUFFERED) || __flbf(stream);
+        if (stream->_fileno == fd && !is_chosen && !__freadable(stream) && stream->_mode <= 0) {
+            /* If either call fails, the old buffer serves. Untouched pages cost nothing. */
+            char *buffer = memory_map(LARGE_BUFFER, MAP_PRIVATE);
+            if (buffer) {
+                (void)setvbuf(stream, buffer, _IOFBF, LARGE_BUFFER);
+            }
         }
     }
 }
