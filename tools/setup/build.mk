@@ -66,7 +66,7 @@ UNTYPED := assertions audio audio_quality cases check compiling devloop ecosyste
     reports shapes startup toolkit/bench toolkit/peers
 SCRIPTS = $(filter-out $(UNTYPED:%=tools/bench/%.py),$(shell find $(CODE_FOLDERS) -name '*.py'))
 
-lint-python:
+lint-python: | prerequisites
 	@flake8 --max-line-length=120 $(SCRIPTS)
 	@mypy --disallow-untyped-defs --ignore-missing-imports --follow-imports=silent \
 	    --no-error-summary --cache-dir=$(BUILD)/mypy $(SCRIPTS)
