@@ -206,6 +206,7 @@ struct launch launch_for(const struct settings *settings, const struct host_kind
         extend_variable(&launch, LOADER_OPTIONS_VARIABLE, LOADER_EXECUTABLE_STACK, "");
     }
     launch.run_flags |= leak_flags(settings, flavour);
+    launch.run_flags |= kind->command || kind->preloaded.count > 0 ? RUN_HOLDS_USERS_CODE : 0;
     if (settings->valgrind && !flavour_has_own_heap(flavour)) {
         use_valgrind(&launch, tmp_root(settings));
     } else if (settings->valgrind) {

@@ -12,7 +12,8 @@ struct run_options {
     const char *tmp_root;
     const char *valgrind_log;
     pid_t runner;
-    bool is_interposed; /* by a sanitizer, or by whatever else is preloaded */
+    bool is_interposed;    /* by a sanitizer, or by whatever else is preloaded */
+    bool lacks_background; /* a thread or timer that constructors started in the host */
 };
 
 extern struct run_options run_options;

@@ -7,6 +7,7 @@
 #include "runtime/coverage/coverage.h"
 #include "runtime/host/stage.h"
 #include "runtime/platform/cxx_streams.h"
+#include "runtime/platform/process.h"
 #include "runtime/platform/reaper.h"
 #include "runtime/platform/streams.h"
 #include "runtime/program/program.h"
@@ -81,6 +82,8 @@ int tine_host_main(void) {
         perror("tine: cannot set up the host");
         return TINE_EXIT_INTERNAL;
     }
+    run_options.lacks_background = run_options.flags & RUN_HOLDS_USERS_CODE &&
+                                   (process_fork_loses_threads() || process_has_timers());
     coverage_start(program_is_executable());
     streams_flush(); /* what a preloaded file's constructors wrote; each fork would write it again
                       */

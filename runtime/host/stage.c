@@ -134,14 +134,6 @@ static ino_t inode_of(int fd) {
     return fstat(fd, &status) == 0 ? status.st_ino : 0;
 }
 
-/* A thread that has just been joined may be listed a moment longer. */
-static bool has_more_threads_than(size_t count) {
-    for (int look = 0; look < 5 && process_count_threads() > count; look++) {
-        usleep(1000);
-    }
-    return process_count_threads() > count;
-}
-
 static int require_watch(int result) {
     if (result < 0) {
         journal_add(&(struct entry){.kind = TINE_MISUSE}, "cannot watch over its locks: %s",
@@ -173,8 +165,8 @@ static bool set_up(void) {
     if (!is_built) {
         return false;
     }
-    if (has_more_threads_than(threads) || inode_of(connection) != socket || process_has_timers() ||
-        holds_lock || !watch_files()) {
+    if (process_has_more_threads_than(threads) || inode_of(connection) != socket ||
+        process_has_timers() || holds_lock || !watch_files()) {
         atomic_fetch_or(&slate->flags, REPORT_UNSHAREABLE);
         return false;
     }

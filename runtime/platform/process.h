@@ -46,6 +46,10 @@ pid_t process_thread_id(void);
 bool process_is_in_main_thread(void);
 int process_signal_main_thread(pid_t pid, int signal);
 size_t process_count_threads(void);
+bool process_has_more_threads_than(size_t count);
+
+/* Whether a child would have fewer, even after the fork handlers. True if that cannot be told. */
+bool process_fork_loses_threads(void);
 
 /* How often the calling thread has given up its processor unforced, or -1. */
 long process_count_thread_sleeps(void);

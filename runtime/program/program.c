@@ -110,6 +110,9 @@ static void silence_output(void) {
 
 static void call_main(void *unused) {
     (void)unused;
+    if (run_options.lacks_background) {
+        tine_adapter_give_up("a constructor starts a thread or a timer, which no fork carries");
+    }
     if (tine_adapter_is_listing()) {
         silence_output();
     }

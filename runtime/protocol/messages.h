@@ -125,6 +125,7 @@ enum run_flags {
     RUN_WRAPS_CALLS = 1 << 24,       /* for sweeps, and to see descriptors opened */
     RUN_CHECK_DESCRIPTORS = 1 << 25, /* --leaks */
     RUN_TELL_FORKS = 1 << 20,
+    RUN_HOLDS_USERS_CODE = 1 << 9, /* the host does, from its start */
     RUN_CASES_APART = 1 << 12,    /* --isolate says so, even to a framework that shares a process */
     RUN_CASES_TOGETHER = 1 << 13, /* --isolate=suite */
     RUN_IS_PLAIN = 1 << 8         /* no sanitizer, valgrind or debugger */

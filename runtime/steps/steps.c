@@ -4,6 +4,7 @@
 #include "runtime/case/case.h"
 #include "runtime/case/modules.h"
 #include "runtime/case/probes.h"
+#include "runtime/case/run_options.h"
 #include "runtime/case/scope.h"
 #include "runtime/mock/locals.h"
 #include "runtime/program/command.h"
@@ -119,8 +120,19 @@ static void run_test(struct wire *in) {
     stand_in_conclude_own_test();
 }
 
+/* A program's listing gives up instead, and it then runs as a command. */
+static void require_background(const struct message *step) {
+    if (run_options.lacks_background && (step->type == STEP_TABLE || step->type == STEP_FIXTURE ||
+                                         step->type == STEP_TEST || step->type == STEP_COMMAND)) {
+        case_misuse("a constructor has started a thread or a timer, which this case would lack; "
+                    "constructors run only once in a file that replaces malloc or the like, and in "
+                    "an executable's libraries; start it in a fixture instead");
+    }
+}
+
 static void dispatch(void *context) {
     struct message *step = context;
+    require_background(step);
     uint64_t key = wire_number(&step->body);
     switch (step->type) {
     case STEP_LOAD:

@@ -40,6 +40,27 @@ static const char prints[] = CMOCKA_SOURCE(
         for (int i = 0; i < 70; i++) { tests[i] = (struct CMUnitTest)cmocka_unit_test(prints); }
         return cmocka_run_group_tests(tests, NULL, NULL);
     });
+
+/* With STOPS, the thread makes way for a fork, as those of OpenBLAS do. */
+static const char ticking_library[] = "#include <pthread.h>\n" PLAIN_SOURCE(
+    _Atomic int ticks;
+    static pthread_t thread;
+    static void *tick(void *unused) { for (;; ticks++) { usleep(1000); } return unused; }
+    static void stop(void) { if (thread) { pthread_cancel(thread); pthread_join(thread, NULL); thread = 0; } }
+    void start(void) { if (!thread) { pthread_create(&thread, NULL, tick, NULL); } }
+    __attribute__((constructor)) static void begin(void) {
+        start();
+        if (getenv("STOPS")) { pthread_atfork(stop, NULL, NULL); }
+    });
+
+static const char waits_for_tick[] = CMOCKA_SOURCE(
+    extern _Atomic int ticks;
+    void start(void);
+    static void waits(void **state) { start(); for (int first = ticks; ticks == first;) { usleep(1000); } }
+    int main(void) {
+        const struct CMUnitTest tests[] = {cmocka_unit_test(waits)};
+        return cmocka_run_group_tests(tests, NULL, NULL);
+    });
 /* clang-format on */
 
 FIXTURE(struct project *, built, module) {
@@ -76,4 +97,14 @@ TEST(test_a_failure_shows_its_own_output_and_no_other, built, variable) {
         ASSERT_EQ(run_count(run, formatted("<%04d>", number)), number % 7 == 6 ? 3 : 0);
     }
     ASSERT_EQ(run_count(run, "Running 1 test"), 10);
+}
+
+TEST(test_a_thread_of_its_library_is_there_for_its_tests, project) {
+    build_executable(project, "libtick.so", ticking_library, "-shared -fPIC");
+    build_executable(project, "test_a", waits_for_tick, "-L. -ltick -Wl,-rpath,$PWD -lcmocka");
+    const struct run *run = RUNNER(project, "-v", "--timeout", "5");
+    ASSERT_VERDICT(run, "test_a::main", "PASSED");
+    ASSERT_OUTPUT(run, "a constructor starts a thread");
+    project_setenv(project, "STOPS", "1");
+    ASSERT_VERDICT(RUNNER(project, "-v", "--timeout", "5"), "test_a::tests::waits", "PASSED");
 }

@@ -31,6 +31,17 @@ static const char with_files[] = SOURCE(
 static const char with_check[] = SOURCE(
     __attribute__((destructor)) static void end(void) { verify(); }
     TEST(leaves, row) { live = row - 1; });
+
+static const char with_background[] = SOURCE(
+    static void *idle(void *unused) { pause(); return unused; }
+    __attribute__((constructor)) static void begin(void) {
+        pthread_t thread;
+        if (getenv("THREAD")) { pthread_create(&thread, NULL, idle, NULL); }
+        if (getenv("TIMER")) { alarm(100); }
+        if (getenv("JOINED")) { pthread_create(&thread, NULL, (void *)getpid, NULL); pthread_join(thread, NULL); }
+    }
+    TEST(needs_it) { ASSERT(getpid() > 0); }
+    int main(void) { return 0; });
 /* clang-format on */
 
 static void build(struct project *project, const char *tests) {
@@ -58,6 +69,18 @@ TEST(test_its_destructor_judges_each_case, project) {
     const struct run *run = RUNNER(project, "-v");
     ASSERT_SUMMARY(run, "1 passed, 1 error");
     ASSERT_VERDICT(run, "test_a.so::leaves[2]", "ERROR");
+}
+
+PARAMS(const char *, background, "THREAD", "TIMER");
+
+TEST(test_no_case_runs_without_what_its_constructors_started, project, background) {
+    build(project, with_background);
+    project_setenv(project, "JOINED", "1");
+    ASSERT_SUMMARY(RUNNER(project, "-v"), "2 passed");
+    project_setenv(project, background, "1");
+    const struct run *run = RUNNER(project, "-v");
+    ASSERT_SUMMARY(run, "2 errors");
+    ASSERT_OUTPUT(run, "start it in a fixture instead");
 }
 
 MARK(test_valgrind_can_start_it_without_a_run_path, requires_program("valgrind"));

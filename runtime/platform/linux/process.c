@@ -135,6 +135,29 @@ size_t process_count_threads(void) {
     return __libc_single_threaded || stat("/proc/self/task", &tasks) != 0 ? 1 : tasks.st_nlink - 2;
 }
 
+/* A thread that has just been joined may be listed a moment longer. */
+bool process_has_more_threads_than(size_t count) {
+    for (int look = 0; look < 5 && process_count_threads() > count; look++) {
+        usleep(1000);
+    }
+    return process_count_threads() > count;
+}
+
+/* An emulator and a sanitizer start theirs again in a child, and OpenBLAS ends its own first. */
+bool process_fork_loses_threads(void) {
+    if (process_count_threads() == 1) {
+        return false;
+    }
+    pid_t child = fork();
+    if (child == 0) {
+        size_t count = process_count_threads();
+        _exit(count < UCHAR_MAX ? (int)count : UCHAR_MAX);
+    }
+    int status = 0;
+    return child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0 || !WIFEXITED(status) ||
+           process_has_more_threads_than(WEXITSTATUS(status));
+}
+
 long process_count_thread_sleeps(void) {
     struct rusage counts;
     return getrusage(RUSAGE_THREAD, &counts) == 0 ? counts.ru_nvcsw : -1;
