@@ -1,6 +1,6 @@
 #include "harness/collect/programs.h"
 
-#include "harness/collect/omissions.h"
+#include "harness/collect/lost_checks.h"
 #include "harness/collect/stand_ins.h"
 #include "runtime/support/text.h"
 
@@ -62,7 +62,7 @@ void programs_read(struct reading *reading) {
     /* What runs the tests may lie in a library that the suite links. */
     if (module->command || (module->main != 0 && (reading->runs_tests || reading->adds_tests))) {
         make_program(reading);
-        omissions_refuse_in_framework(reading);
+        lost_checks_refuse_in_framework(reading);
     }
 }
 

@@ -8,12 +8,14 @@
 #include "harness/collect/executables.h"
 #include "harness/collect/flavour.h"
 #include "harness/collect/ingredients.h"
+#include "harness/collect/lost_checks.h"
 #include "harness/collect/mains.h"
 #include "harness/collect/marks.h"
 #include "harness/collect/omissions.h"
 #include "harness/collect/plain.h"
 #include "harness/collect/preloads.h"
 #include "harness/collect/programs.h"
+#include "harness/collect/test_sources.h"
 #include "harness/paths.h"
 #include "runtime/support/text.h"
 
@@ -207,6 +209,14 @@ static void sort_tests(struct module *module) {
     }
 }
 
+static void refuse_what_would_not_run(struct reading *reading) {
+    if (reading->module->tests.count > 0) {
+        source_list sources = test_sources_of(reading);
+        omissions_refuse(reading, &sources);
+        lost_checks_refuse(reading, &sources);
+    }
+}
+
 static void read_tests(struct reading *reading) {
     definitions_read(reading);
     debug_facts_read(reading);
@@ -217,7 +227,7 @@ static void read_tests(struct reading *reading) {
         preloads_read(reading);
         plain_tests_read(reading);
         mains_refuse_uncalled(reading);
-        omissions_refuse(reading);
+        refuse_what_would_not_run(reading);
         programs_read_last(reading);
         reading->module->checks_at_exit =
             !reading->module->program && destructors_can_fail(reading);
@@ -281,7 +291,7 @@ void module_read_whole_program(const struct settings *settings, struct module *m
         find_source_folders(&reading);
         debug_info_close(reading.debug_info);
     }
-    omissions_refuse_in_program(&reading);
+    lost_checks_refuse_in_program(&reading);
     close_reading(&reading);
 }
 
