@@ -14,6 +14,7 @@ struct run_options {
     pid_t runner;
     bool is_interposed;    /* by a sanitizer, or by whatever else is preloaded */
     bool lacks_background; /* a thread or timer that constructors started in the host */
+    bool holds_files;      /* that constructors opened there */
 };
 
 extern struct run_options run_options;

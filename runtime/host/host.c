@@ -19,7 +19,12 @@
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+enum {
+    DESCRIPTORS_TRIED = 8
+};
 
 /* The runner knows of the suites' sanitizers, but not of what the user has preloaded. */
 static void allow_for_interposers(void) {
@@ -67,6 +72,18 @@ static void tell_of_start(void) {
     buffer_dispose(&message);
 }
 
+/* The runner has closed all above our socket, and new ones get the lowest numbers. A device such
+ * as /dev/urandom is the same to every reader. */
+static bool holds_files(void) {
+    for (int fd = HOST_SOCKET + 1; fd <= HOST_SOCKET + DESCRIPTORS_TRIED; fd++) {
+        struct stat status;
+        if (fstat(fd, &status) == 0 && !S_ISCHR(status.st_mode)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 int tine_host_main(void) {
     /* Elsewhere it pays to use the heap at once, or each case would have to set it up. */
     if (!program_is_executable() || !sanitizer_is_present()) {
@@ -82,8 +99,10 @@ int tine_host_main(void) {
         perror("tine: cannot set up the host");
         return TINE_EXIT_INTERNAL;
     }
-    run_options.lacks_background = run_options.flags & RUN_HOLDS_USERS_CODE &&
-                                   (process_fork_loses_threads() || process_has_timers());
+    if (run_options.flags & RUN_HOLDS_USERS_CODE) {
+        run_options.lacks_background = process_fork_loses_threads() || process_has_timers();
+        run_options.holds_files = holds_files();
+    }
     coverage_start(program_is_executable());
     streams_flush(); /* what a preloaded file's constructors wrote; each fork would write it again
                       */

@@ -108,11 +108,20 @@ static void silence_output(void) {
     }
 }
 
-static void call_main(void *unused) {
-    (void)unused;
+/* Constructors that have run in the host cannot be run again for each call of `main`. */
+static void require_start_of_its_own(void) {
     if (run_options.lacks_background) {
         tine_adapter_give_up("a constructor starts a thread or a timer, which no fork carries");
     }
+    if (run_options.holds_files && program_is_executable()) {
+        tine_adapter_give_up("a library opens a file as it is loaded, which all calls of main "
+                             "would share");
+    }
+}
+
+static void call_main(void *unused) {
+    (void)unused;
+    require_start_of_its_own();
     if (tine_adapter_is_listing()) {
         silence_output();
     }

@@ -61,6 +61,19 @@ static const char waits_for_tick[] = CMOCKA_SOURCE(
         const struct CMUnitTest tests[] = {cmocka_unit_test(waits)};
         return cmocka_run_group_tests(tests, NULL, NULL);
     });
+
+static const char logging_library[] = PLAIN_SOURCE(
+    FILE *journal;
+    __attribute__((constructor)) static void begin(void) { journal = fopen(getenv("LOG"), "w"); fputs("[", journal); }
+    __attribute__((destructor)) static void end(void) { fputs("]", journal); });
+
+static const char logs[] = CMOCKA_SOURCE(
+    extern FILE *journal;
+    static void logs(void **state) { fputs("row", journal); }
+    int main(void) {
+        const struct CMUnitTest tests[] = {cmocka_unit_test(logs)};
+        return cmocka_run_group_tests(tests, NULL, NULL);
+    });
 /* clang-format on */
 
 FIXTURE(struct project *, built, module) {
@@ -107,4 +120,14 @@ TEST(test_a_thread_of_its_library_is_there_for_its_tests, project) {
     ASSERT_OUTPUT(run, "a constructor starts a thread");
     project_setenv(project, "STOPS", "1");
     ASSERT_VERDICT(RUNNER(project, "-v", "--timeout", "5"), "test_a::tests::waits", "PASSED");
+}
+
+TEST(test_a_file_of_its_library_holds_one_run, project) {
+    build_executable(project, "liblog.so", logging_library, "-shared -fPIC");
+    build_executable(project, "test_a", logs, "-L. -llog -Wl,-rpath,$PWD -lcmocka");
+    project_setenv(project, "LOG", "log");
+    ASSERT_VERDICT(RUNNER(project, "-v"), "test_a::main", "PASSED");
+    ASSERT_EQ(project_read(project, "log"), "[row]");
+    project_setenv(project, "LOG", "/dev/null");
+    ASSERT_VERDICT(RUNNER(project, "-v"), "test_a::tests::logs", "PASSED");
 }
