@@ -149,11 +149,8 @@ static bool may_have_destructors(const struct elf_file *file) {
     return size > sizeof(void (*)(void)) || elf_file_section_has(file, ".dynstr", "atexit");
 }
 
-bool destructors_can_fail(struct reading *reading) {
-    if (!may_have_destructors(&reading->file)) {
-        return false;
-    }
-    string_list paths = ingredients_of(reading->settings, reading->module->path).paths;
+static bool has_source_with_check(struct reading *reading, const char *binary) {
+    string_list paths = ingredients_of(reading->settings, binary).paths;
     for (size_t i = 0; i < paths.count; i++) {
         const char *name = path_name(paths.items[i]);
         bool is_own = text_equal(path_with_ending(name, ".so"), path_name(reading->module->path));
@@ -163,4 +160,26 @@ bool destructors_can_fail(struct reading *reading) {
         }
     }
     return false;
+}
+
+/* The tests' helpers may be a library, which many suites link. */
+static bool library_has_check(struct reading *reading, const char *path) {
+    static struct map known;
+    bool *has_check = NULL;
+    struct elf_file file;
+    if (MAP_MAKE(&has_check, lasting, &known, path) && !elf_file_open(&file, path)) {
+        *has_check = may_have_destructors(&file) && has_source_with_check(reading, path);
+        elf_file_close(&file);
+    }
+    return *has_check;
+}
+
+bool destructors_can_fail(struct reading *reading) {
+    for (size_t i = 0; i < reading->linkage.own.count; i++) {
+        if (library_has_check(reading, reading->linkage.own.items[i])) {
+            return true;
+        }
+    }
+    return may_have_destructors(&reading->file) &&
+           has_source_with_check(reading, reading->module->path);
 }

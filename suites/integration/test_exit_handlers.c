@@ -123,24 +123,30 @@ TEST(test_a_check_in_a_destructor_judges_each_case, project, ending) {
     ASSERT_SUMMARY(RUNNER(project, "test_a.so::untidy"), "1 error");
 }
 
+/* clang-format off */
+static const char counting_helper[] = "#include <assert.h>\n" SOURCE(
+    int live;
+    __attribute__((destructor)) static void verify(void) { assert(live == 0); });
+
+static const char helped[] = SOURCE(extern int live; TEST(tidy) {} TEST(untidy) { live++; });
+
+static const char harmless_destructors[] = "#include <cassert>\n#include <string>\n" SOURCE(
+    static struct marker { std::string word = "loaded"; marker() { printf("%s\n", word.c_str()); } } own;
+    struct guard { ~guard() { assert(own.word.size() > 0); } };
+    static guard make_guard() { return {}; }
+    PARAMS(int, row, 1, 2, 3);
+    TEST(guarded, row) { guard local = make_guard(); });
+/* clang-format on */
+
+TEST(test_so_does_one_in_a_library_of_helpers, project) {
+    project_build(project, "libhelpers.so", counting_helper);
+    project_build(project, "test_a.so", helped, .flags = "-L. -lhelpers -Wl,-rpath,'$ORIGIN'");
+    const struct run *run = RUNNER(project, "-v");
+    ASSERT_SUMMARY(run, "1 passed, 1 error");
+    ASSERT_VERDICT(run, "test_a.so::untidy", "ERROR");
+}
+
 TEST(test_other_destructors_cost_no_loading, project) {
-    project_build(project, "test_a.so", "#include <cassert>\n#include <string>\n" SOURCE(
-        static struct marker {
-        std::string word = "loaded";
-        marker() {
-            printf("%s\n", word.c_str());
-        }
-        } own;
-        struct guard { ~guard() { assert(own.word.size() > 0);
-}
-}
-;
-static guard make_guard() {
-    return {};
-}
-PARAMS(int, row, 1, 2, 3);
-TEST(guarded, row) {
-    guard local = make_guard();
-}), .compiler = "c++");
-ASSERT_EQ(run_count(RUNNER(project, "-s"), "loaded"), 1);
+    project_build(project, "test_a.so", harmless_destructors, .compiler = "c++");
+    ASSERT_EQ(run_count(RUNNER(project, "-s"), "loaded"), 1);
 }
