@@ -2,6 +2,7 @@
 
 #include "harness/collect/directives.h"
 #include "harness/collect/inventory.h"
+#include "harness/collect/namesakes.h"
 #include "harness/collect/project.h"
 #include "harness/collect/routines.h"
 #include "harness/collect/symbol_names.h"
@@ -14,6 +15,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 /* A file may be dated this much too early. */
@@ -209,11 +211,39 @@ static bool mentions_a_function(const struct survey *survey, const char *source)
     return mention.is_found;
 }
 
+static bool is_any_newer(const struct survey *survey, string_list sources) {
+    string_list inputs = {0};
+    for (size_t i = 0; i < sources.count; i++) {
+        ingredients_add_included(&inputs, survey->settings, sources.items[i]);
+    }
+    for (size_t i = 0; i < inputs.count; i++) {
+        if (ingredient_time(inputs.items[i]) > ingredient_time(survey->binary)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* All of them count, unless objects account for each unit of that name. Those are compared only
+ * where it could make a difference. */
+static string_list narrow(const struct survey *survey, string_list sources, string_list units) {
+    size_t count = 0;
+    for (size_t i = 0; sources.count > 1 && i < units.count; i++) {
+        count += text_equal(path_name(units.items[i]), path_name(sources.items[0]));
+    }
+    if (sources.count <= MAX(count, 1) || !is_any_newer(survey, sources)) {
+        return sources;
+    }
+    string_list linked = namesakes_linked(survey->settings, survey->binary, sources);
+    return linked.count >= count ? linked : sources;
+}
+
 /* A name alone is enough if one source has it, unless the project compiles with debug info: then
  * a unit without any may well come from an installed archive. */
-static void add_bare_name(struct survey *survey, const char *name, bool has_debug_info) {
+static string_list sources_meant(struct survey *survey, const char *name, bool has_debug_info) {
+    string_list meant = {0};
     if (map_get(&survey->names, name) || text_equal(name, STARTUP_UNIT) || !path_is_source(name)) {
-        return;
+        return meant;
     }
     string_list namesakes = inventory_named(survey->settings, name);
     for (size_t i = 0; i < namesakes.count; i++) {
@@ -223,7 +253,18 @@ static void add_bare_name(struct survey *survey, const char *name, bool has_debu
         }
         if ((namesakes.count == 1 && !has_debug_info) ||
             mentions_a_function(survey, namesakes.items[i])) {
-            add(survey, namesakes.items[i]);
+            LIST_ADD(&survey->scratch, &meant, namesakes.items[i]);
+        }
+    }
+    return meant;
+}
+
+static void add_bare_names(struct survey *survey, string_list units, bool has_debug_info) {
+    for (size_t i = 0; i < units.count; i++) {
+        string_list meant = sources_meant(survey, path_name(units.items[i]), has_debug_info);
+        meant = narrow(survey, meant, units);
+        for (size_t j = 0; j < meant.count; j++) {
+            add(survey, meant.items[j]);
         }
     }
 }
@@ -306,9 +347,7 @@ static void add_units(struct survey *survey, struct Dwarf *debug_info, const rec
         add(survey, path_source_beside(survey->binary));
     }
     string_list units = elf_file_units(survey->file);
-    for (size_t i = 0; i < units.count; i++) {
-        add_bare_name(survey, path_name(units.items[i]), has_debug_info);
-    }
+    add_bare_names(survey, units, has_debug_info);
     survey->found.lacks_names =
         lacks_names(units) && project_holds(survey->settings, survey->binary);
     if (survey->found.lacks_names && !has_debug_info) {

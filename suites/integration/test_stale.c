@@ -216,6 +216,42 @@ TEST(test_a_program_without_names_is_known_by_its_objects, project, own_folder) 
     ASSERT_OUTPUT(RUNNER(project, "b/tests/all"), "all is older than tests/main.c");
 }
 
+PARAMS(const char *, object, "b/%s/main.o", "b/CMakeFiles/all.dir/%s/main.c.o",
+       "b/%s/CMakeFiles/all.dir/main.c.o", "b/all.p/%s_main.c.o");
+
+TEST(test_of_sources_with_one_name_that_of_its_object_counts, project, object) {
+    static const char *const folders[] = {"src", "unit_tests"};
+    const char *path = NULL;
+    project_write(project, "size.c", "int size(void) { return 0; }\n");
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        project_write(project, formatted("%s/main.c", folders[i]),
+                      formatted("int size(void);\nint main(void) { return size() * %zu; }\n", i));
+        path = formatted(object, folders[i]);
+        ASSERT_STATUS(project_shell(project, "mkdir -p $(dirname %s); cc -c %s/main.c -o %s", path,
+                                    folders[i], path),
+                      0);
+    }
+    ASSERT_STATUS(project_shell(project, "cc %s size.c -o b/all", path), 0);
+    edit(project, "src/main.c");
+    ASSERT_SUMMARY(RUNNER(project, "b/all"), "1 passed");
+    edit(project, "unit_tests/main.c");
+    ASSERT_OUTPUT(RUNNER(project, "b/all"), "all is older than unit_tests/main.c");
+    ASSERT_OUTPUT(project_shell(project, "rm %s; runner b/all", path), "all is older than");
+}
+
+TEST(test_an_object_in_the_folder_of_a_namesake_does_not_mislead, project) {
+    project_write(project, "tests/ring.c", "int size(void);\nint main(void) { return size(); }\n");
+    project_write(project, "src/ring.c", "int size(void) { return 8; }\n");
+    project_write(project, "test_ring.c",
+                  SOURCE(int size(void); TEST(test_size) { ASSERT_EQ(size(), 8); }));
+    ASSERT_STATUS(project_shell(project, "mkdir -p b/tests; cc -fPIC -c src/ring.c -o "
+                                         "b/tests/ring.o && " CC
+                                         "test_ring.c b/tests/ring.o -o b/test_ring.so" TINE),
+                  0);
+    edit(project, "src/ring.c");
+    ASSERT_OUTPUT(RUNNER(project), "test_ring.so is older than src/ring.c");
+}
+
 struct start {
     const char *id;
     const char *preparing;
