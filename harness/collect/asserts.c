@@ -272,6 +272,26 @@ static bool has_any_trace(const struct search *search, const struct unit *unit) 
     return false;
 }
 
+/* The folders that the build must have given with -I, for what does not lie beside its includer. */
+static void add_include_folders(string_list *words, struct arena *arena, const struct unit *unit,
+                                const char *includer) {
+    const struct directives *directives = directives_of(includer);
+    for (size_t i = 0; i < directives->includes.count; i++) {
+        const char *name = directives->includes.items[i].name;
+        const char *ending = arena_format(arena, "/%s", name);
+        for (size_t j = 0; j < unit->included.count; j++) {
+            const char *header = unit->included.items[j];
+            if (text_ends_with(header, ending) && !folder_has(path_parent(includer), name)) {
+                int size = (int)(strlen(header) - strlen(name));
+                const char *flag = arena_format(arena, "-I%.*s", size, header);
+                if (!string_list_has(*words, flag)) {
+                    LIST_ADD(arena, words, flag);
+                }
+            }
+        }
+    }
+}
+
 static bool is_proved_by(const struct search *search, const char *compiler,
                          const struct unit *unit) {
     const char *start[] = {compiler,  "-O2",      "-S", "-o-",
@@ -285,6 +305,7 @@ static bool is_proved_by(const struct search *search, const char *compiler,
     for (size_t i = 0; i < unit->included.count; i++) {
         LIST_ADD(scratch, &words, "-iquote");
         LIST_ADD(scratch, &words, path_parent(unit->included.items[i]));
+        add_include_folders(&words, scratch, unit, unit->included.items[i]);
     }
     LIST_ADD(scratch, &words, NULL);
     struct buffer code = {0};
