@@ -242,6 +242,10 @@ static bool is_checkers_status(const struct details *details, const struct repor
 static void add_ending(struct details *details, const struct report *report) {
     struct tine_finding *crash = find_fatal(details, report, TINE_CRASH);
     bool was_signalled = WIFSIGNALED(report->status);
+    /* The use of an undefined symbol is a fault that has been explained as a misuse. */
+    if (!crash && was_signalled && WTERMSIG(report->status) == SIGSEGV) {
+        crash = find_fatal(details, report, TINE_MISUSE);
+    }
     if (!crash && was_signalled) {
         char name[SIGNAL_NAME_SIZE];
         signal_describe(name, WTERMSIG(report->status));

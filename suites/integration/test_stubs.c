@@ -196,3 +196,9 @@ TEST(test_other_toolchains_agree, built, toolchain) {
                        specimens[i].verdict);
     }
 }
+
+TEST(test_an_undefined_symbol_is_the_only_cause_that_is_given, built) {
+    const struct run *run = RUNNER(built, "test_a.so::calls_the_undefined");
+    ASSERT_SUMMARY(run, "1 failed");
+    ASSERT(!strstr(run->output, "SIGSEGV"));
+}
