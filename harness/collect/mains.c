@@ -190,6 +190,7 @@ static void read_main(struct survey *survey, bool has_tests) {
     } else if (main_drives_tests(survey)) {
         reading->is_driven = true;
         reading->has_own_driver = is_any_test_called(survey);
+        reading->module->is_main_doubted = !reading->has_own_driver && !survey->main.symbol;
         command_add_case(reading->module, NULL);
     }
 }

@@ -117,6 +117,7 @@ struct module {
     const struct command *command; /* NULL unless it is an executable or a script */
     uint64_t main;                 /* 0 if it has none */
     bool is_main_a_test;           /* where the file has no others */
+    bool is_main_doubted;          /* it runs beside other tests, but may be the code under test */
     bool has_framework;
     bool has_records;
     bool checks_at_exit;     /* so each case loads it for itself, and runs its destructors */

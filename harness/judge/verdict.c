@@ -106,6 +106,11 @@ void verdict_dress(struct details *details, const struct test_case *test,
         drop_notes(details);
         return;
     }
+    if (test->test->command && test->test->suite->is_main_doubted) {
+        details_add(details, TINE_NOTE_TEXT, TINE_BODY, "",
+                    "if this main is the code under test, compile it with -g, or add `main` to "
+                    "not_tests in tine.ini");
+    }
     const struct recipe *recipe = test->test->recipe;
     for (size_t i = 0; i < recipe->tables.count; i++) {
         const struct table *table = recipe->tables.items[i];

@@ -166,6 +166,14 @@ TEST(test_a_static_test_is_refused_in_a_source_that_tine_builds, project) {
     ASSERT_OUTPUT(result, "'test_lost' is static");
 }
 
+TEST(test_a_main_of_unknown_origin_names_the_cure, project) {
+    project_write(project, "app.c", APP);
+    project_build(project, "test_a.so", LIBC_ASSERT TEST_ADD, .flags = "app.c -s");
+    const struct run *run = RUNNER(project);
+    ASSERT_SUMMARY(run, "1 failed, 1 passed");
+    ASSERT_OUTPUT(run, "add `main` to not_tests");
+}
+
 TEST(test_a_main_among_tests_can_be_declared_harmless, project) {
     project_build(project, "test_a.so", LIBC_ASSERT APP TEST_ADD);
     ASSERT_SUMMARY(RUNNER(project), "1 failed, 1 passed");
