@@ -2,6 +2,8 @@
 
 #include "harness/binary/elf.h"
 #include "harness/collect/ingredients.h"
+#include "harness/collect/inventory.h"
+#include "harness/collect/mains.h"
 #include "harness/collect/project.h"
 #include "harness/collect/routines.h"
 #include "harness/collect/sources.h"
@@ -36,6 +38,18 @@ bool binary_has_other_sources(const char *binary, const char *source) {
                       !text_equal(name, STARTUP_UNIT);
     }
     return has_others;
+}
+
+const char *binary_lost_tests(const struct settings *settings, const char *binary) {
+    string_list units = units_of(binary);
+    for (size_t i = 0; i < units.count; i++) {
+        const char *name = path_name(units.items[i]);
+        if (path_is_source(name) && mains_is_named_for_tests(name) &&
+            inventory_named(settings, name).count == 0) {
+            return name;
+        }
+    }
+    return NULL;
 }
 
 static const char *find_build_folder(const struct settings *settings, const char *folder) {

@@ -11,6 +11,9 @@ const char *binary_beside(const char *source);
 /* Whether its symbols tell of any source but this one. */
 bool binary_has_other_sources(const char *binary, const char *source);
 
+/* The name of a source of its tests that the project does not have, or NULL. */
+const char *binary_lost_tests(const struct settings *settings, const char *binary);
+
 /* The nearest folder with a Makefile or the like, from the source's own up to the root; or NULL.
  * One folder is always the same pointer. */
 const char *source_build_folder(const struct settings *settings, const char *source);

@@ -1,5 +1,6 @@
 #include "harness/build/stale.h"
 
+#include "harness/build/binaries.h"
 #include "harness/build/guesses.h"
 #include "harness/build/parts.h"
 #include "harness/cache/folder.h"
@@ -26,7 +27,7 @@ struct staleness staleness_of(const struct settings *settings, const char *binar
     struct ingredients ingredients = ingredients_of(settings, binary);
     const char *newer = find_newer(ingredients.paths, binary, &ingredients);
     if (newer) {
-        return (struct staleness){.built = binary, .source = newer};
+        return (struct staleness){binary, newer, string_list_has(ingredients.doubted, newer)};
     }
     string_list guesses = guesses_of(settings, binary, &ingredients);
     newer = find_newer(guesses, binary, &ingredients);
@@ -127,6 +128,12 @@ static const char *further_cure(const struct check *check, struct staleness stal
                                 const char *binary, const char *shown) {
     if (path_is_within(binary, check->cache)) {
         return "";
+    }
+    /* A build leaves behind what it made on another branch, or before a file was renamed. */
+    const char *lost = binary_lost_tests(check->settings, binary);
+    if (lost) {
+        return arena_format(lasting, " (or delete %s, if it is a leftover: there is no %s)", shown,
+                            lost);
     }
     if (!text_equal(staleness.built, binary)) {
         return arena_format(

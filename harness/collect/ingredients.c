@@ -265,6 +265,9 @@ static void add_bare_names(struct survey *survey, string_list units, bool has_de
         meant = narrow(survey, meant, units);
         for (size_t j = 0; j < meant.count; j++) {
             add(survey, meant.items[j]);
+            if (meant.count > 1) {
+                LIST_ADD(lasting, &survey->found.doubted, meant.items[j]);
+            }
         }
     }
 }
@@ -315,6 +318,7 @@ static void add_definers(struct survey *survey) {
         if (may_matter && is_mostly_exported(survey, source) &&
             !inventory_is_of_other_build(source, survey->binary)) {
             add(survey, source);
+            LIST_ADD(lasting, &survey->found.doubted, source);
         }
     }
 }

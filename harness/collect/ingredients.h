@@ -12,6 +12,7 @@
 struct ingredients {
     const char *binary;
     string_list paths;   /* absolute, in the project */
+    string_list doubted; /* those of them that may only share a name or functions with its own */
     bool lacks_names;    /* of its sources, so it may have others */
     bool is_placed;      /* it tells where it was compiled */
     struct move move;    /* from there to here */

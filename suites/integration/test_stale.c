@@ -252,6 +252,23 @@ TEST(test_an_object_in_the_folder_of_a_namesake_does_not_mislead, project) {
     ASSERT_OUTPUT(RUNNER(project), "test_ring.so is older than src/ring.c");
 }
 
+PARAMS(const char *, anonymous, "-g0", "-s");
+
+TEST(test_a_source_that_may_be_for_another_platform_gets_a_further_cure, project, anonymous) {
+    build(project, formatted(CC "test_ring.c src/ring.c -o build/test_ring.so" TINE " %s", anonymous));
+    project_write(project, "windows/ring.c", "int size(void) { return 4; }\n");
+    edit(project, "windows/ring.c");
+    ASSERT_OUTPUT(RUNNER(project), "older than windows/ring.c; rebuild it (or touch it");
+}
+
+TEST(test_a_suite_whose_source_is_gone_is_called_a_leftover, project) {
+    build(project, CC "test_ring.c src/ring.c -o build/test_ring.so" TINE " && rm test_ring.c");
+    edit(project, "src/ring.c");
+    const struct run *run = RUNNER(project);
+    ASSERT_STATUS(run, 2);
+    ASSERT_OUTPUT(run, "delete build/test_ring.so, if it is a leftover: there is no test_ring.c");
+}
+
 struct start {
     const char *id;
     const char *preparing;
