@@ -16,7 +16,7 @@ struct guessing {
     const struct ingredients *ingredients;
     struct arena scratch;
     struct map known;     /* the paths of ingredients and guesses */
-    struct map explained; /* the functions whose definitions need not be sought */
+    struct map explained; /* the names whose definitions need not be sought */
     string_list guesses;
 };
 
@@ -69,26 +69,63 @@ static bool is_library_source(const char *source) {
            !text_starts_with(path_name(source), "test_");
 }
 
+static void note_definition(struct map *definers, const char *name, const char *source) {
+    string_list *paths = NULL;
+    MAP_MAKE(&paths, lasting, definers, name);
+    LIST_ADD(lasting, paths, source);
+}
+
+static void note_functions(struct map *definers, const char *source) {
+    const struct routines *routines = routines_of(source);
+    for (size_t i = 0; i < routines->all.count; i++) {
+        const struct routine *routine = routines->all.items[i];
+        if (!routine->is_static && !routine->is_macro) {
+            note_definition(definers, routine->name, source);
+        }
+    }
+}
+
+/* Those with initial values, as a table has that is all which the binary takes from its file. */
+static void note_variables(struct map *definers, const char *source) {
+    struct cursor cursor = cursor_at(routines_text(source));
+    struct span name = {0};
+    bool is_static = false;
+    bool is_directive = false;
+    int depth = 0;
+    for (struct span token; (token = cursor_take(&cursor)).size > 0;) {
+        is_directive = cursor.is_at_line_start ? token_is(token, "#") : is_directive;
+        if (is_directive) {
+            continue;
+        }
+        depth += !!strchr("([{", *token.start) - !!strchr(")]}", *token.start);
+        if (depth == 0 && token_is_name(token)) {
+            is_static |= token_is(token, "static");
+            name = token;
+        } else if (depth == 0 && token_is(token, "=") && name.size > 0 && !is_static) {
+            note_definition(definers, arena_copy(lasting, name.start, name.size), source);
+        } else if (depth == 0 && !token_is(token, "]")) {
+            /* `static struct {...} name` goes on after its braces; a function ends with them. */
+            is_static &= !token_is(token, ";") && !(token_is(token, "}") && name.size == 0);
+            name.size = 0;
+        }
+    }
+}
+
 static const string_list *definers_of(const struct settings *settings, struct span name) {
     static struct map definers;
     static size_t read;
     for (const string_list *sources = &inventory_of(settings)->sources; read < sources->count;
          read++) {
-        const char *source = sources->items[read];
-        const struct routines *routines = is_library_source(source) ? routines_of(source) : NULL;
-        for (size_t i = 0; routines && i < routines->all.count; i++) {
-            const struct routine *routine = routines->all.items[i];
-            if (!routine->is_static && !routine->is_macro) {
-                string_list *paths = NULL;
-                MAP_MAKE(&paths, lasting, &definers, routine->name);
-                LIST_ADD(lasting, paths, source);
-            }
+        if (is_library_source(sources->items[read])) {
+            note_functions(&definers, sources->items[read]);
+            note_variables(&definers, sources->items[read]);
         }
     }
     return map_find(&definers, name.start, name.size);
 }
 
-/* A function that a source names, and that the binary does not import, has been linked in. */
+/* A function or variable that a source names, and that the binary does not import, has been linked
+ * in. */
 static void add_definers(struct guessing *guessing, const char *source) {
     struct cursor cursor = cursor_at(routines_text(source));
     const struct map *own = &routines_of(source)->by_name;

@@ -192,6 +192,20 @@ TEST(test_a_program_without_names_is_known_by_its_calls, project, nameless) {
     ASSERT_OUTPUT(RUNNER(project), "bin/test_a is older than src/inner.c");
 }
 
+TEST(test_a_program_without_names_is_known_by_its_variables, project, nameless) {
+    project_write(project, "src/table.c",
+                  "#define SIZE 2\nstatic void idle(void) {}\nconst int table[SIZE] = {0, 1};\n");
+    project_write(project, "src/unused.c",
+                  "static struct { int n; } table = {1};\nvoid f(void) { int n = 1; }\n");
+    project_write(project, "tests/all.c",
+                  "extern const int table[];\nint main(int n, char **v) { return table[n - 1]; }\n");
+    ASSERT_STATUS(project_shell(project, "cc %s tests/all.c src/table.c -o all", nameless), 0);
+    edit(project, "src/unused.c");
+    ASSERT_SUMMARY(RUNNER(project, "all"), "1 passed");
+    edit(project, "src/table.c");
+    ASSERT_OUTPUT(RUNNER(project, "all"), "all is older than src/table.c");
+}
+
 TEST(test_a_program_without_names_is_known_by_its_asserts, project) {
     project_write(project, "tests/main.c",
                   "#include <assert.h>\nint main(int n, char **v) { assert(n); }\n");
