@@ -137,7 +137,8 @@ PARAMS(const char *, inclusion, "<twice.h>", "\"maths/twice.h\"");
 
 TEST(test_a_proof_finds_the_headers_of_the_project, project, inclusion) {
     project_write(project, "include/maths/twice.h", "static int twice(int n) { return 2 * n; }\n");
-    static const char source[] = LIBC "#include %s\nvoid test_a(void) { assert(twice(4) == %d); }\n";
+    static const char source[] =
+        LIBC "#include %s\nvoid test_a(void) { assert(twice(4) == %d); }\n";
     project_build(project, "test_a.so", formatted(source, inclusion, 8),
                   .flags = "-O2 -g0 -Iinclude -Iinclude/maths");
     ASSERT_SUMMARY(RUNNER(project), "1 passed");

@@ -197,8 +197,9 @@ TEST(test_a_program_without_names_is_known_by_its_variables, project, nameless) 
                   "#define SIZE 2\nstatic void idle(void) {}\nconst int table[SIZE] = {0, 1};\n");
     project_write(project, "src/unused.c",
                   "static struct { int n; } table = {1};\nvoid f(void) { int n = 1; }\n");
-    project_write(project, "tests/all.c",
-                  "extern const int table[];\nint main(int n, char **v) { return table[n - 1]; }\n");
+    project_write(
+        project, "tests/all.c",
+        "extern const int table[];\nint main(int n, char **v) { return table[n - 1]; }\n");
     ASSERT_STATUS(project_shell(project, "cc %s tests/all.c src/table.c -o all", nameless), 0);
     edit(project, "src/unused.c");
     ASSERT_SUMMARY(RUNNER(project, "all"), "1 passed");
@@ -269,7 +270,8 @@ TEST(test_an_object_in_the_folder_of_a_namesake_does_not_mislead, project) {
 PARAMS(const char *, anonymous, "-g0", "-s");
 
 TEST(test_a_source_that_may_be_for_another_platform_gets_a_further_cure, project, anonymous) {
-    build(project, formatted(CC "test_ring.c src/ring.c -o build/test_ring.so" TINE " %s", anonymous));
+    build(project,
+          formatted(CC "test_ring.c src/ring.c -o build/test_ring.so" TINE " %s", anonymous));
     project_write(project, "windows/ring.c", "int size(void) { return 4; }\n");
     edit(project, "windows/ring.c");
     ASSERT_OUTPUT(RUNNER(project), "older than windows/ring.c; rebuild it (or touch it");
