@@ -231,6 +231,21 @@ static void note_symbol(const struct elf_symbol *symbol, void *context) {
     }
 }
 
+/* For its reports, gcc's AddressSanitizer stores the address of a function in the frame of that
+ * function, if it has one to guard. Such a frame is asked for by its class of size. */
+static bool labels_its_frame(const struct inquiry *inquiry) {
+    enum {
+        LARGEST_CLASS = 10
+    };
+    for (int size = 0; size <= LARGEST_CLASS; size++) {
+        const char *allocator = arena_format(lasting, "__asan_stack_malloc_%d", size);
+        if (plt_count_calls(inquiry->file, inquiry->exported.name, allocator) > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Its calls of itself come only after one that the mock has seen. */
 static void find_branch(const struct elf_section *section, void *context) {
     struct inquiry *inquiry = context;
@@ -238,11 +253,16 @@ static void find_branch(const struct elf_section *section, void *context) {
     uint64_t target = inquiry->exported.address;
     uint64_t start = target - section->address;
     uint64_t end = start + inquiry->exported.size;
+    if (start > end || end > section->size) {
+        return;
+    }
+    size_t addresses = branches_count_addresses(code, section->size, section->address, target);
+    bool is_label = addresses == 1 &&
+                    branches_count_addresses(code + start, end - start, target, target) == 1 &&
+                    labels_its_frame(inquiry);
     inquiry->is_bound |=
-        start <= end && end <= section->size &&
-        (branches_to(code, start, section->address, target) > 0 ||
-         branches_to(code + end, section->size - end, section->address + end, target) > 0 ||
-         branches_count_addresses(code, section->size, section->address, target) > 0);
+        (addresses > 0 && !is_label) || branches_to(code, start, section->address, target) > 0 ||
+        branches_to(code + end, section->size - end, section->address + end, target) > 0;
 }
 
 /* A packed relocation leaves the address in the pointer itself. */

@@ -5,6 +5,7 @@ MARK_FILE(integration, slow);
 
 #define LIBC "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <time.h>\n"
 #define NOW "long now(void) { return time(0); }\n"
+#define FRAMED "long now(void) { time_t at; time(&at); return at; }\n"
 #define LATER "long later(void) { return now() + 1; }\n"
 #define FOLDED "long now(void) { return 5; }\n" LATER
 #define TABLE "long (*clocks[])(void) = {now};\nlong later(void) { return clocks[0](); }\n"
@@ -72,6 +73,9 @@ PARAMS(struct sample, missed_in_library,
     {.id = "lld", "clang", "-g0 -s -fuse-ld=lld -Wl,-Bsymbolic-functions", NOW LATER, UNCALLED("now"),
      "go straight to now"},
     {.id = "pointer", "gcc", "-Wl,-Bsymbolic-functions", NOW TABLE, NEVER("now"), "go straight to now"},
+    {.id = "ASan", "gcc", "-fsanitize=address -Wl,-Bsymbolic-functions",
+     FRAMED "long later(void) { long (*volatile clock)(void) = now; return clock(); }\n", NEVER("now"),
+     "go straight to now"},
     {.id = "packed pointer", "gcc", "-Wl,-Bsymbolic-functions,-z,pack-relative-relocs", NOW TABLE, NEVER("now"),
      "go straight to now"},
     {.id = "no debug info", "clang", "-g0 -O2", FOLDED, NEVER("now"), "may have inlined now"},
@@ -83,6 +87,7 @@ PARAMS(struct sample, missed_in_library,
 
 PARAMS(struct sample, caught,
     {.id = "gcc", "gcc", "-O2", NOW CALLS_ELSE, UNCALLED("now"), NULL},
+    {.id = "ASan", "gcc", "-fsanitize=address", FRAMED CALLS_ELSE, NEVER("now"), NULL},
     {.id = "clang", "clang", "", NOW CALLS_ELSE, UNCALLED("now"), NULL},
     {.id = "interposable", "clang", "-O2 -fsemantic-interposition", NOW CALLS_ELSE, NEVER("now"), NULL},
     {.id = "libc", "gcc", "-O2", NOW CALLS_ELSE, UNCALLED("time"), NULL},
