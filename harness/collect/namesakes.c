@@ -6,6 +6,8 @@
 #include "harness/paths.h"
 #include "runtime/support/text.h"
 
+#include <limits.h>
+
 /* The place that a source and its object have in common. CMake and Meson put folders of their own
  * in between, and Meson writes '_' for '/', so b/CMakeFiles/all.dir/tests/main.c.o,
  * b/all.p/tests_main.c.o and b/tests/main.o all give b/tests/main. */
@@ -28,17 +30,23 @@ static const char *place_of(const char *path) {
     return arena_take(lasting, &place);
 }
 
-/* The one source whose folders are most like the object's, or NULL. */
-static const char *source_of(const char *object, string_list namesakes) {
+/* How well the source's folders fit the object's; 0 if not at all. Several projects in a repository
+ * may each have a src/main.c, so among equals the nearer fits better. */
+static size_t fit_of(const char *source, const char *object) {
+    const char *own = place_of(source);
     const char *place = place_of(object);
+    size_t likeness = text_equal(path_name(own), path_name(place)) ? path_likeness(own, place) : 0;
+    return likeness > 0 ? likeness * PATH_MAX + path_nearness(source, object) : 0;
+}
+
+/* The one source that fits best, or NULL. */
+static const char *source_of(const char *object, string_list namesakes) {
     const char *best = NULL;
     for (size_t i = 0, most = 0; i < namesakes.count; i++) {
-        const char *own = place_of(namesakes.items[i]);
-        size_t likeness =
-            text_equal(path_name(own), path_name(place)) ? path_likeness(own, place) : 0;
-        if (likeness >= most) {
-            best = likeness > most ? namesakes.items[i] : NULL;
-            most = likeness;
+        size_t fit = fit_of(namesakes.items[i], object);
+        if (fit >= most) {
+            best = fit > most ? namesakes.items[i] : NULL;
+            most = fit;
         }
     }
     return best;

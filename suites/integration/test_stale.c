@@ -254,6 +254,20 @@ TEST(test_of_sources_with_one_name_that_of_its_object_counts, project, object) {
     ASSERT_OUTPUT(project_shell(project, "rm %s; runner b/all", path), "all is older than");
 }
 
+TEST(test_a_namesake_in_another_part_of_the_repository_does_not_count, project) {
+    static const char program[] =
+        "int size(void) { return 0; }\nint main(void) { return size(); }\n";
+    project_write(project, "ring/src/main.c", program);
+    project_write(project, "queue/src/main.c", program);
+    ASSERT_STATUS(project_shell(project, "cd ring; mkdir -p b/src; cc -c src/main.c -o "
+                                         "b/src/main.o && cc b/src/main.o -o b/all"),
+                  0);
+    edit(project, "queue/src/main.c");
+    ASSERT_SUMMARY(RUNNER(project, "ring/b/all"), "1 passed");
+    edit(project, "ring/src/main.c");
+    ASSERT_OUTPUT(RUNNER(project, "ring/b/all"), "all is older than ring/src/main.c");
+}
+
 TEST(test_an_object_in_the_folder_of_a_namesake_does_not_mislead, project) {
     project_write(project, "tests/ring.c", "int size(void);\nint main(void) { return size(); }\n");
     project_write(project, "src/ring.c", "int size(void) { return 8; }\n");
