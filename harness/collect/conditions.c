@@ -1,6 +1,7 @@
 #include "harness/collect/conditions.h"
 
 #include "harness/collect/tokens.h"
+#include "runtime/platform/macros.h"
 #include "runtime/support/text.h"
 
 #include <sys/param.h>
@@ -9,17 +10,12 @@ static enum truth opposite(enum truth truth) {
     return (enum truth)(-truth);
 }
 
-/* The token is cut from a longer text, so these match the starts of names. */
 static enum truth truth_of_name(struct span name) {
-    if (token_is(name, "1") ||
-        TEXT_MATCHES_ANY(text_starts_with, name.start, "__linux", "__unix", "__GNUC__")) {
+    if (token_is(name, "1") || macro_is_of_this_system(name.start)) {
         return TRUTH_ALWAYS;
     }
     bool is_foreign =
-        token_is(name, "0") || token_is(name, "WIN32") ||
-        TEXT_MATCHES_ANY(text_starts_with, name.start, "_WIN32", "_WIN64", "_MSC_VER", "__MINGW",
-                         "__CYGWIN__", "__APPLE__", "__FreeBSD__", "__OpenBSD__", "__NetBSD__",
-                         "__sun", "_AIX", "__EMSCRIPTEN__");
+        token_is(name, "0") || token_is(name, "WIN32") || macro_is_of_other_system(name.start);
     return is_foreign ? TRUTH_NEVER : TRUTH_UNKNOWN;
 }
 
