@@ -8,7 +8,8 @@
 struct details {
     struct arena arena;
     LIST(struct tine_finding) findings;
-    string_list listed; /* from ENTRY_LISTED */
+    string_list listed;      /* from ENTRY_LISTED */
+    const char *unshareable; /* from ENTRY_UNSHAREABLE */
     struct tine_text out;
     struct tine_text err;
     const char *tmp_path;

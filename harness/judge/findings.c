@@ -123,6 +123,10 @@ static void add_entry(struct details *details, const struct entry *entry,
         forks_count(text);
         return;
     }
+    if (entry->header.kind == ENTRY_UNSHAREABLE) {
+        details->unshareable = text;
+        return;
+    }
     if (entry->header.kind == ENTRY_LISTED) {
         LIST_ADD(arena, &details->listed, text);
         return;

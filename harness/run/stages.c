@@ -112,14 +112,13 @@ static void warn_of_rebuilding(const struct stage_run *stage) {
         return;
     }
     stage->all->has_warned[resource->index] = true;
+    const char *cause = stage->details ? stage->details->unshareable : NULL;
     events_notify(
         TINE_NOTICE_WARNING, resource->module->shown,
-        "%s '%s' leaves what a fork does not carry (a thread, a timer, a held lock, a file that "
-        "cannot be reopened, output that it may hold back, a closed descriptor of Tine's, or, "
-        "unless it is marked `once`, a pipe, socket pair or event queue of its own), "
-        "so it is rebuilt in each case's own process, and must not stumble over files that an "
-        "earlier build left",
-        resource->fixture ? "fixture" : "loading", resource->name);
+        "%s '%s' leaves %s, so it is rebuilt in each case's own process, and must not stumble "
+        "over files that an earlier build left",
+        resource->fixture ? "fixture" : "loading", resource->name,
+        cause ? cause : "what a fork does not carry");
 }
 
 static bool has_news(const struct stage_run *stage) {

@@ -142,7 +142,7 @@ static bool can_reopen_all(void) {
     return true;
 }
 
-bool inherited_files_note(int own_socket) {
+const char *inherited_files_note(int own_socket) {
     streams_flush();
     streams_forget_positions();
     noted.size = 0;
@@ -154,7 +154,13 @@ bool inherited_files_note(int own_socket) {
         journal_add(&(struct entry){.kind = TINE_MISUSE}, "cannot list the open files: %s",
                     strerror(errno));
     }
-    return survey.can_be_given && share_channels(survey.channels) && can_reopen_all();
+    if (!survey.can_be_given) {
+        return "a file open that is locked by fcntl or tells of its process";
+    }
+    if (!share_channels(survey.channels)) {
+        return "a pipe, socket pair or event queue of its own, and is not marked `once`";
+    }
+    return can_reopen_all() ? NULL : "a file open that cannot be reopened";
 }
 
 struct outputs inherited_files_outputs(void) {

@@ -6,8 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* In a stage that is ready. Returns false if a file could not be given to its workers. */
-bool inherited_files_note(int own_socket);
+/* In a stage that is ready. Returns what could not be given to its workers, or NULL. */
+const char *inherited_files_note(int own_socket);
 
 /* The noted files that are there to be added to. */
 struct outputs {

@@ -142,17 +142,29 @@ static int require_watch(int result) {
     return result;
 }
 
-/* Returns false if the files that are open cannot be shared with cases. */
-static bool watch_files(void) {
-    if (!inherited_files_note(connection)) {
-        return false;
+/* Returns what cannot be shared with cases, or NULL. */
+static const char *watch_files(void) {
+    const char *unshareable = inherited_files_note(connection);
+    if (unshareable) {
+        return unshareable;
     }
     /* Destructors would find nothing here of what the cases did, and may not expect that. But those
      * that finish a file are its teardown. */
     if (current.phase == TINE_LOADING && !inherited_files_outputs().has_new) {
         scope_drop_exit_handlers();
     }
-    return held_output_note();
+    return held_output_note() ? NULL : "an output whose teardown cannot be rehearsed";
+}
+
+/* The same, given the threads and the socket that the stage began with. */
+static const char *watch_process(size_t threads, ino_t socket) {
+    if (process_has_more_threads_than(threads)) {
+        return "a thread running";
+    }
+    if (inode_of(connection) != socket) {
+        return "a descriptor of Tine's closed";
+    }
+    return process_has_timers() ? "a timer running" : watch_files();
 }
 
 static bool set_up(void) {
@@ -165,8 +177,9 @@ static bool set_up(void) {
     if (!is_built) {
         return false;
     }
-    if (process_has_more_threads_than(threads) || inode_of(connection) != socket ||
-        process_has_timers() || holds_lock || !watch_files()) {
+    const char *unshareable = holds_lock ? "a lock held" : watch_process(threads, socket);
+    if (unshareable) {
+        journal_add(&(struct entry){.kind = ENTRY_UNSHAREABLE}, "%s", unshareable);
         atomic_fetch_or(&slate->flags, REPORT_UNSHAREABLE);
         return false;
     }

@@ -199,6 +199,7 @@ enum {
     ENTRY_PRINTED,  /* a pattern for the latest finding's text; the subject is one for its place */
     ENTRY_FORK,     /* under RUN_TELL_FORKS: why the case has a new process, or "" if it has not */
     ENTRY_RELIANCE, /* on a mock's having caught all calls; see mocked.h */
+    ENTRY_UNSHAREABLE, /* with REPORT_UNSHAREABLE: what it was */
     ENTRY_LISTED
 };
 

@@ -198,7 +198,7 @@ TEST(test_a_file_that_cannot_be_reopened_is_opened_for_each_case, project) {
     project_build(project, "test_a.so", reading);
     const struct run *run = RUNNER(project, "-j1");
     ASSERT_SUMMARY(run, "6 passed, 1 warning");
-    ASSERT_OUTPUT(run, "rebuilt in each case");
+    ASSERT_OUTPUT(run, "cannot be reopened, so it is rebuilt in each case");
 }
 
 PARAMS(const char *, timer, "interval", "posix");
@@ -227,7 +227,8 @@ TEST(test_a_case_holds_the_locks_of_its_fixture, with_locks, lock) {
     project_setenv(project, "LOCK", lock);
     const struct run *run = RUNNER(project, "-j3");
     ASSERT_SUMMARY(run, "3 passed, 1 warning");
-    ASSERT_OUTPUT(run, "rebuilt in each case");
+    ASSERT_OUTPUT_MATCHES(
+        run, "leaves (a lock held|.* locked by fcntl.*), so it is rebuilt in each case");
 }
 
 TEST(test_a_lock_that_is_free_or_knows_no_owner_costs_no_rebuilding, with_locks) {
