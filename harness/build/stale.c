@@ -5,7 +5,9 @@
 #include "harness/build/parts.h"
 #include "harness/cache/folder.h"
 #include "harness/collect/companions.h"
+#include "harness/collect/inventory.h"
 #include "harness/collect/linkage.h"
+#include "harness/collect/project.h"
 #include "harness/events/events.h"
 #include "harness/paths.h"
 #include "runtime/support/files.h"
@@ -84,6 +86,12 @@ static const char *find_installed(const char *name) {
     return NULL;
 }
 
+static void tell_of_other_library(const struct module *suite, const char *loaded, const char *own,
+                                  const char *cure, bool may_be_stale) {
+    events_notify(may_be_stale ? TINE_NOTICE_WARNING : TINE_NOTICE_COLLECTION_ERROR, suite->shown,
+                  "%s loads %s, and not %s; %s", suite->shown, loaded, own, cure);
+}
+
 /* A suite that is linked with the project's library, but has no path to it, gets an installed one.
  */
 static bool tell_of_installed(const struct check *check, const struct module *suite,
@@ -92,15 +100,45 @@ static bool tell_of_installed(const struct check *check, const struct module *su
         const struct module *own = check->libraries->items[i];
         const char *installed = text_equal(own->soname, name) ? find_installed(name) : NULL;
         if (installed && !files_are_same(installed, own->path, SIZE_MAX)) {
-            events_notify(may_be_stale ? TINE_NOTICE_WARNING : TINE_NOTICE_COLLECTION_ERROR,
-                          suite->shown,
-                          "%s loads %s, and not %s; link it with -Wl,-rpath, or set "
-                          "LD_LIBRARY_PATH; if the installed one is meant, --ignore %s",
-                          suite->shown, installed, own->shown, own->shown);
+            const char *cure = arena_format(lasting,
+                                            "link it with -Wl,-rpath, or set LD_LIBRARY_PATH; if "
+                                            "the installed one is meant, --ignore %s",
+                                            own->shown);
+            tell_of_other_library(suite, installed, own->shown, cure, may_be_stale);
             return true;
         }
     }
     return false;
+}
+
+/* In a copy of a project, an absolute run path still leads to the original's libraries. */
+static bool tell_of_original(const struct check *check, const struct module *suite,
+                             const char *library, bool may_be_stale) {
+    const char *own = move_apply(suite->move, library);
+    if (project_holds(check->settings, library) || text_equal(own, library) ||
+        access(own, F_OK) != 0 || files_are_same(own, library, SIZE_MAX)) {
+        return false;
+    }
+    tell_of_other_library(suite, library, path_relative(check->settings->folder, own),
+                          "it was built in another folder, so link it again", may_be_stale);
+    return true;
+}
+
+/* One from elsewhere is as stale as the project's file that has the same bytes. */
+static const char *projects_twin(const struct check *check, const char *library) {
+    const char *ending = strstr(path_name(library), ".so");
+    if (!ending || project_holds(check->settings, library)) {
+        return library;
+    }
+    const char *name = path_name(library);
+    name = arena_copy(lasting, name, (size_t)(ending - name) + strlen(".so"));
+    string_list namesakes = inventory_programs_named(check->settings, name);
+    for (size_t i = 0; i < namesakes.count; i++) {
+        if (files_are_same(namesakes.items[i], library, SIZE_MAX)) {
+            return namesakes.items[i];
+        }
+    }
+    return library;
 }
 
 static bool is_refused(struct check *check, const struct module *suite, bool may_be_stale) {
@@ -116,8 +154,9 @@ static bool is_refused(struct check *check, const struct module *suite, bool may
         is_stale |= tell_of_installed(check, suite, linkage.system.items[i], may_be_stale);
     }
     for (size_t i = 0; i < binaries.count; i++) {
-        struct finding *finding =
-            examine(check, path_absolute(check->settings->folder, binaries.items[i]));
+        const char *binary = path_absolute(check->settings->folder, binaries.items[i]);
+        is_stale |= tell_of_original(check, suite, binary, may_be_stale);
+        struct finding *finding = examine(check, projects_twin(check, binary));
         finding->is_needed |= !may_be_stale;
         is_stale |= finding->staleness.source != NULL;
     }

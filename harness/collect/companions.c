@@ -111,13 +111,29 @@ static void add_text(struct search *search, const char *text) {
     add_words(search, (struct tine_text){text, strlen(text)}, true);
 }
 
+static bool is_script(const char *path) {
+    return path_is_script(path) || TEXT_MATCHES_ANY(text_ends_with, path, ".sh", ".py");
+}
+
+/* A script that names no program finds them through other scripts or by patterns. */
+static void add_all_below(struct search *search, const char *folder) {
+    string_list programs = inventory_of(search->settings)->programs;
+    for (size_t i = 0; i < programs.count; i++) {
+        const char *path = programs.items[i];
+        if (path_is_within(path, folder) && !inventory_is_of_other_build(path, search->folder) &&
+            is_elf(path) && !string_list_has(search->found, path)) {
+            LIST_ADD(lasting, &search->found, path);
+        }
+    }
+}
+
 /* A script often runs the program of its own name. */
 static void add_of_command(struct search *search, const struct command *command) {
     const char *folder = command->folder ? command->folder : search->settings->folder;
     search->folder = arena_format(lasting, "%s/", folder);
     for (size_t i = 0; i < command->words.count; i++) {
         const char *path = path_absolute(folder, command->words.items[i]);
-        if (path_is_script(path) || TEXT_MATCHES_ANY(text_ends_with, path, ".sh", ".py")) {
+        if (is_script(path)) {
             add_named(search, path_with_ending(path_name(path), ""));
             add_text(search, routines_text(path));
         } else if (i > 0 && strchr(command->words.items[i], '/')) {
@@ -128,6 +144,10 @@ static void add_of_command(struct search *search, const struct command *command)
         if (strchr(command->variables.items[i], '/')) {
             add_text(search, command->variables.items[i]);
         }
+    }
+    if (search->found.count == 0 && command->words.count > 0 && command->folder &&
+        is_script(path_absolute(folder, command->words.items[0]))) {
+        add_all_below(search, folder);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "harness/collect/commands.h"
 #include "harness/collect/labels.h"
+#include "harness/collect/project.h"
 #include "harness/events/events.h"
 #include "harness/paths.h"
 #include "runtime/support/text.h"
@@ -95,9 +96,30 @@ void from_build_add_command(const struct settings *settings, struct found_file *
     LIST_ADD(lasting, &file->commands, command);
 }
 
+/* CMake and Meson write absolute paths, which in a copy of a build lead to the original. */
+static void refuse_original(const struct gathering *gathering, struct declared_test *test,
+                            const char *program) {
+    if (test->problem || path_is_within(program, gathering->folder) ||
+        project_holds(gathering->settings, program)) {
+        return;
+    }
+    for (const char *build = path_parent(program); !text_equal(build, "/");
+         build = path_parent(build)) {
+        if (folder_is_build(build) &&
+            folder_has(gathering->folder, path_relative(build, program))) {
+            test->problem = arena_format(
+                lasting, "would run %s, since its build is a copy of that one; configure it anew",
+                program);
+        }
+    }
+}
+
 static void add_test(struct gathering *gathering, struct declared_test *test) {
     const struct command *command = &test->command;
     const char *suite = command->words.count > 0 ? own_suite_of(gathering, command) : NULL;
+    if (command->words.count > 0) {
+        refuse_original(gathering, test, suite ? suite : command->words.items[0]);
+    }
     const char *path = test->path ? test->path : path_of(gathering, command);
     struct found_file *file = file_at(gathering, suite ? suite : path);
     from_build_add_problem(file, test);

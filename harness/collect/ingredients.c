@@ -21,9 +21,9 @@
 /* A file may be dated this much too early. */
 #define CLOCK_TICK (4 * MILLISECOND)
 
-/* Most linkers spend longer than the first on its output. A copy of a source takes less than the
- * second, and that of a project less than the third. */
+/* Most linkers spend longer than the first on its output. Copies take less than the others. */
 #define LINKING MILLISECOND
+#define COPYING_A_BINARY (3 * MILLISECOND)
 #define COPYING_A_FILE (20 * MILLISECOND)
 #define COPYING_A_PROJECT (5000 * MILLISECOND)
 
@@ -63,8 +63,10 @@ int64_t ingredient_time(const char *source) {
  * A lone source shows neither once it is replaced, so there the time is taken strictly. */
 static bool seems_copied(const struct ingredients *ingredients) {
     struct file_times binary = file_times_of(ingredients->binary);
-    bool seems =
-        binary.changed - binary.born < LINKING + (ingredients->paths.count > 1 ? CLOCK_TICK : 0);
+    /* GNU ld, the slowest, changes the mode of its output after writing it. A copy does not. */
+    int64_t writing = binary.changed == binary.modified ? COPYING_A_BINARY : LINKING;
+    bool seems = binary.changed - binary.born <
+                 (ingredients->paths.count > 1 ? writing + CLOCK_TICK : LINKING);
     for (size_t i = 0; i < ingredients->paths.count && seems; i++) {
         struct file_times source = file_times_of(ingredients->paths.items[i]);
         seems = source.changed > binary.born - COPYING_A_PROJECT &&
@@ -238,11 +240,39 @@ static string_list narrow(const struct survey *survey, string_list sources, stri
     return linked.count >= count ? linked : sources;
 }
 
+static bool is_unplaced_source(const struct survey *survey, const char *name) {
+    return path_is_source(name) && !text_equal(name, STARTUP_UNIT) &&
+           !map_get(&survey->names, name);
+}
+
+/* The project lacks some of its sources, and those that it has by name show no sign of it. */
+static bool is_from_elsewhere(const struct survey *survey, string_list units) {
+    if (survey->found.paths.count > 0) {
+        return false;
+    }
+    bool lacks_source = survey->names.count > 0;
+    string_list candidates = {0};
+    for (size_t i = 0; i < units.count; i++) {
+        const char *name = path_name(units.items[i]);
+        if (is_unplaced_source(survey, name)) {
+            string_list namesakes = inventory_named(survey->settings, name);
+            lacks_source |= namesakes.count == 0;
+            LIST_ADD_ALL(lasting, &candidates, &namesakes);
+        }
+    }
+    for (size_t i = 0; i < candidates.count && lacks_source; i++) {
+        if (mentions_a_function(survey, candidates.items[i])) {
+            return false;
+        }
+    }
+    return lacks_source;
+}
+
 /* A name alone is enough if one source has it, unless the project compiles with debug info: then
  * a unit without any may well come from an installed archive. */
 static string_list sources_meant(struct survey *survey, const char *name, bool has_debug_info) {
     string_list meant = {0};
-    if (map_get(&survey->names, name) || text_equal(name, STARTUP_UNIT) || !path_is_source(name)) {
+    if (!is_unplaced_source(survey, name)) {
         return meant;
     }
     string_list namesakes = inventory_named(survey->settings, name);
@@ -351,7 +381,9 @@ static void add_units(struct survey *survey, struct Dwarf *debug_info, const rec
         add(survey, path_source_beside(survey->binary));
     }
     string_list units = elf_file_units(survey->file);
-    add_bare_names(survey, units, has_debug_info);
+    if (!is_from_elsewhere(survey, units)) {
+        add_bare_names(survey, units, has_debug_info);
+    }
     survey->found.lacks_names =
         lacks_names(units) && project_holds(survey->settings, survey->binary);
     if (survey->found.lacks_names && !has_debug_info) {

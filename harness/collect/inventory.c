@@ -43,7 +43,7 @@ static string_list find_name(const struct map *names, const char *name) {
 static string_list *kind_of(const char *name) {
     const char *ending = strrchr(name, '.');
     if (!ending) {
-        return NULL;
+        return &inventory.programs;
     }
     if (TEXT_MATCHES_ANY(text_equal, ending, ".h", ".hpp", ".hh", ".inc", ".inl", ".def")) {
         return &inventory.headers;
@@ -63,14 +63,12 @@ static string_list *kind_of(const char *name) {
 static void add_file(struct folder folder, const char *name) {
     string_list *kind = kind_of(name);
     bool is_text = kind == &inventory.sources || kind == &inventory.headers;
-    bool may_be_program = kind == &inventory.libraries || !strchr(name, '.');
-    if (is_text ? folder.is_private : !kind && !may_be_program) {
+    bool may_be_program = kind == &inventory.libraries || kind == &inventory.programs;
+    if (!kind || (is_text && folder.is_private)) {
         return;
     }
     const char *path = path_absolute(folder.path, name);
-    if (kind) {
-        LIST_ADD(lasting, kind, path);
-    }
+    LIST_ADD(lasting, kind, path);
     if (is_text || may_be_program) {
         add_name(is_text ? &by_name : &programs_by_name, path);
     }
@@ -171,8 +169,7 @@ const struct inclusions *inventory_inclusions(const struct settings *settings,
 bool inventory_is_of_other_build(const char *path, const char *binary) {
     for (const char *folder = path_parent(path); !path_is_within(binary, folder);
          folder = path_parent(folder)) {
-        if (folder_has(folder, "CMakeCache.txt") || folder_has(folder, "meson-info") ||
-            folder_has(folder, "config.status")) {
+        if (folder_is_build(folder)) {
             return true;
         }
     }

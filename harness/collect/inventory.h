@@ -11,6 +11,7 @@ struct inventory {
     string_list objects;
     string_list archives;
     string_list libraries; /* shared, and so suites too */
+    string_list programs;  /* as any file may be that has no ending */
 };
 
 const struct inventory *inventory_of(const struct settings *settings);

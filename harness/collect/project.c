@@ -37,6 +37,15 @@ bool folder_has_build_file(const char *folder) {
     return false;
 }
 
+bool folder_is_build(const char *folder) {
+    for (size_t i = 0; i < COUNT_OF(configurations); i++) {
+        if (folder_has(folder, configurations[i].file)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* NULL if it is no build folder, or its sources are gone. */
 static const char *configured_from(const char *folder) {
     for (size_t i = 0; i < COUNT_OF(configurations); i++) {

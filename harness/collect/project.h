@@ -15,4 +15,7 @@ string_list project_build_files(void);
 
 bool folder_has_build_file(const char *folder);
 
+/* Whether CMake, Meson or Autoconf has configured a build there. */
+bool folder_is_build(const char *folder);
+
 #endif

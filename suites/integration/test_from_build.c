@@ -111,3 +111,13 @@ TEST(test_meson_joins_variables_and_tells_errors_from_failures, project) {
     ASSERT_STATUS(project_shell(project, "meson setup c"), 0);
     ASSERT_SUMMARY(RUNNER(project, "--from-build", "c"), "1 failed, 1 xfailed");
 }
+
+TEST(test_a_copied_build_does_not_run_the_programs_of_its_original, project) {
+    build_executable(project, "b/fine", "int main(void) {}\n", "");
+    project_write(project, "b/CMakeCache.txt", "");
+    declare(project, formatted("add_test(fine %s)\n", project_path(project, "b/fine")));
+    ASSERT_SUMMARY(RUNNER(project, "--from-build", "b"), "1 passed");
+    const struct run *run = RUNNER(project_copy(project), "--from-build", "b");
+    ASSERT_STATUS(run, 2);
+    ASSERT_OUTPUT(run, "its build is a copy of that one");
+}

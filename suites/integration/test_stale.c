@@ -370,3 +370,42 @@ TEST(test_a_program_that_a_test_starts_counts, project, caller) {
     ASSERT_STATUS(run, 2);
     ASSERT_OUTPUT(run, "build/libring.so is older than src/ring.c");
 }
+
+TEST(test_a_script_that_names_no_program_may_start_any_of_its_build, project) {
+    project_write(project, "src/tool.c", "int main(void) {}\n");
+    project_write(project, "b/all.sh", "#!/bin/sh\nfor each in bin/*; do $each; done\n");
+    project_write(project, "b/CTestTestfile.cmake",
+                  formatted("add_test(all %s)\n", project_path(project, "b/all.sh")));
+    ASSERT_STATUS(
+        project_shell(project,
+                      "chmod +x b/all.sh && mkdir b/bin && cc -g src/tool.c -o b/bin/tool"),
+        0);
+    ASSERT_SUMMARY(RUNNER(project, "--from-build", "b"), "1 passed");
+    edit(project, "src/tool.c");
+    ASSERT_OUTPUT(RUNNER(project, "--from-build", "b"), "b/bin/tool is older than src/tool.c");
+}
+
+TEST(test_a_copy_does_not_pass_by_the_library_of_its_original, project) {
+    static const char library[] = CC "-g src/ring.c -o build/libring.so";
+    build(project, formatted("%s && " CC "test_ring.c -o build/test_ring.so -Lbuild -lring "
+                             "-Wl,-rpath,$PWD/build" TINE,
+                             library));
+    struct project *copy = project_new();
+    ASSERT_STATUS(project_shell(copy, "cp -a '%s'/. .", project_path(project, ".")), 0);
+    ASSERT_SUMMARY(RUNNER(copy), "1 passed");
+    ASSERT_STATUS(project_shell(copy, "sleep 0.03; sed -i s/SIZE/9/ src/ring.c"), 0);
+    ASSERT_OUTPUT(RUNNER(copy), "build/libring.so is older than src/ring.c");
+    ASSERT_STATUS(project_shell(copy, "%s", library), 0);
+    const struct run *run = RUNNER(copy);
+    ASSERT_STATUS(run, 2);
+    ASSERT_OUTPUT(run, "and not build/libring.so; it was built in another folder");
+}
+
+TEST(test_a_suite_from_elsewhere_is_not_judged_by_a_namesake, project) {
+    build(project, CC "test_ring.c src/ring.c -o build/test_ring.so" TINE " -g0");
+    struct project *other = project_new();
+    project_write(other, "ring.c", "int unrelated(void) { return 0; }\n");
+    ASSERT_STATUS(RUN(other, "cp", project_path(project, "build/test_ring.so"), "."), 0);
+    edit(other, "ring.c");
+    ASSERT_SUMMARY(RUNNER(other), "1 passed");
+}
