@@ -5,10 +5,14 @@
 #include "harness/collect/inventory.h"
 #include "harness/collect/routines.h"
 #include "harness/paths.h"
+#include "runtime/platform/file_times.h"
+#include "runtime/support/clock.h"
 #include "runtime/support/text.h"
 
 #include <ctype.h>
 #include <limits.h>
+
+#define AGE_OF_A_PACKAGE (SECOND * 24 * 60 * 60)
 
 struct search {
     const struct settings *settings;
@@ -30,6 +34,18 @@ static bool is_elf(const char *path) {
     return *answer;
 }
 
+/* Packages keep the times of their files. */
+static bool is_unpacked(const char *path) {
+    struct file_times times = file_times_of(path);
+    return times.born - times.modified > AGE_OF_A_PACKAGE;
+}
+
+/* The sources of a stripped one can only be guessed, and wrongly if it is a toolchain's. */
+static bool is_projects_program(const struct search *search, const char *path) {
+    return is_elf(path) && (!is_unpacked(path) || is_unpacked(search->suite) ||
+                            ingredients_of(search->settings, path).paths.count > 0);
+}
+
 /* The nearer; or else the newer, as that of a build which is still in use. */
 static bool is_likelier(const struct search *search, const char *path, const char *other) {
     size_t nearness = path_nearness(path, search->folder);
@@ -47,7 +63,7 @@ static void add_named(struct search *search, const char *name) {
     const char *best = NULL;
     for (size_t i = 0; i < namesakes.count; i++) {
         const char *path = namesakes.items[i];
-        if ((!best || is_likelier(search, path, best)) && is_elf(path) &&
+        if ((!best || is_likelier(search, path, best)) && is_projects_program(search, path) &&
             !is_out_of_reach(search, path)) {
             best = path;
         }
@@ -121,7 +137,7 @@ static void add_all_below(struct search *search, const char *folder) {
     for (size_t i = 0; i < programs.count; i++) {
         const char *path = programs.items[i];
         if (path_is_within(path, folder) && !inventory_is_of_other_build(path, search->folder) &&
-            is_elf(path) && !string_list_has(search->found, path)) {
+            is_projects_program(search, path) && !string_list_has(search->found, path)) {
             LIST_ADD(lasting, &search->found, path);
         }
     }

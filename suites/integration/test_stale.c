@@ -409,3 +409,22 @@ TEST(test_a_suite_from_elsewhere_is_not_judged_by_a_namesake, project) {
     edit(other, "ring.c");
     ASSERT_SUMMARY(RUNNER(other), "1 passed");
 }
+
+TEST(test_an_unpacked_tool_is_not_judged_by_a_namesake, project) {
+    project_write(project, "src/true.c", "int main(void) {}\n");
+    project_build(project, "test_a.so",
+                  SOURCE(TEST(test_a) { ASSERT_EQ(system("tools/true"), 0); }));
+    ASSERT_STATUS(
+        project_shell(project,
+                      "mkdir tools && cp /bin/true tools && touch -d '-2 days' tools/true"),
+        0);
+    if (project_shell(project, "test $(stat -c %%W tools/true) = 0")->status == 0) {
+        SKIP("this file system does not tell when a file was made");
+    }
+    ASSERT_SUMMARY(RUNNER(project), "1 passed");
+    ASSERT_STATUS(project_shell(project, "touch -d '-2 hours' tools/true"), 0);
+    ASSERT_OUTPUT(RUNNER(project), "tools/true is older than src/true.c");
+    ASSERT_STATUS(
+        project_shell(project, "cc src/true.c -o tools/true && touch -d '-2 days' tools/true"), 0);
+    ASSERT_OUTPUT(RUNNER(project), "tools/true is older than src/true.c");
+}
