@@ -7,7 +7,7 @@ bool macro_is_of_this_system(const char *name) {
 }
 
 bool macro_is_of_other_system(const char *name) {
-    return TEXT_MATCHES_ANY(text_starts_with, name, "_WIN32", "_WIN64", "_MSC_VER",
-                            "__MINGW", "__CYGWIN__", "__APPLE__", "__FreeBSD__", "__OpenBSD__",
-                            "__NetBSD__", "__sun", "_AIX", "__EMSCRIPTEN__");
+    return TEXT_MATCHES_ANY(text_starts_with, name, "_WIN32", "_WIN64", "_MSC_VER", "__MINGW",
+                            "__CYGWIN__", "__APPLE__", "__FreeBSD__", "__OpenBSD__", "__NetBSD__",
+                            "__sun", "_AIX", "__EMSCRIPTEN__");
 }
