@@ -65,7 +65,7 @@ static struct finding *examine(struct check *check, const char *binary) {
     if (MAP_MAKE(&finding, lasting, &check->findings, binary)) {
         if (path_is_within(binary, check->cache)) {
             finding->staleness = staleness_of_own_build(check->settings, binary);
-        } else if (!text_starts_with(path_name(binary), "libtine")) {
+        } else if (!linkage_is_tines(binary)) {
             finding->staleness = staleness_of(check->settings, binary);
         }
         if (finding->staleness.source) {
@@ -127,7 +127,7 @@ static bool tell_of_original(const struct check *check, const struct module *sui
 /* One from elsewhere is as stale as the project's file that has the same bytes. */
 static const char *projects_twin(const struct check *check, const char *library) {
     const char *ending = strstr(path_name(library), ".so");
-    if (!ending || project_holds(check->settings, library)) {
+    if (!ending || linkage_is_tines(library) || project_holds(check->settings, library)) {
         return library;
     }
     const char *name = path_name(library);

@@ -176,7 +176,8 @@ static bool library_has_check(struct reading *reading, const char *path) {
 
 bool destructors_can_fail(struct reading *reading) {
     for (size_t i = 0; i < reading->linkage.own.count; i++) {
-        if (library_has_check(reading, reading->linkage.own.items[i])) {
+        const char *library = reading->linkage.own.items[i];
+        if (!linkage_is_tines(library) && library_has_check(reading, library)) {
             return true;
         }
     }

@@ -23,6 +23,10 @@ struct search {
 
 static struct map needs_by_path;
 
+bool linkage_is_tines(const char *path) {
+    return text_starts_with(path_name(path), "libtine");
+}
+
 bool linkage_is_in_host(const char *name) {
     return text_starts_with(name, "libtine.so") || text_starts_with(name, "libc.so");
 }

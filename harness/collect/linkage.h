@@ -20,6 +20,9 @@ struct linkage linkage_of(const struct module *suite);
 /* Whether the host has a library of this name already; what that needs is not looked into. */
 bool linkage_is_in_host(const char *name);
 
+/* Whether the library at that path is one of Tine's own. */
+bool linkage_is_tines(const char *path);
+
 /* Where the system keeps its libraries. */
 const char *linkage_system_folder(void);
 
