@@ -6,6 +6,8 @@
 #include "runtime/support/map.h"
 #include "runtime/support/text.h"
 
+#include <stdlib.h>
+
 enum {
     DEEPEST_NAMESPACE = 64,
     DEEPEST_SCOPE = 256
@@ -15,7 +17,18 @@ struct search {
     const char *prefix;
     debug_function_visitor *visit;
     void *context;
+    const char *folder; /* of the unit in hand, as the next two are */
+    const char *unit;
+    const char *producer;
 };
+
+/* What libdw remembers of a file's names points into these. */
+struct kept_headers {
+    Dwarf *debug_info;
+    char *bytes;
+};
+
+static LIST(struct kept_headers) kept;
 
 Dwarf *debug_info_open(const struct elf_file *file) {
     return dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
@@ -23,6 +36,12 @@ Dwarf *debug_info_open(const struct elf_file *file) {
 
 void debug_info_close(Dwarf *debug_info) {
     dwarf_end(debug_info);
+    for (size_t i = kept.count; i-- > 0;) {
+        if (kept.items[i].debug_info == debug_info) {
+            free(kept.items[i].bytes);
+            kept.items[i] = kept.items[--kept.count];
+        }
+    }
 }
 
 compilation_list debug_info_compilations(Dwarf *debug_info) {
@@ -32,11 +51,11 @@ compilation_list debug_info_compilations(Dwarf *debug_info) {
     for (Dwarf_CU *unit = NULL; next_unit(debug_info, &unit, &die);) {
         const char *folder = string_of(&die, DW_AT_comp_dir);
         if (folder[0] == '/' && !map_get(&seen, folder)) {
-            char *kept = arena_string(lasting, folder);
-            map_set(lasting, &seen, kept, kept);
+            char *copy = arena_string(lasting, folder);
+            map_set(lasting, &seen, copy, copy);
             Dwarf_Die whole = whole_unit(&die);
             LIST_ADD(lasting, &compilations,
-                     {kept, arena_string(lasting, string_of(&whole, DW_AT_name))});
+                     {copy, arena_string(lasting, string_of(&whole, DW_AT_name))});
         }
     }
     return compilations;
@@ -64,15 +83,9 @@ void debug_info_files(Dwarf *debug_info, debug_file_visitor *visit, void *contex
     if (!debug_info) {
         return;
     }
-    Elf *elf = dwarf_getelf(debug_info);
-    struct line_headers headers = line_headers_isolate(elf);
-    Dwarf *brief = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-    if (!brief) {
-        memory_exhausted(); /* it has been opened before */
-    }
-    visit_files(brief, visit, context);
-    dwarf_end(brief);
-    line_headers_undo(headers);
+    struct line_headers headers = line_headers_isolate(dwarf_getelf(debug_info));
+    visit_files(debug_info, visit, context);
+    LIST_ADD(lasting, &kept, {debug_info, line_headers_undo(headers)});
 }
 
 static bool has_parameters(Dwarf_Die *function) {
@@ -110,14 +123,12 @@ static const char *file_of(Dwarf_Die *die, unsigned name) {
 }
 
 /* gcc's -g1 names functions but gives them no types. */
-static bool has_types(Dwarf_Die *function, Dwarf_Die *unit) {
-    return dwarf_hasattr_integrate(function, DW_AT_prototyped) ||
-           !strstr(string_of(unit, DW_AT_producer), " -g1");
+static bool has_types(Dwarf_Die *function, const char *producer) {
+    return dwarf_hasattr_integrate(function, DW_AT_prototyped) || !strstr(producer, " -g1");
 }
 
 /* gcc lists its options, and the last -O counts. clang describes calls only when it optimises. */
-static bool is_optimised(Dwarf_Die *function, Dwarf_Die *unit) {
-    const char *producer = string_of(unit, DW_AT_producer);
+static bool is_optimised(Dwarf_Die *function, const char *producer) {
     if (dwarf_hasattr(function, DW_AT_inline) || !dwarf_hasattr(function, DW_AT_low_pc)) {
         return true;
     }
@@ -134,25 +145,24 @@ static bool is_optimised(Dwarf_Die *function, Dwarf_Die *unit) {
 
 static void visit_function(Dwarf_Die *die, const struct search *search) {
     const char *name = string_of(die, DW_AT_name);
-    Dwarf_Die unit;
     /* An instance with an origin repeats a definition that has its own entry. */
     if (!text_starts_with(name, search->prefix) || dwarf_hasattr(die, DW_AT_declaration) ||
-        dwarf_hasattr(die, DW_AT_abstract_origin) || !dwarf_diecu(die, &unit, NULL, NULL)) {
+        dwarf_hasattr(die, DW_AT_abstract_origin)) {
         return;
     }
+    uint64_t inlining = number_of(die, DW_AT_inline);
     const char *mangled = string_of(die, DW_AT_linkage_name);
     struct debug_function function = {
         .name = name,
         .symbol = *mangled ? mangled : name,
-        .folder = string_of(&unit, DW_AT_comp_dir),
-        .unit = string_of(&unit, DW_AT_name),
+        .folder = search->folder,
+        .unit = search->unit,
         .is_external = dwarf_hasattr_integrate(die, DW_AT_external),
         .is_method = dwarf_hasattr_integrate(die, DW_AT_object_pointer),
         .is_void_of_void = !returns_value(die) && !has_parameters(die),
-        .is_inlined = number_of(die, DW_AT_inline) == DW_INL_inlined ||
-                      number_of(die, DW_AT_inline) == DW_INL_declared_inlined,
-        .has_types = has_types(die, &unit),
-        .is_optimised = is_optimised(die, &unit),
+        .is_inlined = inlining == DW_INL_inlined || inlining == DW_INL_declared_inlined,
+        .has_types = has_types(die, search->producer),
+        .is_optimised = is_optimised(die, search->producer),
     };
     dwarf_lowpc(die, &function.address);
     const char *file = file_of(die, DW_AT_decl_file);
@@ -178,7 +188,13 @@ void debug_info_functions(Dwarf *debug_info, const char *prefix, debug_function_
     Dwarf_Die die;
     for (Dwarf_CU *unit = NULL; next_unit(debug_info, &unit, &die);) {
         Dwarf_Die whole = whole_unit(&die);
-        visit_children(&whole, &(struct search){prefix, visit, context}, 0);
+        struct search search = {prefix,
+                                visit,
+                                context,
+                                .folder = string_of(&whole, DW_AT_comp_dir),
+                                .unit = string_of(&whole, DW_AT_name),
+                                .producer = string_of(&whole, DW_AT_producer)};
+        visit_children(&whole, &search, 0);
     }
 }
 
@@ -207,7 +223,7 @@ static bool may_omit_statics(Dwarf_Die *unit) {
     Dwarf_Die die;
     FOR_EACH_CHILD(die, unit) {
         if (dwarf_tag(&die) == DW_TAG_subprogram && dwarf_hasattr(&die, DW_AT_low_pc) &&
-            is_optimised(&die, unit)) {
+            is_optimised(&die, string_of(unit, DW_AT_producer))) {
             return true;
         }
     }
@@ -285,7 +301,7 @@ static void find_calls(Dwarf_Die *scope, struct call_search *search, int depth) 
         int tag = dwarf_tag(&die);
         if (tag == DW_TAG_subprogram && dwarf_hasattr(&die, DW_AT_low_pc)) {
             search->has_code = true;
-            search->is_optimised |= is_optimised(&die, search->unit);
+            search->is_optimised |= is_optimised(&die, string_of(search->unit, DW_AT_producer));
         }
         if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site) {
             note_call(&die, search);

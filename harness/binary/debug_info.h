@@ -21,7 +21,7 @@ compilation_list debug_info_compilations(struct Dwarf *debug_info);
 bool debug_info_has_unit(struct Dwarf *debug_info, const char *source);
 
 /* Visits each source and header that its units name. A relative name starts in `folder`, which may
- * be relative too. */
+ * be relative too. Afterwards the handle knows no lines. */
 typedef void debug_file_visitor(const char *folder, const char *name, void *context);
 void debug_info_files(struct Dwarf *debug_info, debug_file_visitor *visit, void *context);
 

@@ -72,9 +72,11 @@ struct line_headers line_headers_isolate(Elf *elf) {
     return (struct line_headers){section, whole};
 }
 
-void line_headers_undo(struct line_headers headers) {
-    if (headers.section) {
-        free(headers.section->d_buf);
-        headers.section->d_buf = headers.whole;
+char *line_headers_undo(struct line_headers headers) {
+    if (!headers.section) {
+        return NULL;
     }
+    char *bytes = headers.section->d_buf;
+    headers.section->d_buf = headers.whole;
+    return bytes;
 }

@@ -10,9 +10,10 @@ struct line_headers {
     void *whole;
 };
 
-/* Until it is undone, each line table of the file seems to end with its header. libdw remembers
- * what it has read, so use a Dwarf handle that ends before that. */
+/* Until it is undone, each line table of the file seems to end with its header. */
 struct line_headers line_headers_isolate(Elf *elf);
-void line_headers_undo(struct line_headers headers);
+
+/* Returns the headers, or NULL. Free them after any Dwarf handle that has read them. */
+char *line_headers_undo(struct line_headers headers);
 
 #endif
