@@ -1,6 +1,7 @@
 #include "harness/build/parts.h"
 
 #include "harness/binary/image.h"
+#include "harness/build/edits.h"
 #include "harness/collect/inventory.h"
 #include "harness/collect/project.h"
 #include "harness/collect/routines.h"
@@ -113,7 +114,7 @@ static const struct inputs *inputs_of(const struct settings *settings, const cha
 /* What has changed since the object was compiled, or NULL. */
 static const char *find_newer(const struct search *search, const struct object *object,
                               const char *source) {
-    if (ingredient_is_newer(source, object->path, search->ingredients)) {
+    if (source_is_edited(search->settings, source, object->path, search->ingredients)) {
         return source;
     }
     if (ingredient_time(object->path) >= search->newest) {
@@ -122,13 +123,14 @@ static const char *find_newer(const struct search *search, const struct object *
     const struct inputs *inputs = inputs_of(search->settings, source);
     for (size_t i = 0; i < inputs->unsure.count; i++) {
         const char *header = inputs->unsure.items[i];
-        if (ingredient_is_newer(header, object->path, search->ingredients) &&
+        if (source_is_edited(search->settings, header, object->path, search->ingredients) &&
             object_names_file(object, header)) {
             return header;
         }
     }
-    return ingredient_is_newer(inputs->newest, object->path, search->ingredients) ? inputs->newest
-                                                                                  : NULL;
+    return source_is_edited(search->settings, inputs->newest, object->path, search->ingredients)
+               ? inputs->newest
+               : NULL;
 }
 
 /* Most builds mirror the folders of the sources. That spares reading the objects of namesakes. */
@@ -244,10 +246,10 @@ static void add_inputs(struct search *search, string_list paths) {
 }
 
 struct staleness parts_find_stale(const struct settings *settings, const char *binary,
-                                  const struct ingredients *ingredients, string_list guesses) {
+                                  const struct ingredients *ingredients) {
     struct search search = {.settings = settings, .binary = binary, .ingredients = ingredients};
     add_inputs(&search, ingredients->paths);
-    add_inputs(&search, guesses);
+    add_inputs(&search, ingredients->guesses);
     if (search.sources.count > 0) {
         inventory_add_folders_above(settings, binary);
         sort_inventory(inventory_of(settings));

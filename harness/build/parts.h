@@ -6,10 +6,9 @@
 #include "harness/build/stale.h"
 #include "harness/collect/ingredients.h"
 
-/* A part of the binary that is older than its source, or than a header which that includes.
- * `guesses` are further sources that the binary may hold. */
+/* A part of the binary that is older than its source, or than a header which that includes. */
 struct staleness parts_find_stale(const struct settings *settings, const char *binary,
-                                  const struct ingredients *ingredients, string_list guesses);
+                                  const struct ingredients *ingredients);
 
 /* Whether any object file or archive is older than a source that it is named after. */
 bool parts_may_be_stale(const struct settings *settings);

@@ -1,6 +1,7 @@
 #include "harness/build/stale.h"
 
 #include "harness/build/binaries.h"
+#include "harness/build/edits.h"
 #include "harness/build/guesses.h"
 #include "harness/build/parts.h"
 #include "harness/cache/folder.h"
@@ -15,10 +16,10 @@
 
 #include <unistd.h>
 
-static const char *find_newer(string_list paths, const char *binary,
+static const char *find_newer(const struct settings *settings, string_list paths,
                               const struct ingredients *ingredients) {
     for (size_t i = 0; i < paths.count; i++) {
-        if (ingredient_is_newer(paths.items[i], binary, ingredients)) {
+        if (source_is_edited(settings, paths.items[i], ingredients->binary, ingredients)) {
             return paths.items[i];
         }
     }
@@ -27,14 +28,14 @@ static const char *find_newer(string_list paths, const char *binary,
 
 struct staleness staleness_of(const struct settings *settings, const char *binary) {
     struct ingredients ingredients = ingredients_of(settings, binary);
-    const char *newer = find_newer(ingredients.paths, binary, &ingredients);
+    ingredients.guesses = guesses_of(settings, binary, &ingredients);
+    const char *newer = find_newer(settings, ingredients.paths, &ingredients);
     if (newer) {
         return (struct staleness){binary, newer, string_list_has(ingredients.doubted, newer)};
     }
-    string_list guesses = guesses_of(settings, binary, &ingredients);
-    newer = find_newer(guesses, binary, &ingredients);
+    newer = find_newer(settings, ingredients.guesses, &ingredients);
     return newer ? (struct staleness){binary, newer, .is_guess = true}
-                 : parts_find_stale(settings, binary, &ingredients, guesses);
+                 : parts_find_stale(settings, binary, &ingredients);
 }
 
 /* What the runner has compiled is current, but `libs` may have brought in old code. */
@@ -44,7 +45,7 @@ static struct staleness staleness_of_own_build(const struct settings *settings,
         return (struct staleness){0};
     }
     struct ingredients ingredients = ingredients_of(settings, binary);
-    return parts_find_stale(settings, binary, &ingredients, (string_list){0});
+    return parts_find_stale(settings, binary, &ingredients);
 }
 
 struct finding {

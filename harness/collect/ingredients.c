@@ -8,7 +8,6 @@
 #include "harness/collect/symbol_names.h"
 #include "harness/paths.h"
 #include "runtime/platform/file_times.h"
-#include "runtime/support/clock.h"
 #include "runtime/support/files.h"
 #include "runtime/support/map.h"
 #include "runtime/support/text.h"
@@ -17,15 +16,6 @@
 #include <stdlib.h>
 #include <sys/param.h>
 #include <unistd.h>
-
-/* A file may be dated this much too early. */
-#define CLOCK_TICK (4 * MILLISECOND)
-
-/* Most linkers spend longer than the first on its output. Copies take less than the others. */
-#define LINKING MILLISECOND
-#define COPYING_A_BINARY (3 * MILLISECOND)
-#define COPYING_A_FILE (20 * MILLISECOND)
-#define COPYING_A_PROJECT (5000 * MILLISECOND)
 
 enum {
     MOST_INCLUDED = 2000
@@ -57,56 +47,6 @@ int64_t ingredient_time(const char *source) {
         *time = file_times_of(source).modified;
     }
     return *time;
-}
-
-/* Some linkers are as quick as a copy. But a copy's sources are new, and no compiler has read them.
- * A lone source shows neither once it is replaced, so there the time is taken strictly. */
-static bool seems_copied(const struct ingredients *ingredients) {
-    struct file_times binary = file_times_of(ingredients->binary);
-    /* GNU ld, the slowest, changes the mode of its output after writing it. A copy does not. */
-    int64_t writing = binary.changed == binary.modified ? COPYING_A_BINARY : LINKING;
-    bool seems = binary.changed - binary.born <
-                 (ingredients->paths.count > 1 ? writing + CLOCK_TICK : LINKING);
-    for (size_t i = 0; i < ingredients->paths.count && seems; i++) {
-        struct file_times source = file_times_of(ingredients->paths.items[i]);
-        seems = source.changed > binary.born - COPYING_A_PROJECT &&
-                (source.accessed <= source.changed || source.accessed > binary.born);
-    }
-    return seems;
-}
-
-static bool is_copy(const struct ingredients *ingredients) {
-    static struct map answers;
-    bool *answer = NULL;
-    if (MAP_MAKE(&answer, lasting, &answers, ingredients->binary)) {
-        *answer =
-            ingredients->is_placed ? ingredients->move.from != NULL : seems_copied(ingredients);
-    }
-    return *answer;
-}
-
-/* A checkout or a copy writes its files in any order, so there a newer source need not be an edited
- * one. The original decides if it is still as it was; else the source must have arrived with the
- * binary, and not have been written to since. */
-static bool came_along(const char *source, const struct ingredients *ingredients,
-                       struct file_times binary) {
-    struct move move = ingredients->move;
-    if (!is_copy(ingredients)) {
-        return false;
-    }
-    const char *original = move_apply((struct move){move.to, move.from}, source);
-    if (!text_equal(original, source) && file_times_of(original).modified <= binary.modified) {
-        return files_are_same(original, source, LARGEST_SOURCE);
-    }
-    struct file_times times = file_times_of(source);
-    return (times.born == 0 || llabs(times.modified - times.born) < COPYING_A_FILE) &&
-           times.modified < binary.changed + COPYING_A_PROJECT;
-}
-
-bool ingredient_is_newer(const char *source, const char *built,
-                         const struct ingredients *ingredients) {
-    return ingredient_time(source) > ingredient_time(built) &&
-           !came_along(source, ingredients, file_times_of(built));
 }
 
 /* The compiler may have reached the project through a link. */

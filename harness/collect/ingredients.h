@@ -13,6 +13,7 @@ struct ingredients {
     const char *binary;
     string_list paths;   /* absolute, in the project */
     string_list doubted; /* those of them that may only share a name or functions with its own */
+    string_list guesses; /* further files that it may have; none until build/guesses.c is asked */
     bool lacks_names;    /* of its sources, so it may have others */
     bool is_placed;      /* it tells where it was compiled */
     struct move move;    /* from there to here */
@@ -31,10 +32,6 @@ void ingredients_note(const struct settings *settings, const char *binary,
 
 /* When it was last modified. */
 int64_t ingredient_time(const char *source);
-
-/* Whether the source was edited after the binary, or a part of it, was `built`. */
-bool ingredient_is_newer(const char *source, const char *built,
-                         const struct ingredients *ingredients);
 
 /* Adds the source and the project's headers that it includes, but none that is there already. */
 void ingredients_add_included(string_list *paths, const struct settings *settings,

@@ -87,13 +87,67 @@ TEST(test_a_copy_is_stale_only_once_it_is_edited, project) {
     ASSERT_STATUS(RUNNER(copy), 2);
 }
 
+static void require_noted_readings(const struct project *project, const char *name) {
+    const char *is_unread = "test $(stat -c %.9X \"$0\") = $(stat -c %.9W \"$0\")";
+    if (RUN(project, "sh", "-c", is_unread, name)->status == 0) {
+        SKIP("this file system does not note readings");
+    }
+}
+
+PARAMS(struct recipe, origin, {.id = "unknown", "-g0"}, {.id = "gone", "-g"});
+
+/* A built project with no original to compare with, in which the binary comes first. */
+static const struct project *copy_of(const struct project *project, struct recipe origin,
+                                     const char *copying_sources) {
+    build(project, formatted("%s test_ring.c src/ring.c -o build/test_ring.so" TINE " %s", CC,
+                             origin.command));
+    const struct project *copy = project_new();
+    ASSERT_STATUS(project_shell(copy, "from='%s'; cp -r $from/build .; %s; rm -r $from/*",
+                                project->folder, copying_sources),
+                  0);
+    return copy;
+}
+
+TEST(test_a_source_that_is_replaced_after_a_copy_has_ended_is_edited, project, origin) {
+    const struct project *copy = copy_of(project, origin, "cp -r $from/src $from/inc* $from/*.c .");
+    const struct run *run = project_shell(copy, "sleep 0.3; sed -i s/8/9/ include/size.h; runner");
+    ASSERT_STATUS(run, 2);
+    ASSERT_OUTPUT(run, "is older than include/size.h");
+}
+
+TEST(test_sources_that_are_replaced_after_a_copy_has_run_are_edited, project, origin) {
+    const struct project *copy =
+        copy_of(project, origin, "sleep 0.3; cp -r $from/src $from/inc* $from/*.c .");
+    ASSERT_SUMMARY(RUNNER(copy), "1 passed");
+    require_noted_readings(copy, "build/test_ring.so");
+    ASSERT_STATUS(project_shell(copy, "sleep 0.01; sed -i s/8/9/ */*.[ch] *.c; runner"), 2);
+}
+
+TEST(test_a_copy_may_spend_long_on_other_files, project, origin) {
+    const struct project *copy = copy_of(project, origin,
+                                         "cp -r $from/inc* .; (echo; sleep 0.3; echo) >large.dat; "
+                                         "cp -r $from/src $from/*.c .");
+    ASSERT_SUMMARY(RUNNER(copy), "1 passed");
+}
+
+TEST(test_a_replaced_source_is_edited_though_a_copy_names_no_other, project) {
+    project_write(project, "ring.c", "int size(void) { return 8; }\n");
+    project_write(project, "other.c", "int other(void) { return 0; }\n");
+    project_write(project, "checks.c",
+                  "#include <assert.h>\nint size(void);\n"
+                  "void test_size(void) { assert(size() == 8); }\n");
+    const struct project *copy = project_new();
+    ASSERT_STATUS(project_shell(project, CC "-s *.c -o test_a.so; cp *.c *.so '%s'", copy->folder),
+                  0);
+    const struct run *run = project_shell(copy, "sleep 0.3; sed -i s/8/9/ ring.c; runner");
+    ASSERT_STATUS(run, 2);
+    ASSERT_OUTPUT(run, "is older than ring.c");
+}
+
 /* As lld writes it, and as `sed -i` and many editors save. */
 TEST(test_a_binary_that_was_written_at_once_is_no_copy_if_its_sources_were_read, project) {
     build(project, "sleep 0.03; " CC "test_ring.c src/ring.c -o made" TINE " -g0");
-    if (project_shell(project, "test $(stat -c %%.9X src/ring.c) = $(stat -c %%.9W src/ring.c)")
-            ->status == 0) {
-        SKIP("this file system does not note readings");
-    }
+    require_noted_readings(project, "src/ring.c");
     const struct run *run =
         project_shell(project, "sleep 0.03; cat made >build/test_ring.so; sleep 0.03; sed -i "
                                "s/8/9/ include/size.h; runner");
@@ -190,6 +244,17 @@ TEST(test_a_program_without_names_is_known_by_its_calls, project, nameless) {
     ASSERT_SUMMARY(RUNNER(project), "1 passed");
     edit(project, "src/inner.c");
     ASSERT_OUTPUT(RUNNER(project), "bin/test_a is older than src/inner.c");
+}
+
+TEST(test_a_program_without_names_is_no_copy_if_its_sources_were_read, project, nameless) {
+    project_write(project, "src/inner.c", "int inner(void) { return 0; }\n");
+    project_write(project, "tests/all.c", "int inner(void);\nint main(void) { return inner(); }\n");
+    ASSERT_STATUS(project_shell(project, "sleep 0.03; cc %s */*.c -o made", nameless), 0);
+    require_noted_readings(project, "tests/all.c");
+    const struct run *run =
+        project_shell(project, "sleep 0.03; cp made all; sleep 0.03; sed -i s/0/1/ src/inner.c; "
+                               "runner all");
+    ASSERT_OUTPUT(run, "all is older than src/inner.c");
 }
 
 TEST(test_a_program_without_names_is_known_by_its_variables, project, nameless) {
