@@ -95,11 +95,9 @@ static period_list writings_under(const char *folder) {
     return writings;
 }
 
-/* The periods in which the project's files were written without a pause. */
-static period_list bursts_of(const struct settings *settings) {
-    static period_list bursts;
-    period_list writings =
-        bursts.count == 0 ? writings_under(project_folder(settings)) : (period_list){0};
+/* The periods in which files were written without a pause. */
+static period_list bursts_of(period_list writings) {
+    period_list bursts = {0};
     for (size_t i = 0; i < writings.count; i++) {
         struct period *last = bursts.count > 0 ? &bursts.items[bursts.count - 1] : NULL;
         if (last && writings.items[i].start < last->end + PAUSE) {
@@ -115,7 +113,10 @@ static bool has_pause(const struct settings *settings, struct period period) {
     if (period.end - period.start < PAUSE) {
         return false;
     }
-    period_list bursts = bursts_of(settings);
+    static period_list bursts;
+    if (bursts.count == 0) {
+        bursts = bursts_of(writings_under(project_folder(settings)));
+    }
     for (size_t i = 0; i < bursts.count; i++) {
         if (bursts.items[i].start <= period.start && period.end <= bursts.items[i].end) {
             return false;

@@ -22,7 +22,6 @@ static struct {
 
 struct search {
     const struct settings *settings;
-    const char *binary;
     const struct ingredients *ingredients;
     string_list sources;
     int64_t newest;
@@ -182,7 +181,7 @@ static bool have_same_symbol(const struct share *left, const struct share *right
  */
 static bool is_outdone(const struct search *search, struct candidate old,
                        struct candidate current) {
-    const char *binary = search->binary;
+    const char *binary = search->ingredients->binary;
     if (path_nearness(current.object->path, binary) > path_nearness(old.object->path, binary) &&
         (current.share.is_unknown || inventory_is_of_other_build(old.object->path, binary))) {
         return true;
@@ -221,7 +220,7 @@ static struct staleness examine_source(struct search *search, const char *source
                                 ? NULL
                                 : find_newer(search, object, source);
         if (newer && !search->image) {
-            search->image = image_open(search->binary);
+            search->image = image_open(search->ingredients->binary);
         }
         if (!newer || !search->image) {
             continue;
@@ -245,13 +244,13 @@ static void add_inputs(struct search *search, string_list paths) {
     }
 }
 
-struct staleness parts_find_stale(const struct settings *settings, const char *binary,
+struct staleness parts_find_stale(const struct settings *settings,
                                   const struct ingredients *ingredients) {
-    struct search search = {.settings = settings, .binary = binary, .ingredients = ingredients};
+    struct search search = {.settings = settings, .ingredients = ingredients};
     add_inputs(&search, ingredients->paths);
     add_inputs(&search, ingredients->guesses);
     if (search.sources.count > 0) {
-        inventory_add_folders_above(settings, binary);
+        inventory_add_folders_above(settings, ingredients->binary);
         sort_inventory(inventory_of(settings));
     }
     struct staleness found = {0};

@@ -7,7 +7,7 @@
 #include "harness/collect/ingredients.h"
 
 /* A part of the binary that is older than its source, or than a header which that includes. */
-struct staleness parts_find_stale(const struct settings *settings, const char *binary,
+struct staleness parts_find_stale(const struct settings *settings,
                                   const struct ingredients *ingredients);
 
 /* Whether any object file or archive is older than a source that it is named after. */

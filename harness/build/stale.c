@@ -35,7 +35,7 @@ struct staleness staleness_of(const struct settings *settings, const char *binar
     }
     newer = find_newer(settings, ingredients.guesses, &ingredients);
     return newer ? (struct staleness){binary, newer, .is_guess = true}
-                 : parts_find_stale(settings, binary, &ingredients);
+                 : parts_find_stale(settings, &ingredients);
 }
 
 /* What the runner has compiled is current, but `libs` may have brought in old code. */
@@ -45,7 +45,7 @@ static struct staleness staleness_of_own_build(const struct settings *settings,
         return (struct staleness){0};
     }
     struct ingredients ingredients = ingredients_of(settings, binary);
-    return parts_find_stale(settings, binary, &ingredients);
+    return parts_find_stale(settings, &ingredients);
 }
 
 struct finding {
