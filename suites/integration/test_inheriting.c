@@ -123,7 +123,12 @@ static const char redirecting[] = SOURCE(
     }
     FIXTURE(int, inner, module, redirected) { return 0; }
     PARAMS(int, row, 1, 2, 3, 4, 5, 6);
-    TEST(test_filters, inner, row) { ASSERT_EQ(getchar(), 'a'); printf("row %d\n", row); });
+    TEST(test_filters, inner, row) {
+        ASSERT_EQ(getchar(), 'a');
+        printf("row %d", row);
+        usleep(20000); /* the others would get into a line that was written in parts */
+        printf("\n");
+    });
 
 static const char talking[] = "#include <sys/socket.h>\n" SOURCE(
     static int out[2];

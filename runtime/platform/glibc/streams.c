@@ -13,7 +13,8 @@ enum {
     LARGE_BUFFER = 4 << 20,
     /* Among a stream's flags. */
     HAS_USERS_BUFFER = 1,
-    IS_UNBUFFERED = 2
+    IS_UNBUFFERED = 2,
+    IS_WRITING = 0x800
 };
 
 extern FILE *_IO_list_all;
@@ -60,8 +61,10 @@ void streams_enlarge_buffers(int fd) {
         if (stream->_fileno == fd && !is_chosen && !__freadable(stream) && stream->_mode <= 0) {
             /* If either call fails, the old buffer serves. Untouched pages cost nothing. */
             char *buffer = memory_map(LARGE_BUFFER, MAP_PRIVATE);
-            if (buffer) {
-                (void)setvbuf(stream, buffer, _IOFBF, LARGE_BUFFER);
+            if (buffer && setvbuf(stream, buffer, _IOFBF, LARGE_BUFFER) == 0) {
+                /* Else a stream that has written takes the new buffer to be full, and flushes it
+                 * within the next line. */
+                stream->_flags &= ~IS_WRITING;
             }
         }
     }
