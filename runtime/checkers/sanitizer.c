@@ -5,6 +5,7 @@
 #include "runtime/checkers/checkers.h"
 #include "runtime/checkers/heap.h"
 #include "runtime/checkers/reach.h"
+#include "runtime/platform/processor.h"
 #include "runtime/support/text.h"
 
 #include <errno.h>
@@ -144,7 +145,6 @@ void sanitizer_excuse(bool is_excused) {
     }
 }
 
-/* A pointer that a finished function left on the stack would hide a leak. */
 static __attribute__((noinline, no_sanitize("address"))) void wipe_stale_stack(void) {
     char stale[STALE_STACK];
     explicit_bzero(stale, sizeof stale);
@@ -158,6 +158,8 @@ bool sanitizer_finds_leaks(bool is_charged) {
     if (has_usual_roots && reach_finds_every_block()) {
         return false;
     }
+    /* A pointer that a finished function left in a register or on the stack would hide a leak. */
+    processor_clear_vectors();
     wipe_stale_stack();
     is_muted = !is_charged;
     is_searching = true;

@@ -19,6 +19,9 @@ void processor_undo_call(ucontext_t *context);
 uint64_t processor_save_flushing(void);
 void processor_restore_flushing(uint64_t saved);
 
+/* Zeroes the vector registers, as far as a call may change them. */
+void processor_clear_vectors(void);
+
 enum relocation_kind {
     RELOCATION_OTHER,
     RELOCATION_SLOT,   /* an entry of the global offset table */

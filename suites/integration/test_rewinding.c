@@ -133,9 +133,9 @@ MARK(test_each_leak_is_charged_to_its_own_case, slow);
 TEST(test_each_leak_is_charged_to_its_own_case, leak_checker) {
     const struct run *run =
         RUNNER(project_with_subject("test_leaking.so", "leaking.c", leak_checker), "-j", "1", "-q");
-    ASSERT_SUMMARY(run, "13 failed, 44 passed");
-    ASSERT_EQ(run_count(run, "FAILED test_leaking.so::test_loses_"), 13);
-    ASSERT_EQ(run_count(run, "[2] - "), 13);
+    ASSERT_SUMMARY(run, "14 failed, 46 passed");
+    ASSERT_EQ(run_count(run, "FAILED test_leaking.so::test_loses_"), 14);
+    ASSERT_EQ(run_count(run, "[2] - "), 14);
     ASSERT_NO_OUTPUT(run, "crashed");
 }
 

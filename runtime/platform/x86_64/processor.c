@@ -3,6 +3,7 @@
 #include <elf.h>
 #include <stdbool.h>
 #include <string.h>
+#include <sys/platform/x86.h>
 
 #define FLUSHING_BITS UINT64_C(0x8040) /* FTZ for results, and DAZ for operands */
 
@@ -33,6 +34,22 @@ uint64_t processor_save_flushing(void) {
 
 void processor_restore_flushing(uint64_t saved) {
     __builtin_ia32_ldmxcsr((unsigned)((__builtin_ia32_stmxcsr() & ~FLUSHING_BITS) | saved));
+}
+
+/* As a call of its own, it need not tell the compiler which registers it changes. */
+__attribute__((noinline)) void processor_clear_vectors(void) {
+    if (CPU_FEATURE_ACTIVE(AVX512F)) {
+        __asm__ volatile(".irp n,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
+                         "    vpxord %zmm\\n, %zmm\\n, %zmm\\n\n"
+                         ".endr");
+    }
+    if (CPU_FEATURE_ACTIVE(AVX)) {
+        __asm__ volatile("vzeroall");
+    } else {
+        __asm__ volatile(".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\n"
+                         "    pxor %xmm\\n, %xmm\\n\n"
+                         ".endr");
+    }
 }
 
 enum relocation_kind processor_relocation_kind(uint32_t type) {

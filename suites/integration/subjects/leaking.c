@@ -84,6 +84,19 @@ static void poison_the_pointer(struct node *node) {
     }
 }
 
+/* libc copies through the widest vector registers, of which little else uses so many. */
+static void lose_after_copying(size_t count) {
+    struct node **table = calloc(2 * count, sizeof(struct node *));
+    ASSERT(table);
+    table[0] = new_node(NULL);
+    for (size_t i = 1; i < count; i++) {
+        table[i] = table[0];
+    }
+    void *(*volatile copy)(void *, const void *, size_t) = memcpy;
+    copy(table + count, table, count * sizeof(struct node *));
+    free(table);
+}
+
 static void allocate_often(void) {
     for (int i = 0; i < 150000; i++) {
         free(new_node(NULL));
@@ -103,6 +116,7 @@ WAY(loses_all_but_the_end, chain->next->next = new_node(NULL) + 1)
 WAY(loses_a_poisoned_pointer, poison_the_pointer(chain->next))
 WAY(loses_a_block_in_a_mapping, keep_in_a_mapping(false))
 WAY(loses_a_block_in_a_thread, lose_in_a_thread())
+WAY(loses_a_block_whose_address_was_copied, lose_after_copying(32))
 WAY(loses_a_block_after_very_many, (allocate_often(), new_node(NULL)))
 
 WAY(keeps_a_block_in_a_fixture, chain->next = new_node(chain->next))
