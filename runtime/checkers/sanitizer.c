@@ -145,6 +145,7 @@ void sanitizer_excuse(bool is_excused) {
     }
 }
 
+/* A pointer that a finished function left on the stack would hide a leak. */
 static __attribute__((noinline, no_sanitize("address"))) void wipe_stale_stack(void) {
     char stale[STALE_STACK];
     explicit_bzero(stale, sizeof stale);
@@ -158,8 +159,7 @@ bool sanitizer_finds_leaks(bool is_charged) {
     if (has_usual_roots && reach_finds_every_block()) {
         return false;
     }
-    /* A pointer that a finished function left in a register or on the stack would hide a leak. */
-    processor_clear_vectors();
+    processor_clear_scratch();
     wipe_stale_stack();
     is_muted = !is_charged;
     is_searching = true;

@@ -19,8 +19,9 @@ void processor_undo_call(ucontext_t *context);
 uint64_t processor_save_flushing(void);
 void processor_restore_flushing(uint64_t saved);
 
-/* Zeroes the vector registers, as far as a call may change them. */
-void processor_clear_vectors(void);
+/* Zeroes the general and vector registers that a call may change. A leak checker would take an
+ * address that is left in one for a pointer to its block. */
+void processor_clear_scratch(void);
 
 enum relocation_kind {
     RELOCATION_OTHER,

@@ -180,6 +180,22 @@ TEST(test_valgrind_in_wide_fixtures, project) {
     check_valgrind(project, memory_errors_in_fixtures, COUNT_OF(memory_errors_in_fixtures));
 }
 
+#ifdef __x86_64__
+TEST(test_valgrind_finds_a_leak_whose_address_is_left_in_a_register, project) {
+    skip_if_sanitized("valgrind cannot run it");
+    project_build(
+        project, "test_a.so",
+        "#include <stdlib.h>\n#include <tine.h>\n"
+        "TEST(test_a) {\n"
+        "    __asm__ volatile(\".irp n,8,9,10,11; mov %0, %%r\\\\n; .endr\"\n"
+        "                     : : \"a\"(malloc(33)) : \"r8\", \"r9\", \"r10\", \"r11\");\n"
+        "}\n");
+    const struct run *run = RUNNER(project, "--valgrind");
+    ASSERT_SUMMARY(run, "1 failed");
+    ASSERT_OUTPUT(run, "33 bytes in 1 blocks are definitely lost");
+}
+#endif
+
 TEST(test_valgrind_takes_a_run_path, project) {
     skip_if_sanitized("valgrind cannot run it");
     project_write(project, "one.c", "int one(void) { return 1; }\n");

@@ -44,12 +44,15 @@ void processor_restore_flushing(uint64_t saved) {
 
 /* As a call of its own, it need not tell the compiler which registers it changes. The lower halves
  * of v8 to v15 are the caller's, and a move to one zeroes its upper half. */
-__attribute__((noinline)) void processor_clear_vectors(void) {
+__attribute__((noinline)) void processor_clear_scratch(void) {
     __asm__ volatile(".irp n,0,1,2,3,4,5,6,7,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
                      "    movi v\\n\\().2d, #0\n"
                      ".endr\n"
                      ".irp n,8,9,10,11,12,13,14,15\n"
                      "    fmov d\\n, d\\n\n"
+                     ".endr\n"
+                     ".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17\n"
+                     "    mov x\\n, #0\n"
                      ".endr");
 }
 

@@ -37,7 +37,7 @@ void processor_restore_flushing(uint64_t saved) {
 }
 
 /* As a call of its own, it need not tell the compiler which registers it changes. */
-__attribute__((noinline)) void processor_clear_vectors(void) {
+__attribute__((noinline)) void processor_clear_scratch(void) {
     if (CPU_FEATURE_ACTIVE(AVX512F)) {
         __asm__ volatile(".irp n,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
                          "    vpxord %zmm\\n, %zmm\\n, %zmm\\n\n"
@@ -50,6 +50,9 @@ __attribute__((noinline)) void processor_clear_vectors(void) {
                          "    pxor %xmm\\n, %xmm\\n\n"
                          ".endr");
     }
+    __asm__ volatile(".irp name,rax,rcx,rdx,rsi,rdi,r8,r9,r10,r11\n"
+                     "    xor %\\name, %\\name\n"
+                     ".endr");
 }
 
 enum relocation_kind processor_relocation_kind(uint32_t type) {
