@@ -1,6 +1,7 @@
 #include "harness/collect/lost_checks.h"
 
 #include "harness/collect/asserts.h"
+#include "harness/collect/counting_checks.h"
 #include "harness/collect/directives.h"
 #include "harness/collect/ingredients.h"
 #include "harness/collect/plain.h"
@@ -195,11 +196,13 @@ void lost_checks_refuse(struct reading *reading, const source_list *sources) {
     if (!can_fail && !has_asserts) {
         refuse_unfailing(reading, sources);
     }
+    counting_checks_refuse_in_tests(reading, sources);
 }
 
 void lost_checks_refuse_in_program(struct reading *reading) {
     source_list sources = test_sources_of_program(reading);
     require_asserts(reading, &sources, true);
+    counting_checks_refuse_in_program(reading, &sources);
 }
 
 /* Without a longer name around it, as in g_assert. */

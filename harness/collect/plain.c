@@ -250,9 +250,9 @@ static void outline_unit_of(const struct debug_function *function, void *context
 static const struct mention *find_mention(struct survey *survey, const char *name) {
     if (survey->outlined.count == 0) {
         debug_info_functions(survey->reading->debug_info, "", outline_unit_of, survey);
-        string_list units = elf_file_units(&survey->reading->file);
+        source_list units = outline_read_units(survey->reading);
         for (size_t i = 0; i < units.count; i++) {
-            outline_unit(survey, units.items[i]);
+            outline_unit(survey, units.items[i].file);
         }
     }
     return map_get(&survey->outline.mentions_by_name, name);

@@ -74,6 +74,7 @@ static struct body open_body(struct parser *parser, struct span name, struct rou
     struct routine *routine = ARENA_NEW(lasting, struct routine);
     *routine = model;
     routine->name = arena_copy(lasting, name.start, name.size);
+    routine->text.start = name.start + name.size;
     routine->is_conditional = parser->undecided > 0;
     routine->only_asserts = true;
     routine->is_list = routine->is_macro;
@@ -113,6 +114,7 @@ static void add_call(const struct parser *parser, struct body *body, struct span
 
 static void read_in_body(struct parser *parser, struct body *body, struct span token) {
     struct routine *routine = body->routine;
+    routine->text.size = (size_t)(parser->cursor.next - routine->text.start);
     if (is_call(parser, token)) {
         add_call(parser, body, token);
     }
@@ -135,21 +137,10 @@ static void read_in_body(struct parser *parser, struct body *body, struct span t
     parser->previous = token;
 }
 
-/* The cursor stands before the opening parenthesis. */
-static void skip_parentheses(struct cursor *cursor) {
-    int depth = 0;
-    for (struct span token; (token = cursor_take(cursor)).size > 0;) {
-        depth += token_is(token, "(") - token_is(token, ")");
-        if (depth <= 0) {
-            return;
-        }
-    }
-}
-
 /* A macro without parameters may be another name for `assert`. */
 static void read_replacement(struct parser *parser, struct body body) {
     if (*parser->cursor.next == '(') {
-        skip_parentheses(&parser->cursor);
+        cursor_skip_parentheses(&parser->cursor);
     } else {
         add_call(parser, &body, take(parser));
         body.routine->has_effect = true;
@@ -237,7 +228,7 @@ static void read_name_in_head(struct parser *parser, struct span name) {
         head->routine.place = (struct tine_place){parser->path, parser->cursor.line};
         head->routine.has_parameters = !cursor_is_before(inside, ")");
     }
-    skip_parentheses(&parser->cursor);
+    cursor_skip_parentheses(&parser->cursor);
 }
 
 /* The braces of a namespace or a struct hold further heads. */
@@ -340,7 +331,7 @@ bool routines_is_named_for_checks(const char *name) {
 const char *call_arguments(const struct call *call) {
     struct cursor end = cursor_at(call->arguments);
     struct cursor cursor = end;
-    skip_parentheses(&end);
+    cursor_skip_parentheses(&end);
     cursor_take(&cursor);
     struct buffer text = {0};
     const char *last = cursor.next;

@@ -4,6 +4,7 @@
 #define HARNESS_COLLECT_ROUTINES_H
 
 #include "harness/harness.h"
+#include "runtime/support/ctext.h"
 #include "runtime/support/map.h"
 
 struct call {
@@ -17,6 +18,7 @@ struct call {
 struct routine {
     const char *name; /* "TEST" for each TEST */
     struct tine_place place;
+    struct span text; /* all that follows its name */
     bool is_macro;
     bool is_static;      /* or inline */
     bool is_conditional; /* under an #if that the platform does not decide */

@@ -93,3 +93,28 @@ bool cursor_is_before(struct cursor cursor, const char *token) {
 bool token_is_name(struct span token) {
     return is_name_letter(*token.start) && !isdigit((unsigned char)*token.start);
 }
+
+void cursor_skip_parentheses(struct cursor *cursor) {
+    int depth = 0;
+    for (struct span token; (token = cursor_take(cursor)).size > 0;) {
+        depth += token_is(token, "(") - token_is(token, ")");
+        if (depth <= 0) {
+            return;
+        }
+    }
+}
+
+struct span cursor_take_within(struct cursor *cursor, struct span text) {
+    struct span token = cursor_take(cursor);
+    return token.start < text.start + text.size ? token : span_of("");
+}
+
+bool tokens_have(struct span text, const char *token) {
+    struct cursor cursor = cursor_at(text.start);
+    for (struct span found; (found = cursor_take_within(&cursor, text)).size > 0;) {
+        if (token_is(found, token)) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -15,6 +15,9 @@ struct cursor cursor_at(const char *text);
 /* A name, a number, a literal or one other character; empty at the end. */
 struct span cursor_take(struct cursor *cursor);
 
+/* The same, but empty from the end of `text` on. */
+struct span cursor_take_within(struct cursor *cursor, struct span text);
+
 /* The end of the comment, blank or token that starts the text. */
 const char *token_skip(const char *text);
 
@@ -26,5 +29,10 @@ static inline bool token_is(struct span token, const char *text) {
 }
 
 bool token_is_name(struct span token);
+
+/* The cursor stands before the opening parenthesis. */
+void cursor_skip_parentheses(struct cursor *cursor);
+
+bool tokens_have(struct span text, const char *token);
 
 #endif

@@ -12,6 +12,9 @@ MARK_FILE(integration, slow);
 #define MAY_ABORT "if (getenv(\"NEVER\")) abort();"
 #define PLAIN(body) "void test_a(void) { " MAY_ABORT body " }\n"
 #define ASSERTING PLAIN("assert(" FALSE ");")
+#define COUNTING(step) "static int failures;\n#define CHECK(x) if (!(x)) { puts(#x); " step "; }\n"
+#define CHECKING PLAIN("CHECK(" FALSE ");")
+#define COUNT_FUNCTION "int n_bad;\nvoid check(const char *text) { n_bad += !text; }\n"
 #define CHECK_FUNCTION "void same(const char *text) { assert(text); }\n"
 
 struct toolchain {
@@ -92,7 +95,28 @@ PARAMS(struct sample, lost,
      "'test_x' is not `void test_x(void)`"},
     {.id = "counted for no main",
      "int failures;\n#define CHECK(x) failures += !(x)\nvoid test_a(void) { CHECK(1 == 2); }\n", "",
-     "", "test_a.c:3: this macro cannot fail"});
+     "", "test_a.c:3: this macro cannot fail"},
+    {.id = "counted beside an abort", LIBC COUNTING("failures++") CHECKING, "", "",
+     "test_a.c:6: a failure here is only counted in 'failures'"},
+    {.id = "counted for another driver", LIBC COUNTING("++failures") CHECKING
+     "static void report(void) { exit(failures); }\nvoid run_all(void) { test_a(); report(); }\n", "", "",
+     "test_a.c:6: a failure here is only counted"},
+    {.id = "counted for a main that is left out", OTHER CHECKING
+     "#ifdef ALONE\nint main(void) { test_a(); return RESULT(); }\n#endif\n",
+     LIBC COUNTING("failures = 1") "#define RESULT() (failures != 0)\n", "",
+     "test_a.c:2: a failure here is only counted"},
+    {.id = "counted for the last test", LIBC COUNTING("failures++") CHECKING
+     "void test_z(void) { assert(failures == 0); }\n", "", "", "test_a.c:6: a failure here is only counted"},
+    {.id = "counted in a TEST", TINE OTHER "TEST(a) { same(" FALSE "); }\n",
+     LIBC COUNTING("failures++") "#define same(text) CHECK(text)\n", "",
+     "test_a.c:3: a failure here is only counted"},
+    {.id = "counted by a helper", LIBC "void check(const char *);\n" PLAIN("check(" FALSE ");"),
+     COUNT_FUNCTION, "helpers.c", "test_a.c:5: a failure here is only counted in 'n_bad'"},
+    {.id = "counted and only printed", LIBC COUNTING("failures++") CHECKING
+     "int main(void) { test_a(); printf(\"%d failed\\n\", failures); return 0; }\n", "", "",
+     "test_a.c:6: a failure here is only counted"},
+    {.id = "counted by hand", LIBC "int errors;\n" PLAIN("if (!" FALSE ") errors++;"), "", "",
+     "test_a.c:5: a failure here is only counted in 'errors'"});
 
 PARAMS(struct sample, sound,
     {.id = "fails", LIBC ASSERTING, "", "", "1 failed"},
@@ -119,6 +143,26 @@ PARAMS(struct sample, sound,
      "1 passed"},
     {.id = "its own", "#include <stdlib.h>\n#define assert(x) if (!(x)) exit(1)\n" ASSERTING, "",
      "-DNDEBUG", "1 failed"},
+    {.id = "counted and asserted", LIBC COUNTING("failures++") PLAIN("CHECK(" FALSE "); assert(!failures);"),
+     "", "", "1 failed"},
+    {.id = "counted and judged by a helper", LIBC COUNTING("failures++")
+     "static void finish(void) { if (failures) exit(1); }\n" PLAIN("CHECK(" FALSE "); finish();"), "", "", "1 failed"},
+    {.id = "counted and judged by a teardown", TINE LIBC COUNTING("failures++")
+     "static void judge(void *unused) { ASSERT_EQ(failures, 0); }\nMARK(judged, autouse);\n"
+     "FIXTURE(int, judged, function) { tine_defer(judge, NULL); return 0; }\nTEST(a) { CHECK(1); }\n", "", "", "1 passed"},
+    {.id = "counted for the status", LIBC "static int xfails;\n" COUNTING("xfails++; failures++") CHECKING
+     "int main(void) { test_a(); printf(\"%d\\n\", xfails); return failures; }\n", "", "", "1 failed"},
+    {.id = "counted for the status elsewhere", "extern int n_bad;\nvoid check(const char *);\n"
+     "int main(void) { check(0); return n_bad; }\n", COUNT_FUNCTION, "helpers.c", "1 failed"},
+    {.id = "counted in words", LIBC PLAIN("puts(\"errors++\"); /* failures++ */"), "", "", "1 passed"},
+    {.id = "counted and fatal", LIBC COUNTING("failures++; abort()") CHECKING, "", "", "1 failed"},
+    {.id = "counted only without Tine", TINE OTHER "TEST(a) { CHECK(" FALSE "); }\n",
+     LIBC "#ifdef TINE_H\n#define CHECK ASSERT\n#else\n" COUNTING("failures++") "#endif\n", "", "1 failed"},
+    {.id = "counted in an argument", LIBC "static void check(void *text, int *errors) { *errors += !text; }\n"
+     PLAIN("int n = 0; check(" FALSE ", &n); assert(n == 0);"), "", "", "1 failed"},
+    {.id = "counted by the code under test", OTHER PLAIN("ring.errors++; ring.fail_fast = 1; push();"),
+     LIBC "struct { int errors, fail_fast; } ring;\nstatic void check_room(void) { ring.errors++; }\n"
+     "static void push(void) { check_room(); }\n", "", "1 passed"},
     {.id = "void by another name", LIBC "typedef void none;\n"
      "none test_a() { if (" FALSE ") return; assert(!" FALSE "); }\n", "", "", "1 passed"});
 /* clang-format on */
@@ -223,6 +267,25 @@ PARAMS(const char *, linking, "", "-static", "-fuse-ld=gold -O2");
 TEST(test_a_program_whose_asserts_are_on_runs, project, linking) {
     project_write(project, "test_a.c", LIBC "int main(void) { assert(!" FALSE "); }\n");
     ASSERT_SUMMARY(project_shell(project, "cc %s test_a.c -o a && runner a", linking), "1 passed");
+}
+
+MARK(test_a_program_that_only_prints_its_count, requires_program("cmake"));
+TEST(test_a_program_that_only_prints_its_count, project) {
+    project_write(project, "test_a.c",
+                  LIBC COUNTING("failures++") CHECKING
+                  "int main(void) { test_a(); printf(\"%d failed\\n\", failures); }\n");
+    project_write(project, "CMakeLists.txt",
+                  "cmake_minimum_required(VERSION 3.18)\nproject(a C)\nenable_testing()\n"
+                  "add_executable(a test_a.c)\nadd_test(a a)\n"
+                  "set_tests_properties(a PROPERTIES PASS_REGULAR_EXPRESSION \"0 failed\")\n");
+    const struct run *run = project_shell(project, "cc test_a.c -o b && runner b");
+    ASSERT_STATUS(run, 2);
+    ASSERT_OUTPUT(run, "test_a.c:6: a failure here is only counted in 'failures'");
+    run = project_shell(project,
+                        "cmake -B build && cmake --build build && runner --from-build build");
+    ASSERT_SUMMARY(run, "1 failed");
+    project_write(project, "tine.ini", "[tine]\nnot_tests = failures\n");
+    ASSERT_SUMMARY(RUNNER(project, "b"), "1 passed");
 }
 
 MARK(test_a_release_build_of_cmake, requires_program("cmake"));
