@@ -57,8 +57,7 @@ static void read_binaries(struct choosing *choosing) {
     for (size_t i = 0; i < choosing->found.count && !choosing->has_read_binaries; i++) {
         const char *path = choosing->found.items[i]->path;
         if (!path_is_source(path)) {
-            struct module *module = shelf_read(choosing->settings, path);
-            shelf_put(path, module);
+            struct module *module = shelf_keep(choosing->settings, path);
             choosing->has_built_suites |= module->tests.count > 0 || module->command;
             binary_add_sources(&choosing->built_sources, choosing->settings, module);
         }
@@ -79,6 +78,8 @@ static bool replaces_binary(struct choosing *choosing, const char *source) {
         return false;
     }
     const char *binary = binary_beside(source);
+    /* Collection will need it anyway, and reading it tells its sources. */
+    shelf_keep(choosing->settings, binary);
     const char *newer = staleness_of(choosing->settings, binary).source;
     /* A source that was linked beside this one would be missing from Tine's build. */
     if (!newer || binary_has_other_sources(binary, source)) {
@@ -234,8 +235,7 @@ static string_list take_archives(found_files *files) {
 static module_list read_all(const struct settings *settings, found_files files) {
     module_list modules = {0};
     for (size_t i = 0; i < files.count; i++) {
-        struct module *module = shelf_read(settings, files.items[i]->path);
-        shelf_put(files.items[i]->path, module);
+        struct module *module = shelf_keep(settings, files.items[i]->path);
         LIST_ADD(lasting, &modules, module);
     }
     return modules;

@@ -226,7 +226,7 @@ static string_list find_helpers(struct reading *reading, const source_list *sour
     string_list linked = ingredients_of(reading->settings, reading->module->path).paths;
     for (size_t i = 0; i < linked.count; i++) {
         const char *path = linked.items[i];
-        bool is_helper = directives_of(path)->may_have_tally && path_is_source(path) &&
+        bool is_helper = directives_of(path)->may_raise_tally && path_is_source(path) &&
                          routines_is_named_for_checks(path_name(path));
         for (size_t j = 0; j < sources->count && is_helper; j++) {
             is_helper = !text_equal(path, sources->items[j].path);
@@ -238,12 +238,21 @@ static string_list find_helpers(struct reading *reading, const source_list *sour
     return helpers;
 }
 
-static void judge_source(struct survey *survey, routine_judge *judge) {
-    bool may_count = false;
-    for (size_t i = 0; i < survey->files.count; i++) {
-        may_count |= directives_of(survey->files.items[i])->may_have_tally;
+static bool may_count(string_list files) {
+    bool may_raise = false;
+    for (size_t i = 0; i < files.count; i++) {
+        may_raise |= directives_of(files.items[i])->may_raise_tally;
     }
-    const struct routines *routines = may_count ? routines_of(survey->source) : NULL;
+    for (size_t i = 0; i < files.count && may_raise; i++) {
+        if (tallies_may_be_declared_in(routines_text(files.items[i]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void judge_source(struct survey *survey, routine_judge *judge) {
+    const struct routines *routines = may_count(survey->files) ? routines_of(survey->source) : NULL;
     for (size_t i = 0; routines && i < routines->all.count; i++) {
         judge(survey, routines->all.items[i]);
     }

@@ -94,7 +94,7 @@ static void note_include(struct directives *found, const char *text, bool is_con
 static void scan(struct directives *found, const char *path, const char *text) {
     struct conditions conditions = {0};
     text += text_byte_order_mark(text);
-    found->may_have_tally = tallies_may_be_in(text);
+    found->may_raise_tally = tallies_may_be_raised_in(text);
     for (const char *word = text; (word = next_directive(text, word));) {
         bool is_guard = directive_is_guard(path, text, word);
         conditions_read(&conditions, word, is_guard);

@@ -19,7 +19,7 @@ struct directives {
     bool includes_assert;
     bool defines_ndebug;
     bool defines_check;
-    bool may_have_tally;
+    bool may_raise_tally;
     bool heeds_flags; /* it has a condition that a -D might turn */
 };
 

@@ -15,6 +15,12 @@ struct module *shelf_read(const struct settings *settings, const char *path) {
     return module ? module : module_read(settings, path);
 }
 
+struct module *shelf_keep(const struct settings *settings, const char *path) {
+    struct module *module = shelf_read(settings, path);
+    shelf_put(path, module);
+    return module;
+}
+
 const char *shelf_conftest(const char *folder) {
     const char *binary = path_absolute(folder, CONFTEST);
     const char *source = modules.count > 0 ? path_source_beside(binary) : binary;

@@ -41,22 +41,51 @@ static bool is_named_for_failures(struct span name) {
     return false;
 }
 
-/* The variable that the operator at `sign` raises, if any. */
-static struct span raised_name(const char *text, const char *sign) {
-    struct span before = name_before(text, sign);
-    if (text_starts_with(sign, "++")) {
-        return before.size > 0 ? before : name_after(sign + strlen("++"));
+/* Whether "++", "+=", "|=", "= 1" or "= true" starts at `sign`. */
+static bool raises(const char *text, const char *sign) {
+    if (*sign != '=') {
+        return sign[1] == '=' || (*sign == '+' && sign[1] == '+');
     }
-    struct span value = name_after(sign + 1);
-    bool is_raised = *sign == '=' ? span_is(value, "1") || span_is(value, "true") : sign[1] == '=';
-    return is_raised ? before : span_of("");
+    const char *value = sign + (sign[1] == ' ' ? 2 : 1);
+    if ((*value != '1' && *value != 't') || sign == text || sign[-1] == '=') {
+        return false;
+    }
+    return span_is(name_after(value), "1") || span_is(name_after(value), "true");
 }
 
-bool tallies_may_be_in(const char *text) {
-    for (const char *at = text; (at = strpbrk(at, "+|=")); at++) {
-        if (is_named_for_failures(raised_name(text, at))) {
+static struct span raised_name(const char *text, const char *sign) {
+    if (!raises(text, sign)) {
+        return (struct span){sign, 0};
+    }
+    struct span before = name_before(text, sign);
+    return before.size == 0 && sign[1] == '+' ? name_after(sign + strlen("++")) : before;
+}
+
+bool tallies_may_be_raised_in(const char *text) {
+    for (const char *sign = "+|="; *sign; sign++) {
+        for (const char *at = text; (at = strchr(at, *sign)); at++) {
+            if (raises(text, at) && is_named_for_failures(raised_name(text, at))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* An indented line belongs to the function or the declaration that was begun above it. */
+bool tallies_may_be_declared_in(const char *text) {
+    bool is_in_function = false;
+    for (const char *at = text; *at; at += *at == '\n') {
+        struct span line = {at, (size_t)(strchrnul(at, '\n') - at)};
+        if (is_in_name(*at)) {
+            is_in_function = at[strcspn(at, "(;=\n")] == '(';
+        } else if (*at == '}') {
+            is_in_function = false;
+        }
+        if (!is_in_function && is_named_for_failures(line)) {
             return true;
         }
+        at += line.size;
     }
     return false;
 }

@@ -4,8 +4,10 @@
 
 #include "harness/collect/routines.h"
 
-/* A quick look, which spares most sources the parsing. */
-bool tallies_may_be_in(const char *text);
+/* Quick looks, which spare most sources the parsing. A local variable needs no judge but its
+ * function, so only a declaration outside all functions counts. */
+bool tallies_may_be_raised_in(const char *text);
+bool tallies_may_be_declared_in(const char *text);
 
 /* The names of those that a check adds to or sets. */
 string_list tallies_of_check(const struct routine *check);

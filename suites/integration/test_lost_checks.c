@@ -115,6 +115,8 @@ PARAMS(struct sample, lost,
     {.id = "counted and only printed", LIBC COUNTING("failures++") CHECKING
      "int main(void) { test_a(); printf(\"%d failed\\n\", failures); return 0; }\n", "", "",
      "test_a.c:6: a failure here is only counted"},
+    {.id = "counted in a struct", OTHER CHECKING, LIBC "static struct {\n    int failed;\n} run;\n"
+     "#define CHECK(x) run.failed |= !(x)\n", "", "test_a.c:2: a failure here is only counted in 'failed'"},
     {.id = "counted by hand", LIBC "int errors;\n" PLAIN("if (!" FALSE ") errors++;"), "", "",
      "test_a.c:5: a failure here is only counted in 'errors'"});
 
