@@ -10,6 +10,7 @@
 
 struct survey {
     struct reading *reading;
+    bool is_program; /* its `main` runs the tests, and not Tine */
     const char *source;
     const char *shown;
     string_list files; /* the source, its headers, and the helpers that are linked with it */
@@ -151,33 +152,30 @@ static bool judges_all_tests(struct survey *survey, const struct routine *routin
            holds_for_any(survey, uses, routine->name);
 }
 
-static bool is_judged_for_test(struct survey *survey, const struct routine *test,
-                               const char *tally) {
-    bool *is_judged = NULL;
-    if (MAP_MAKE(&is_judged, &survey->reading->scratch, &survey->judged_tallies, tally)) {
-        *is_judged = holds_for_any(survey, judges_all_tests, tally);
-    }
-    return *is_judged || tally_is_read(tally, test->text);
-}
-
-static bool is_judged_in_program(struct survey *survey, const struct routine *caller,
-                                 const char *tally) {
-    (void)caller;
-    bool *is_judged = NULL;
-    if (MAP_MAKE(&is_judged, &survey->reading->scratch, &survey->judged_tallies, tally)) {
-        bool is_static = false;
-        for (size_t i = 0; i < survey->files.count; i++) {
-            const char *text = routines_text(survey->files.items[i]);
-            is_static |= tally_is_static(tally, text);
-            *is_judged |= tally_is_read(tally, span_of(text));
+/* Unless it is static, a source that is not at hand may read it. */
+static bool may_be_read_in_program(const struct survey *survey, const char *tally) {
+    bool is_static = false;
+    for (size_t i = 0; i < survey->files.count; i++) {
+        const char *text = routines_text(survey->files.items[i]);
+        if (tally_is_read(tally, span_of(text))) {
+            return true;
         }
-        *is_judged |= !is_static;
+        is_static |= tally_is_static(tally, text);
     }
-    return *is_judged;
+    return !is_static;
 }
 
-static void require_verdict(struct survey *survey, question *is_judged,
-                            const struct routine *caller, string_list tallies, int line) {
+static bool is_judged(struct survey *survey, const struct routine *caller, const char *tally) {
+    bool *for_all = NULL;
+    if (MAP_MAKE(&for_all, &survey->reading->scratch, &survey->judged_tallies, tally)) {
+        *for_all = survey->is_program ? may_be_read_in_program(survey, tally)
+                                      : holds_for_any(survey, judges_all_tests, tally);
+    }
+    return *for_all || tally_is_read(tally, caller->text);
+}
+
+static void require_verdict(struct survey *survey, const struct routine *caller,
+                            string_list tallies, int line) {
     struct reading *reading = survey->reading;
     bool has_verdict = tallies.count == 0 || reading->module->is_broken;
     for (size_t i = 0; i < tallies.count && !has_verdict; i++) {
@@ -194,29 +192,24 @@ static void require_verdict(struct survey *survey, question *is_judged,
     }
 }
 
-static void judge_calls(struct survey *survey, question *is_judged, const struct routine *caller) {
+static void judge_calls(struct survey *survey, const struct routine *caller) {
     for (size_t i = 0; i < caller->calls.count; i++) {
         const struct call *call = &caller->calls.items[i];
         if (!call->is_conditional) {
-            require_verdict(survey, is_judged, caller, effect_of(survey, call->name)->relied_on,
+            require_verdict(survey, caller, effect_of(survey, call->name)->relied_on,
                             call->place.line);
         }
     }
 }
 
-typedef void routine_judge(struct survey *survey, const struct routine *routine);
-
-static void judge_if_test(struct survey *survey, const struct routine *routine) {
-    if (is_test(survey, routine)) {
-        judge_calls(survey, is_judged_for_test, routine);
-        require_verdict(survey, is_judged_for_test, routine, tallies_of_test(routine),
-                        routine->place.line);
-    }
-}
-
-static void judge_if_function(struct survey *survey, const struct routine *routine) {
-    if (!routine->is_macro && !routine->is_conditional) {
-        judge_calls(survey, is_judged_in_program, routine);
+static void judge_routine(struct survey *survey, const struct routine *routine) {
+    if (survey->is_program) {
+        if (!routine->is_macro && !routine->is_conditional) {
+            judge_calls(survey, routine);
+        }
+    } else if (is_test(survey, routine)) {
+        judge_calls(survey, routine);
+        require_verdict(survey, routine, tallies_of_test(routine), routine->place.line);
     }
 }
 
@@ -251,27 +244,28 @@ static bool may_count(string_list files) {
     return false;
 }
 
-static void judge_source(struct survey *survey, routine_judge *judge) {
+static void judge_source(struct survey *survey) {
     const struct routines *routines = may_count(survey->files) ? routines_of(survey->source) : NULL;
     for (size_t i = 0; routines && i < routines->all.count; i++) {
-        judge(survey, routines->all.items[i]);
+        judge_routine(survey, routines->all.items[i]);
     }
 }
 
-static void judge_sources(struct reading *reading, const source_list *sources,
-                          routine_judge *judge) {
+static void judge_sources(struct reading *reading, const source_list *sources, bool is_program) {
     string_list helpers = find_helpers(reading, sources);
     for (size_t i = 0; i < sources->count && !reading->module->is_broken; i++) {
-        struct survey survey = {
-            .reading = reading, .source = sources->items[i].path, .shown = sources->items[i].file};
+        struct survey survey = {.reading = reading,
+                                .is_program = is_program,
+                                .source = sources->items[i].path,
+                                .shown = sources->items[i].file};
         ingredients_add_included(&survey.files, reading->settings, survey.source);
         add_new(&survey.files, helpers);
-        judge_source(&survey, judge);
+        judge_source(&survey);
     }
 }
 
 void counting_checks_refuse_in_tests(struct reading *reading, const source_list *sources) {
-    judge_sources(reading, sources, judge_if_test);
+    judge_sources(reading, sources, false);
 }
 
 void counting_checks_refuse_in_program(struct reading *reading, const source_list *sources) {
@@ -281,5 +275,5 @@ void counting_checks_refuse_in_program(struct reading *reading, const source_lis
             return;
         }
     }
-    judge_sources(reading, sources, judge_if_function);
+    judge_sources(reading, sources, true);
 }

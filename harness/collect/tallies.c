@@ -5,16 +5,12 @@
 
 #include <ctype.h>
 
-static bool is_in_name(char character) {
-    return isalnum((unsigned char)character) || character == '_';
-}
-
 static struct span name_before(const char *text, const char *end) {
     while (end > text && end[-1] == ' ') {
         end--;
     }
     const char *start = end;
-    while (start > text && is_in_name(start[-1])) {
+    while (start > text && token_is_name_letter(start[-1])) {
         start--;
     }
     return (struct span){start, (size_t)(end - start)};
@@ -22,7 +18,7 @@ static struct span name_before(const char *text, const char *end) {
 
 static struct span name_after(const char *start) {
     struct span name = {start + strspn(start, " "), 0};
-    while (is_in_name(name.start[name.size])) {
+    while (token_is_name_letter(name.start[name.size])) {
         name.size++;
     }
     return name;
@@ -77,7 +73,7 @@ bool tallies_may_be_declared_in(const char *text) {
     bool is_in_function = false;
     for (const char *at = text; *at; at += *at == '\n') {
         struct span line = {at, (size_t)(strchrnul(at, '\n') - at)};
-        if (is_in_name(*at)) {
+        if (token_is_name_letter(*at)) {
             is_in_function = at[strcspn(at, "(;=\n")] == '(';
         } else if (*at == '}') {
             is_in_function = false;

@@ -4,7 +4,7 @@
 
 #include <ctype.h>
 
-static bool is_name_letter(char letter) {
+bool token_is_name_letter(char letter) {
     return isalnum((unsigned char)letter) || letter == '_';
 }
 
@@ -56,7 +56,7 @@ static const char *end_of_token(const char *text) {
     }
     const char *end = text;
     bool is_number = isdigit((unsigned char)*text);
-    while (is_name_letter(*end) || (is_number && *end == '\'')) {
+    while (token_is_name_letter(*end) || (is_number && *end == '\'')) {
         end++;
     }
     if (*end == '"' && end - text == 1 && *text == 'R') {
@@ -91,7 +91,7 @@ bool cursor_is_before(struct cursor cursor, const char *token) {
 }
 
 bool token_is_name(struct span token) {
-    return is_name_letter(*token.start) && !isdigit((unsigned char)*token.start);
+    return token_is_name_letter(*token.start) && !isdigit((unsigned char)*token.start);
 }
 
 void cursor_skip_parentheses(struct cursor *cursor) {

@@ -29,6 +29,7 @@ static inline bool token_is(struct span token, const char *text) {
 }
 
 bool token_is_name(struct span token);
+bool token_is_name_letter(char letter);
 
 /* The cursor stands before the opening parenthesis. */
 void cursor_skip_parentheses(struct cursor *cursor);
